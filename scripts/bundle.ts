@@ -1,0 +1,22 @@
+// Writes dist/skillrev.js and one file for each worker.
+import { join } from "node:path";
+import { WORKER_SOURCES } from "../src/core/workers.ts";
+import { DIST, must } from "./lib/project.ts";
+
+const entries = [
+  ["main.ts", "skillrev.js"],
+  ...Object.entries(WORKER_SOURCES).map(([name, source]) => [`src/${source}`, `${name}-worker.js`] as const),
+];
+for (const [source, output] of entries) {
+  await must([
+    Deno.execPath(),
+    "bundle",
+    "--quiet",
+    "--frozen",
+    "--minify",
+    "--output",
+    join(DIST, output),
+    source,
+  ]);
+  console.log(`dist/${output}`);
+}

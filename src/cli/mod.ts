@@ -1,0 +1,65 @@
+import { Command, CommanderError } from "@commander-js/extra-typings";
+import { Interrupted, messageOf, systemReason, UserError } from "../core/errors.ts";
+import { TOOL_VERSION } from "../core/version.ts";
+import { printNotice, printResult, printToStderr } from "./console.ts";
+import { EXIT, type ExitCode, type Finish } from "./exit.ts";
+import { examples } from "./options.ts";
+import { addReview } from "./review.ts";
+import { addRubric } from "./rubric.ts";
+import { addRules } from "./rules.ts";
+import { addSchema } from "./schema.ts";
+import { addTriage } from "./triage.ts";
+
+const COMMANDS: readonly ((program: Command, finish: Finish) => void)[] = [
+  addReview,
+  addTriage,
+  addRules,
+  addRubric,
+  addSchema,
+];
+
+export async function run(args: readonly string[]): Promise<ExitCode> {
+  let code: ExitCode = EXIT.ok;
+  try {
+    await buildProgram((result) => code = result).parseAsync(args, { from: "user" });
+    return code;
+  } catch (error) {
+    return reportFailure(error);
+  }
+}
+
+function buildProgram(finish: Finish): Command {
+  const program = new Command("skillrev")
+    .description("Reviews agent skills and the work done with them. Offline; runs no model.")
+    .version(`skillrev ${TOOL_VERSION} (Deno ${Deno.version.deno})`)
+    .option("-C <dir>", "run as if started in this folder", changeFolder)
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({ writeOut: printResult, writeErr: printToStderr, outputError: () => {} })
+    .addHelpText("after", examples("triage", "review my-skill"));
+  for (const add of COMMANDS) add(program, finish);
+  return program;
+}
+
+function changeFolder(folder: string): string {
+  try {
+    Deno.chdir(folder);
+  } catch (error) {
+    throw new UserError(`cannot enter ${folder}: ${systemReason(error)}`);
+  }
+  return folder;
+}
+
+function reportFailure(error: unknown): ExitCode {
+  if (error instanceof Interrupted) return EXIT.interrupted;
+  if (error instanceof CommanderError) {
+    if (error.exitCode === 0) return EXIT.ok;
+    const cause = error.message.replace(/^error: /, "").replaceAll("\n", " ").replace(/\.$/, "");
+    if (error.code !== "commander.help") printNotice(`${cause}. See --help`, "error");
+  } else if (error instanceof UserError) printNotice(error.message, "error");
+  else {
+    printNotice(`${messageOf(error)}. This is a bug in skillrev; SKILLREV_DEBUG=1 shows where`, "error");
+    if (Deno.env.get("SKILLREV_DEBUG") && error instanceof Error) printToStderr(`${error.stack}\n`);
+  }
+  return EXIT.unusable;
+}

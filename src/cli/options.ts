@@ -1,0 +1,82 @@
+// Flags that several commands share. This file and the command definitions load at every start,
+// so they import the code that does the work only inside their actions.
+import { type Command, InvalidArgumentError, Option, type OptionValues } from "@commander-js/extra-typings";
+import { type FailOn, SEVERITIES } from "../report/finding.ts";
+import type { CatalogRequest } from "../skill/catalog.ts";
+import type { GateFlags } from "./exit.ts";
+import type { OutputFlags } from "./output.ts";
+
+/** A command, with more flags. Commander cannot infer them through a generic function. */
+type With<Args extends unknown[], Flags extends OptionValues, More> = Command<
+  Args,
+  { [Key in keyof (Flags & More)]: (Flags & More)[Key] }
+>;
+
+export interface FolderFlags {
+  resultDir?: string;
+}
+
+export function wholeNumber(text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError("Give a whole number from 1.");
+  return Number(text);
+}
+
+export function examples(...lines: string[]): string {
+  return `\n${lines.length > 1 ? "Examples" : "Example"}:\n${
+    lines.map((line) => `  skillrev ${line}`).join("\n")
+  }`;
+}
+
+function adding<Args extends unknown[], Flags extends OptionValues, More>(
+  command: Command<Args, Flags>,
+  options: readonly Option<string, unknown, unknown, unknown, boolean, unknown>[],
+): With<Args, Flags, More> {
+  for (const option of options) command.addOption(option);
+  return command as unknown as With<Args, Flags, More>;
+}
+
+/** The first format is the default. */
+export function withOutput<Args extends unknown[], Flags extends OptionValues, const Format extends string>(
+  command: Command<Args, Flags>,
+  formats: readonly Format[],
+): With<Args, Flags, OutputFlags<Format>> {
+  const parseOutput = (text: string, earlier: unknown): unknown[] => {
+    const [, name, path = text] = /^([a-z]+)=(.*)$/s.exec(text) ?? [];
+    if (name !== undefined && !formats.some((format) => format === name)) {
+      throw new InvalidArgumentError(`The formats are ${formats.join(", ")}.`);
+    }
+    if (path === "") throw new InvalidArgumentError("Give a file name.");
+    return [...earlier as unknown[] ?? [], { format: name, path }];
+  };
+  return adding(command, [
+    new Option("--format <format>", "the form of the report").choices(formats).default(formats[0]),
+    new Option("--json", "short for --format json").implies({ format: "json" }),
+    new Option("--output <[format=]file>", "write the report to a file; may repeat").argParser(parseOutput),
+  ]);
+}
+
+export function withGate<Args extends unknown[], Flags extends OptionValues>(
+  command: Command<Args, Flags>,
+  failOn: FailOn,
+): With<Args, Flags, GateFlags> {
+  return adding(command, [
+    new Option("--fail-on <severity>", "exit 1 at or above this severity").choices([...SEVERITIES, "never"])
+      .default(failOn),
+    new Option("--allow-incomplete", "exit 0, not 3, when something was not checked"),
+  ]);
+}
+
+/** Where skills are read from, how they are reviewed, and where results go. */
+export function withCatalogFlags<Args extends unknown[], Flags extends OptionValues>(
+  command: Command<Args, Flags>,
+): With<Args, Flags, CatalogRequest & FolderFlags> {
+  return adding(command, [
+    new Option("--ref <commit>", "read a commit, not the Git index"),
+    new Option("--worktree", "read plain folders; the default outside a repository").conflicts("ref"),
+    new Option("--all-files", "bring all of a skill's files into its bundle"),
+    new Option("--policy <name>", "apply a built-in policy").choices(["aas", "none"]),
+    new Option("--strict-spec", "make keys that only some clients know an error"),
+    new Option("--config <file>", "read settings from this file, not from skillrev.yaml"),
+    new Option("--result-dir <dir>", "keep results here, outside the repository"),
+  ]);
+}

@@ -1,0 +1,40 @@
+import { dirname } from "node:path";
+import { systemReason, UserError } from "../core/errors.ts";
+import { FILE_SCREEN, type Screen, withoutWorkflowCommands } from "../report/terminal.ts";
+import { lstat, writeAtomic } from "../store/files.ts";
+import { printResult, stdoutScreen } from "./console.ts";
+
+export interface OutputFlags<Format extends string = string> {
+  format: Format;
+  output?: { format?: Format; path: string }[];
+}
+
+export type Renderers<Format extends string> = Record<Format, (screen: Screen) => string>;
+
+/** A plain `--output FILE` takes the place of standard output; `--output FORMAT=FILE` comes on top of it. */
+export function emit<Format extends string>(flags: OutputFlags<Format>, renderers: Renderers<Format>): void {
+  const render = (format: Format, screen: Screen): string => {
+    const text = renderers[format](screen);
+    return format === "text" ? withoutWorkflowCommands(text) : text;
+  };
+  const outputs = flags.output ?? [];
+  if (outputs.every((output) => output.format !== undefined)) {
+    printResult(render(flags.format, stdoutScreen()));
+  }
+  for (const { format = flags.format, path } of outputs) writeReport(path, render(format, FILE_SCREEN));
+}
+
+function writeReport(path: string, text: string): void {
+  if (path === "-" || path === "/dev/stdout") return printResult(text);
+  const info = lstat(path);
+  try {
+    // A device or pipe cannot be replaced by a rename.
+    if (path.startsWith("/dev/fd/") || path === "/dev/stderr" || info?.isFifo || info?.isCharDevice) {
+      return Deno.writeTextFileSync(path, text, { append: true });
+    }
+    Deno.mkdirSync(dirname(path), { recursive: true });
+  } catch (error) {
+    throw new UserError(`cannot write ${path}: ${systemReason(error)}`);
+  }
+  writeAtomic(path, text);
+}

@@ -1,0 +1,22 @@
+/** Wrong usage or unusable input. Shown as one line: the cause, then what to do. */
+export class UserError extends Error {
+  constructor(cause: string, hint?: string) {
+    super(hint === undefined ? cause : `${cause}. ${hint}`);
+  }
+}
+
+/** The user stopped the run. */
+export class Interrupted extends Error {}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The operating system's reason alone, without the error number and the call that met it. */
+export function systemReason(error: unknown): string {
+  return messageOf(error).replace(/ \(os error \d+\).*$/s, "").toLowerCase();
+}
+
+export function isNotFound(error: unknown): boolean {
+  return error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory;
+}

@@ -1,0 +1,3 @@
+import manifest from "../../deno.json" with { type: "json" };
+
+export const TOOL_VERSION: string = manifest.version;

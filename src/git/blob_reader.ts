@@ -1,0 +1,86 @@
+import { Interrupted } from "../core/errors.ts";
+import { decodeLossy, encodeUtf8 } from "../text/decode.ts";
+import { gitError, spawnGit } from "./run.ts";
+
+/** A blob's bytes; or only its size, if that is past the limit; or nothing, if Git does not have it. */
+export type Blob = { size: number; bytes?: Uint8Array } | undefined;
+
+const NEWLINE = 10;
+
+/** Reads any number of blobs through one `git cat-file`. Requests are pipelined and answered in order. */
+export class BlobReader {
+  readonly #process: Deno.ChildProcess;
+  readonly #input: WritableStreamDefaultWriter<Uint8Array>;
+  readonly #output: ReadableStreamDefaultReader<Uint8Array>;
+  readonly #stderr: Promise<string>;
+  #buffered: Uint8Array = new Uint8Array();
+  #queue: Promise<unknown> = Promise.resolve();
+
+  constructor(root: string) {
+    this.#process = spawnGit(root, ["cat-file", "--batch"], { stdin: "piped" });
+    this.#input = this.#process.stdin.getWriter();
+    this.#output = this.#process.stdout.getReader();
+    this.#stderr = new Response(this.#process.stderr).text();
+  }
+
+  /** Keeps no blob past `maxEach` bytes, nor past `maxTotal` for all together. */
+  read(oids: readonly string[], maxEach: number, maxTotal: number): Promise<Blob[]> {
+    // If Git has gone, reading its answer reports why.
+    this.#input.write(encodeUtf8(oids.map((oid) => `${oid}\n`).join(""))).catch(() => {});
+    const answers = this.#queue.then(async () => {
+      const blobs: Blob[] = [];
+      for (const _ of oids) {
+        const blob = await this.#readBlob(Math.min(maxEach, maxTotal));
+        maxTotal -= blob?.bytes?.length ?? 0;
+        blobs.push(blob);
+      }
+      return blobs;
+    });
+    this.#queue = answers.catch(() => {});
+    return answers;
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled([
+      this.#output.cancel(),
+      this.#input.close(),
+      this.#stderr,
+      this.#process.status,
+    ]);
+  }
+
+  async #readBlob(limit: number): Promise<Blob> {
+    const [, type, sizeText] = (await this.#readHeader()).split(" ");
+    if (sizeText === undefined) return undefined;
+    const size = Number(sizeText);
+    const bytes = size <= limit ? new Uint8Array(size) : undefined;
+    // Git ends each object with a newline of its own.
+    for (let done = 0; done < size + 1;) {
+      if (this.#buffered.length === 0) await this.#refill();
+      const part = this.#buffered.subarray(0, size + 1 - done);
+      bytes?.set(part.subarray(0, size - done), done);
+      done += part.length;
+      this.#buffered = this.#buffered.subarray(part.length);
+    }
+    return type === "blob" ? { size, bytes } : undefined;
+  }
+
+  async #readHeader(): Promise<string> {
+    let header = "";
+    let end: number;
+    while ((end = this.#buffered.indexOf(NEWLINE)) < 0) {
+      header += decodeLossy(this.#buffered);
+      await this.#refill();
+    }
+    header += decodeLossy(this.#buffered.subarray(0, end));
+    this.#buffered = this.#buffered.subarray(end + 1);
+    return header;
+  }
+
+  async #refill(): Promise<void> {
+    const { value } = await this.#output.read();
+    if (value) this.#buffered = value;
+    else if ((await this.#process.status).signal === "SIGINT") throw new Interrupted();
+    else throw gitError("cat-file", await this.#stderr);
+  }
+}

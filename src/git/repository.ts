@@ -1,0 +1,102 @@
+import { dirname, join } from "node:path";
+import { UserError } from "../core/errors.ts";
+import { lstat } from "../store/files.ts";
+import { git, splitNul, tryGit, withoutFilters } from "./run.ts";
+
+export interface GitEntry {
+  path: string;
+  mode: string;
+  oid: string;
+  /** The index holds several stages of this path. */
+  conflicted?: true;
+}
+
+/** The nearest folder at or above `folder` that has a `.git`. Needs no Git. */
+export function findRepository(folder: string): string | undefined {
+  if (lstat(join(folder, ".git"))) return folder;
+  return dirname(folder) === folder ? undefined : findRepository(dirname(folder));
+}
+
+/** The top of the work tree as Git sees it, or the folder of a bare repository. */
+export async function repositoryRoot(folder: string): Promise<string> {
+  const top = await tryGit(folder, ["rev-parse", "--show-toplevel"]);
+  const path = top.code === 0 ? top.stdout : await git(folder, ["rev-parse", "--absolute-git-dir"]);
+  return Deno.realPathSync(path.replace(/\n$/, ""));
+}
+
+export async function listIndex(root: string): Promise<GitEntry[]> {
+  const entries: GitEntry[] = [];
+  for (const row of splitNul(await git(root, ["ls-files", "--stage", "-z"]))) {
+    const tab = row.indexOf("\t");
+    const entry: GitEntry = { path: row.slice(tab + 1), mode: row.slice(0, 6), oid: row.slice(7, tab - 2) };
+    if (row[tab - 1] !== "0") entry.conflicted = true;
+    if (!entry.conflicted || entries.at(-1)?.path !== entry.path) entries.push(entry);
+  }
+  return entries;
+}
+
+export async function listCommit(root: string, commit: string): Promise<GitEntry[]> {
+  return splitNul(await git(root, ["ls-tree", "-r", "-z", "--full-tree", commit])).map((row) => {
+    const tab = row.indexOf("\t");
+    return {
+      path: row.slice(tab + 1),
+      mode: row.slice(0, 6),
+      oid: row.slice(row.lastIndexOf(" ", tab) + 1, tab),
+    };
+  });
+}
+
+export async function findCommit(root: string, ref: string): Promise<string | undefined> {
+  const found = await tryGit(root, [
+    "rev-parse",
+    "--verify",
+    "--quiet",
+    "--end-of-options",
+    `${ref}^{commit}`,
+  ]);
+  return found.code === 0 ? found.stdout.trim() : undefined;
+}
+
+export async function resolveCommit(root: string, ref: string): Promise<string> {
+  const commit = await findCommit(root, ref);
+  if (commit !== undefined) return commit;
+  throw await historyError(root, `"${ref}" names no commit`, "Check the name, and that it has been fetched");
+}
+
+export async function mergeBase(root: string, base: string, tip: string): Promise<string> {
+  const found = await tryGit(root, [
+    "merge-base",
+    await resolveCommit(root, base),
+    await resolveCommit(root, tip),
+  ]);
+  if (found.code === 0) return found.stdout.trim();
+  throw await historyError(
+    root,
+    `"${base}" and ${tip} have no merge base`,
+    "Name a branch that this one grew from",
+  );
+}
+
+/** Tracked files in `scopes` whose work-tree copy differs from the index. */
+export async function unstagedPaths(root: string, scopes: readonly string[]): Promise<string[]> {
+  return splitNul(
+    await git(root, ["ls-files", "-z", "--modified", ...pathspecs(scopes)], await withoutFilters(root)),
+  );
+}
+
+export async function untrackedPaths(root: string, scopes: readonly string[]): Promise<string[]> {
+  return splitNul(
+    await git(root, ["ls-files", "-z", "--others", "--exclude-standard", ...pathspecs(scopes)]),
+  );
+}
+
+function pathspecs(scopes: readonly string[]): string[] {
+  return scopes.includes("") ? [] : ["--", ...scopes.map((scope) => `:(literal)${scope}`)];
+}
+
+async function historyError(root: string, cause: string, hint: string): Promise<UserError> {
+  const shallow = (await git(root, ["rev-parse", "--is-shallow-repository"])).trim() === "true";
+  return shallow
+    ? new UserError(`${cause} in this shallow history`, "Run git fetch --unshallow first")
+    : new UserError(cause, hint);
+}

@@ -1,0 +1,35 @@
+import { compareText } from "../core/collections.ts";
+
+/** Worst first. */
+export const SEVERITIES = ["error", "warning", "info"] as const;
+export type Severity = typeof SEVERITIES[number];
+export type FailOn = Severity | "never";
+
+export interface Finding {
+  rule: string;
+  category: string;
+  severity: Severity;
+  /** From the root of the repository. */
+  path: string;
+  /** Null when the finding is about a whole file or folder. */
+  line: number | null;
+  message: string;
+  hint: string;
+}
+
+export function reaches(severity: Severity, threshold: FailOn): boolean {
+  return threshold !== "never" && SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(threshold);
+}
+
+export function compareSeverity(a: { severity: Severity }, b: { severity: Severity }): number {
+  return SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
+}
+
+export function compareFindings(a: Finding, b: Finding): number {
+  return compareSeverity(a, b) || compareText(a.path, b.path) || (a.line ?? 0) - (b.line ?? 0) ||
+    compareText(a.rule, b.rule);
+}
+
+export function locationOf({ path, line }: Pick<Finding, "path" | "line">): string {
+  return line === null ? path : `${path}:${line}`;
+}

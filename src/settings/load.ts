@@ -1,0 +1,78 @@
+import { UserError } from "../core/errors.ts";
+import { describeMode, isRegular, type Snapshot } from "../snapshot/snapshot.ts";
+import { readNamedFile } from "../store/files.ts";
+import { decodeText } from "../text/decode.ts";
+import { checkSchema, formatPath } from "../text/schema_problems.ts";
+import { formatBytes } from "../text/strings.ts";
+import { parseYaml, type YamlPath } from "../text/yaml.ts";
+import type { Settings } from "./schema.ts";
+
+export const SETTINGS_FILE = "skillrev.yaml";
+const MAX_BYTES = 256 * 1024;
+
+export interface LoadedSettings {
+  settings: Settings;
+  /** The file's name, if there is one. */
+  source?: string;
+  /** Whether the file came with the files under review, and so is as untrusted as they are. */
+  fromSnapshot: boolean;
+  /** An error that names the file, the line and the key at `path`. */
+  mistakeAt(path: YamlPath, problem: string): UserError;
+}
+
+const NO_SETTINGS: LoadedSettings = {
+  settings: {},
+  fromSnapshot: false,
+  mistakeAt: (path, problem) => new UserError(`${formatPath(path)} ${problem}`),
+};
+
+/** Reads `configFile`, or else the settings file at the root of the snapshot. */
+export async function loadSettings(
+  snapshot: Snapshot,
+  configFile: string | undefined,
+): Promise<LoadedSettings> {
+  if (configFile !== undefined) return await parse(readNamedFile(configFile, MAX_BYTES), configFile, false);
+  const entry = snapshot.entries.find(({ path }) => path === SETTINGS_FILE);
+  if (!entry) return NO_SETTINGS;
+  if (entry.conflicted) {
+    throw new UserError(`${SETTINGS_FILE} has a merge conflict`, "Resolve it and stage the file");
+  }
+  if (!isRegular(entry)) {
+    throw new UserError(
+      `${SETTINGS_FILE} is ${describeMode(entry.mode)}`,
+      "Name the real file with --config",
+    );
+  }
+  const content = (await snapshot.read([entry], { each: MAX_BYTES, total: MAX_BYTES }))[0]!;
+  if (content.status === "too-large") throw tooLarge(SETTINGS_FILE);
+  if (content.status === "unavailable") {
+    throw new UserError(`cannot read ${SETTINGS_FILE}: ${content.reason}`);
+  }
+  return await parse(content.bytes, SETTINGS_FILE, true);
+}
+
+async function parse(bytes: Uint8Array, source: string, fromSnapshot: boolean): Promise<LoadedSettings> {
+  if (bytes.length > MAX_BYTES) throw tooLarge(source);
+  const decoded = decodeText(bytes);
+  if (!decoded.ok) {
+    throw new UserError(`${source}:${decoded.line}: the file ${decoded.problem}`, "Save it as UTF-8");
+  }
+  const parsed = parseYaml(decoded.text);
+  if (!parsed.ok) {
+    throw new UserError(`${source}:${parsed.problem.line}: ${parsed.problem.message}`, parsed.problem.hint);
+  }
+  const { value, spanOf } = parsed.document;
+  const mistakeAt = (path: YamlPath, problem: string): UserError =>
+    new UserError(`${source}:${spanOf(path).line}: ${formatPath(path) || "the file"} ${problem}`);
+  const { settingsSchema } = await import("./schema.ts");
+  const checked = checkSchema(settingsSchema, value ?? {});
+  if ("data" in checked) return { settings: checked.data, source, fromSnapshot, mistakeAt };
+  // A misspelt key also shows as a missing one, and the misspelling is the cause.
+  const first = checked.problems.find(({ message }) => message.startsWith("is not a known key")) ??
+    checked.problems[0]!;
+  throw mistakeAt(first.path, first.message);
+}
+
+function tooLarge(source: string): UserError {
+  return new UserError(`${source} is larger than ${formatBytes(MAX_BYTES)}`);
+}

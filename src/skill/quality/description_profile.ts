@@ -1,0 +1,138 @@
+import { unique } from "../../core/collections.ts";
+import { stringField } from "../../text/front_matter.ts";
+import { quoted } from "../../text/secrets.ts";
+import { head, squeeze } from "../../text/strings.ts";
+import { perSkill, type Skill } from "../skill.ts";
+import { actionVerb, EMPTY_WORDS, FUNCTION_WORDS, isEnglish, VAGUE_WORDS } from "./lexicon.ts";
+
+/** What the description says, as far as word classes and sentence shapes can tell. */
+export interface DescriptionProfile {
+  text: string;
+  line: number;
+  readable: boolean;
+  wordCount: number;
+  /** The clauses that say when to use the skill. */
+  when: string;
+  /** Distinct words that carry meaning: in all of it, in what it does, and in when to use it. */
+  terms: string[];
+  whatTerms: string[];
+  whenTerms: string[];
+  /** Distinct verbs that open a clause of what it does. */
+  actions: string[];
+  /** How many things it lists. */
+  listed: number;
+  /** Proper names, acronyms and file types. */
+  names: string[];
+  vague: string[];
+  /** It claims every task, not a niche. */
+  catchAll: string | undefined;
+  /** How it is stuffed with keywords, if it is. */
+  stuffing: string | undefined;
+}
+
+/** Far past the valid length; bounds the work on hostile input. */
+const LONGEST_READ = 3000;
+const WORD = /[\p{L}\p{N}](?:[\p{L}\p{N}+#'’]|[.-](?=[\p{L}\p{N}]))*/gu;
+
+const TRIGGER = new RegExp(
+  [
+    "\\b(?:use[ds]?|invoked?|activates?d?|appl(?:y|ies)|load(?:ed)?|run|call|trigger(?:s|ed)?|useful|ideal|best)\\b" +
+    "(?: (?:it|this|me|the|skill|tool|only|also|proactively|automatically|immediately|especially|first)){0,4}" +
+    ",? (?:when(?:ever)?|if|before|after|during|while|any ?time)\\b",
+    "(?:^|(?<=[.;:!—–-] )|\\bshould be |\\bmust )(?:use[d]?|invoke|activate[sd]?|trigger(?:s|ed)?|ideal|useful)" +
+    "(?: (?:it|this|skill|only|also|proactively)){0,3} (?:for|on|to|in|at|with|by|as soon as)\\b",
+    "\\b(?:trigger(?:s| words| phrases| keywords)?|use cases?|when to use)\\s?:",
+    "\\bwhen(?:ever)? (?:the |a |an )?(?:users?|you|someone|asked|working|an? agent)\\b",
+    "(?:^|(?<=[.;!] ))when(?:ever)?\\b",
+    // The same idea in other widespread languages.
+    "\\b(?:us[ae]r?|utili[sz]\\p{L}*|ativ\\p{L}+|verwende\\p{L}*|nutze\\p{L}*)\\b[^.]{0,30}?\\b(?:cuando|quando|quand|lorsque|wenn)\\b",
+    "当(?=[^。]{1,60}时)|适用于|触发",
+  ].join("|"),
+  "iu",
+);
+const EXCLUSION = /^(?:do not|don't|never|not for|skip)\b/i;
+const CATCH_ALL =
+  /\b(?:any|every|all)(?: kinds? of| \p{L}+)? (?:tasks?|requests?|work|conversations?|questions?)\b|\b(?:anything|everything|general[- ]purpose)\b/iu;
+
+export const profileDescription = perSkill((skill): DescriptionProfile => {
+  const text = fieldText(skill, "description");
+  const { what, when } = splitWhatAndWhen(text, fieldText(skill, "when_to_use"));
+  const whole = `${what} ${when}`;
+  const words = wordsOf(whole);
+  return {
+    text,
+    line: skill.frontMatter.fields.get("description")?.line ?? 1,
+    readable: isEnglish(text),
+    wordCount: words.length,
+    when,
+    terms: termsOf(words),
+    whatTerms: termsOf(wordsOf(what)),
+    whenTerms: termsOf(wordsOf(when)),
+    actions: actionsOf(what),
+    listed: unique(what.toLowerCase().split(/[,;、，]| and | or /).map((item) => item.trim())).length - 1,
+    names: namesOf(whole),
+    vague: unique(words.filter((word) => VAGUE_WORDS.has(word))),
+    catchAll: CATCH_ALL.exec(text)?.[0],
+    stuffing: findStuffing(text),
+  };
+});
+
+function fieldText({ frontMatter }: Skill, key: string): string {
+  return squeeze(head(stringField(frontMatter, key) ?? "", LONGEST_READ));
+}
+
+function splitWhatAndWhen(text: string, whenToUse: string): { what: string; when: string } {
+  const what: string[] = [];
+  const when = [whenToUse];
+  for (const sentence of text.split(/(?<=[.!?])(?<!\b(?:e\.g|i\.e|vs)\.) |(?<=。)/)) {
+    if (EXCLUSION.test(sentence)) continue;
+    const start = TRIGGER.exec(sentence)?.index ?? sentence.length;
+    what.push(sentence.slice(0, start));
+    when.push(sentence.slice(start));
+  }
+  return { what: squeeze(what.join(" ")), when: squeeze(when.join(" ")) };
+}
+
+function wordsOf(text: string): string[] {
+  return text.toLowerCase().match(WORD) ?? [];
+}
+
+function isTerm(word: string): boolean {
+  return word.length > 1 && !FUNCTION_WORDS.has(word) && !EMPTY_WORDS.has(word) && !VAGUE_WORDS.has(word);
+}
+
+function termsOf(words: readonly string[]): string[] {
+  return unique(words.filter(isTerm).map((word) => word.length > 4 ? word.replace(/(?<!s)s$/, "") : word));
+}
+
+function actionsOf(what: string): string[] {
+  const clauses = what.toLowerCase().split(
+    /[.,;:()—–]| - |\b(?:and|or|to|that|for|by|then|helps?(?: you)?)\b/,
+  );
+  return unique(clauses.flatMap((clause) => {
+    const opener = wordsOf(clause).find((word) => !word.endsWith("ly") || word === "apply") ?? "";
+    return actionVerb(opener) ?? [];
+  }));
+}
+
+function namesOf(text: string): string[] {
+  const names = [...text.matchAll(WORD)].flatMap(({ 0: word, index }) => {
+    const opensSentence = index === 0 || /[.!?:] $/.test(text.slice(Math.max(0, index - 2), index));
+    const technical = /.\p{Lu}|\p{L}[.\d+#]/u.test(word) || text[index - 1] === ".";
+    return technical || (!opensSentence && /^\p{Lu}/u.test(word)) ? [word.toLowerCase()] : [];
+  });
+  return unique(names.filter(isTerm));
+}
+
+function findStuffing(text: string): string | undefined {
+  const words = wordsOf(text);
+  const counts = new Map<string, number>();
+  for (const word of words.filter(isTerm)) counts.set(word, (counts.get(word) ?? 0) + 1);
+  const repeated = [...counts].find(([, count]) => count >= 6 && count * 4 >= words.length);
+  if (repeated) return `repeats ${quoted(repeated[0])} ${repeated[1]} times`;
+  if (!isEnglish(text)) return undefined;
+  const heap = text.split(/[.!?] /).map(wordsOf).find((sentence) =>
+    sentence.length >= 25 && sentence.filter((word) => FUNCTION_WORDS.has(word)).length * 25 < sentence.length
+  );
+  return heap && `strings ${heap.length} keywords together without a sentence`;
+}

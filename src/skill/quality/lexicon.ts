@@ -1,0 +1,88 @@
+// General English word classes. Nothing here names a product or comes from one skill's text.
+
+function wordSet(words: string): ReadonlySet<string> {
+  return new Set(words.trim().split(/\s+/));
+}
+
+export const FUNCTION_WORDS = wordSet(`
+  a about above across after against all also an and any are as at be because been before being between both but by
+  can could do does during each either etc for from has have how i if in including into is it its like may me more
+  most must my need needs no not of on only or other our out over own per should so some such than that the their
+  them then there these they this those through to under up upon us via was we were what when whenever where whether
+  which while who why will with within without would you your`);
+
+/** Words that any skill could use about itself, and so say nothing about this one. */
+export const EMPTY_WORDS = wordSet(`
+  activate activates agent agents ai anything applicable apply appropriate ask asked asking asks assist assistant
+  assists brief capabilities capability category cover covers description domain everything general generic get guidance
+  guide handle handles help helping helps invoke invoked involve involves involving item items make mention mentioned
+  mentions necessary needed needing new operations part provide provides related relevant request requested requests
+  require required requires say says situation situations skill skills something specific stuff support supports task
+  tasks thing things tool toolkit tools topic topics trigger triggered triggers use used useful user users uses using
+  want wants way ways work workflow workflows working works`);
+
+/** Praise and hedging that stand in for a fact. */
+export const VAGUE_WORDS = wordSet(`
+  advanced amazing best better complete comprehensive cutting-edge easily easy effective effectively efficient
+  efficiently elite enhanced enterprise-grade essential exceptional expert expertise excellent good great high-quality
+  innovative intelligent leading master masters mastering modern optimal powerful practices premier
+  production-grade production-ready professional proactively proper robust scalable seamless seamlessly senior smart
+  sophisticated specialist specializing state-of-the-art strategic ultimate various versatile world-class`);
+
+const VERBS = wordSet(`
+  add adjust aggregate align analyse analyze animate annotate answer append apply approve archive ask assemble assess
+  assign attach audit authenticate author automate avoid back benchmark bootstrap browse build bump bundle cache
+  calculate call cancel capture categorize change chart check choose classify clean clear click clone close cluster
+  collect combine commit compare compile compose compress compute conduct configure confirm connect convert coordinate
+  copy correct count crawl create crop curate debug decide declare decode decompose decrypt deduplicate define delete
+  deliver deploy derive describe design detect determine develop diagnose diff disable discover display document
+  download draft draw drop edit embed emit enable encode encrypt enforce enrich ensure enter enumerate estimate evaluate
+  examine execute explain explore export expose extend extract fetch fill filter find fix flag follow forecast format
+  gather generate give grade group harden highlight identify implement import improve include index infer ingest
+  initialise initialize insert inspect install instrument integrate interpret investigate keep label launch lint list
+  load locate log look maintain manage map mark match measure merge migrate mock model modify monitor move name navigate
+  normalise normalize note notify open optimise optimize orchestrate order organise organize outline output package parse
+  pass patch pick place plan plot post predict prefer prepare present preserve preview print prioritise prioritize
+  process produce profile propose provision prune publish pull push put query rank read rebase recommend reconcile record
+  recover reduce refactor refine register release remove rename render repair repeat replace reply report reproduce
+  research reset resize resolve restart restore retrieve retry return review revise rewrite roll rotate route run save
+  scaffold scan schedule score scrape search secure select send serve set ship show sign simplify simulate sort specify
+  split stage start state stop store stream structure style submit suggest summarise summarize sync synthesize tag take
+  tell test trace track train transcribe transform translate triage trim troubleshoot tune turn update upgrade upload
+  validate verify view visualise visualize wait watch weigh wire wrap write`);
+
+const ENDINGS: readonly (readonly [RegExp, string])[] = [
+  [/s$/, ""],
+  [/es$/, ""],
+  [/ies$/, "y"],
+  [/ing$/, ""],
+  [/ing$/, "e"],
+  [/(.)\1ing$/, "$1"],
+];
+
+/** The plain form of `word`, if it is a verb of doing. */
+export function actionVerb(word: string): string | undefined {
+  if (VERBS.has(word)) return word;
+  return ENDINGS.map(([ending, rest]) => word.replace(ending, rest)).find((stem) => VERBS.has(stem));
+}
+
+const COMMAND_OPENERS = wordSet("always never use do don't if when for before after then make");
+
+export function opensInstruction(word: string): boolean {
+  return VERBS.has(word) || COMMAND_OPENERS.has(word);
+}
+
+const FOREIGN_WORDS = wordSet(`
+  al auf avec bei che com como con da dans das de dei del della dem den der des die ein eine el em en es est et für il
+  ist la las le les los mit na não nicht ou para pour por que quando se ser su sur um uma un una und une van voor von y zu`);
+
+/** Whether the word lists above can be expected to find anything in `text`. */
+export function isEnglish(text: string): boolean {
+  const sample = text.slice(0, 3000).toLowerCase();
+  const latin = sample.match(/[a-z]+/g) ?? [];
+  const otherLetters = sample.match(/(?![\0-\u024F])\p{L}/gu)?.length ?? 0;
+  if (otherLetters > latin.length) return false;
+  const words = sample.match(/[a-zß-ÿ]+/g) ?? [];
+  const foreign = words.filter((word) => FOREIGN_WORDS.has(word)).length;
+  return foreign < 2 || foreign < words.filter((word) => word.length > 2 && FUNCTION_WORDS.has(word)).length;
+}

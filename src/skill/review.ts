@@ -1,0 +1,144 @@
+import { sum } from "../core/collections.ts";
+import { childOf } from "../core/paths.ts";
+import { compareFindings, type Finding } from "../report/finding.ts";
+import type { Tree } from "../snapshot/tree.ts";
+import { stringField } from "../text/front_matter.ts";
+import { pathMatcher } from "../text/glob.ts";
+import { redact } from "../text/secrets.ts";
+import { estimateTokens } from "../text/strings.ts";
+import { identifyBundle } from "./bundle_hash.ts";
+import type { Fault, FrozenSkill } from "./freeze.ts";
+import { describeOverrides, type ReviewOptions } from "./options.ts";
+import { compilePolicyRule } from "./policy/compile.ts";
+import { decideTriage } from "./priority.ts";
+import { rateSkill } from "./quality/rate.ts";
+import type { SkillRecord, Versions } from "./record.ts";
+import { bodyTokens } from "./rules/body.ts";
+import { unreadableSkill } from "./rules/layout.ts";
+import { ADVISORY_RULES, VALIDATION_RULES } from "./rules/mod.ts";
+import type { Problem, Rule, RuleContext, RuleInfo } from "./rules/rule.ts";
+import { type Checks, type CheckStatus, qualityScore, validationScore } from "./score.ts";
+import { parseSkill, type Skill } from "./skill.ts";
+import { versionsOf } from "./versions.ts";
+
+/** Keeps a record small however hostile the skill. */
+const MOST_FINDINGS_PER_RULE = 50;
+
+type Assessment = Pick<SkillRecord, "local_quality_score" | "validation" | "levels" | "tokens" | "findings">;
+
+/** Turns frozen skills into records. A pure function of the skill, the options and the tree. */
+export class Reviewer {
+  readonly versions: Versions;
+  readonly #options: ReviewOptions;
+  readonly #context: RuleContext;
+  readonly #otherRules: readonly Rule[];
+  readonly #ignores: readonly { rules: readonly string[]; matches(path: string): boolean }[];
+
+  constructor(options: ReviewOptions) {
+    const { policy } = this.#options = options;
+    this.versions = versionsOf(options);
+    this.#context = { strictSpec: options.strictSpec, policyKeys: policy.keys };
+    this.#otherRules = [
+      ...ADVISORY_RULES,
+      ...policy.rules.map((rule) => compilePolicyRule(rule, policy.name)),
+    ];
+    this.#ignores = options.ignores.flatMap(({ path, rules }) =>
+      rules ? [{ rules, matches: pathMatcher(path) }] : []
+    );
+  }
+
+  review(frozen: FrozenSkill, tree: Tree, mergeGate = false): SkillRecord {
+    const skill = parseSkill(frozen, tree);
+    const assessment = Array.isArray(skill) ? unreadable(frozen, skill) : this.#assess(frozen, skill);
+    return {
+      schemaVersion: 1,
+      skillId: frozen.id,
+      skillPath: frozen.folder || ".",
+      ...identifyBundle(frozen),
+      ...assessment,
+      overrides: describeOverrides(this.#options),
+      versions: this.versions,
+      triage: decideTriage({
+        score: assessment.local_quality_score,
+        findings: assessment.findings,
+        levels: Object.values(assessment.levels),
+        risk: Array.isArray(skill) ? undefined : stringField(skill.frontMatter, "risk"),
+        mergeGate,
+      }),
+    };
+  }
+
+  #assess(frozen: FrozenSkill, skill: Skill): Assessment {
+    const run = (rule: Rule): Finding[] => findingsOf(frozen, rule, rule.check(skill, this.#context));
+    const checks: Checks = {};
+    const findings = VALIDATION_RULES.flatMap((rule) => {
+      const found = run(rule);
+      checks[rule.id] = statusOf(found);
+      return found;
+    }).concat(this.#otherRules.flatMap(run));
+    const levels = rateSkill(skill);
+    return {
+      local_quality_score: qualityScore(checks, levels),
+      validation: { score: validationScore(checks), checks },
+      levels,
+      tokens: countTokens(skill),
+      findings: findings.flatMap((finding) => this.#applySettings(frozen, finding) ?? []).sort(
+        compareFindings,
+      ),
+    };
+  }
+
+  /** Settings change findings only. Checks and the score stay as measured, so that they compare across catalogs. */
+  #applySettings({ id }: FrozenSkill, finding: Finding): Finding | undefined {
+    const { severities } = this.#options;
+    const severity = Object.hasOwn(severities, finding.rule) ? severities[finding.rule]! : finding.severity;
+    const ignored = this.#ignores.some(({ rules, matches }) =>
+      rules.includes(finding.rule) && (matches(id) || matches(finding.path))
+    );
+    return severity === "off" || ignored ? undefined : { ...finding, severity };
+  }
+}
+
+function unreadable(frozen: FrozenSkill, faults: readonly Fault[]): Assessment {
+  return {
+    local_quality_score: null,
+    validation: { score: null, checks: {} },
+    levels: {},
+    tokens: null,
+    findings: findingsOf(frozen, unreadableSkill, faults),
+  };
+}
+
+function findingsOf(skill: FrozenSkill, rule: RuleInfo, problems: Iterable<Problem>): Finding[] {
+  const findings: Finding[] = [];
+  for (const problem of problems) {
+    if (findings.length === MOST_FINDINGS_PER_RULE) {
+      findings.at(-1)!.message += ` (there are more; only the first ${MOST_FINDINGS_PER_RULE} are listed)`;
+      break;
+    }
+    findings.push({
+      rule: rule.id,
+      category: rule.category,
+      severity: problem.severity ?? rule.severity,
+      path: childOf(skill.folder, problem.path ?? skill.entryName),
+      line: problem.line ?? null,
+      message: redact(problem.message),
+      hint: redact(problem.hint),
+    });
+  }
+  return findings;
+}
+
+function statusOf(findings: readonly Finding[]): CheckStatus {
+  if (findings.length === 0) return "passed";
+  return findings.some(({ severity }) => severity === "error") ? "error" : "warning";
+}
+
+function countTokens(skill: Skill): SkillRecord["tokens"] {
+  const references = [...skill.texts()].filter(([path]) => path.startsWith("references/"));
+  return {
+    description: estimateTokens(stringField(skill.frontMatter, "description")?.trim() ?? ""),
+    body: bodyTokens(skill),
+    references: sum(references.map(([, text]) => estimateTokens(text))),
+  };
+}

@@ -1,0 +1,35 @@
+import { jsonDocument } from "../report/json.ts";
+import { buildTree, treeSourceOf } from "../snapshot/tree.ts";
+import { openResultFolder, storedName } from "../store/result_folder.ts";
+import { type Catalog, findSkill } from "./catalog.ts";
+import { freezeSkill, type FrozenSkill } from "./freeze.ts";
+import type { SkillRecord } from "./record.ts";
+import { Reviewer } from "./review.ts";
+import { workTreeNotices } from "./work_tree.ts";
+
+export interface SingleReview {
+  record: SkillRecord;
+  frozen: FrozenSkill;
+  notices: string[];
+}
+
+/** Reviews the named skill and stores its record. A merge-gate record is kept apart: its P0 is context. */
+export async function reviewOne(
+  catalog: Catalog,
+  name: string,
+  { mergeGate, resultDir }: { mergeGate?: boolean; resultDir?: string },
+): Promise<SingleReview> {
+  const { snapshot, options } = catalog;
+  const folder = openResultFolder(snapshot, resultDir);
+  const site = await findSkill(catalog, name);
+  const [frozen, notices] = await Promise.all([
+    freezeSkill(snapshot, site, options.allFiles),
+    workTreeNotices(snapshot, [site], [site.folder]),
+  ]);
+  const record = new Reviewer(options).review(frozen, buildTree(treeSourceOf(snapshot)), mergeGate);
+  folder.write(
+    `${mergeGate ? "merge-gate-results" : "results"}/${storedName(site.id)}.json`,
+    jsonDocument(record),
+  );
+  return { record, frozen, notices };
+}

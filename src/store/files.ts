@@ -1,0 +1,101 @@
+import { dirname, join } from "node:path";
+import { isNotFound, systemReason, UserError } from "../core/errors.ts";
+import { encodeUtf8 } from "../text/decode.ts";
+
+export type Content = string | Uint8Array | Iterable<string>;
+
+export interface WriteOptions {
+  mode?: number;
+  /** Reach the disk before the rename. For what cannot be recomputed. */
+  durable?: boolean;
+}
+
+const TEMPORARY_PREFIX = ".skillrev-tmp-";
+const FLUSH_LENGTH = 1 << 20;
+
+/** Readers see the old file or the new one, never a part. A symlink at `path` is replaced, not followed. */
+export function writeAtomic(path: string, content: Content, options: WriteOptions = {}): void {
+  const temporary = join(dirname(path), TEMPORARY_PREFIX + crypto.randomUUID());
+  try {
+    const file = Deno.openSync(temporary, { write: true, createNew: true, mode: options.mode });
+    try {
+      writeContent(file, content);
+      if (options.durable) file.syncSync();
+    } finally {
+      file.close();
+    }
+    Deno.renameSync(temporary, path);
+  } catch (error) {
+    removeQuietly(temporary);
+    throw new UserError(`cannot write ${path}: ${systemReason(error)}`);
+  }
+}
+
+/** Whether `name` is what a killed `writeAtomic` leaves behind. */
+export function isTemporary(name: string): boolean {
+  return name.startsWith(TEMPORARY_PREFIX);
+}
+
+export function writeContent(sink: { writeSync(bytes: Uint8Array): number }, content: Content): void {
+  if (typeof content === "string") return writeContent(sink, encodeUtf8(content));
+  if (content instanceof Uint8Array) {
+    for (let written = 0; written < content.length;) written += sink.writeSync(content.subarray(written));
+    return;
+  }
+  let pending = "";
+  for (const part of content) {
+    pending += part;
+    if (pending.length < FLUSH_LENGTH) continue;
+    writeContent(sink, pending);
+    pending = "";
+  }
+  writeContent(sink, pending);
+}
+
+/** Describes the entry itself, never a symlink's target. Undefined if there is none. */
+export function lstat(path: string): Deno.FileInfo | undefined {
+  try {
+    return Deno.lstatSync(path);
+  } catch (error) {
+    if (isNotFound(error)) return undefined;
+    throw new UserError(`cannot look at ${path}: ${systemReason(error)}`);
+  }
+}
+
+export function removeQuietly(path: string): void {
+  try {
+    Deno.removeSync(path, { recursive: true });
+  } catch {
+    // Only leftovers are removed this way, and one that stays does no harm.
+  }
+}
+
+/** Reads a file that the user named. */
+export function readNamedFile(path: string, maxBytes: number): Uint8Array {
+  try {
+    const file = Deno.openSync(path);
+    try {
+      return readUpTo(file, maxBytes + 1);
+    } finally {
+      file.close();
+    }
+  } catch (error) {
+    throw new UserError(`cannot read ${path}: ${systemReason(error)}`);
+  }
+}
+
+export function readUpTo(source: { readSync(bytes: Uint8Array): number | null }, limit: number): Uint8Array {
+  let buffer = new Uint8Array(Math.min(limit, 1 << 16));
+  let length = 0;
+  while (length < limit) {
+    if (length === buffer.length) {
+      const larger = new Uint8Array(Math.min(limit, length * 4));
+      larger.set(buffer);
+      buffer = larger;
+    }
+    const count = source.readSync(buffer.subarray(length));
+    if (count === null) break;
+    length += count;
+  }
+  return buffer.slice(0, length);
+}

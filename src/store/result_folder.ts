@@ -1,0 +1,62 @@
+import { basename, dirname, join, resolve } from "node:path";
+import { UserError } from "../core/errors.ts";
+import { pathInside } from "../core/paths.ts";
+import { encodeUtf8 } from "../text/decode.ts";
+import { head } from "../text/strings.ts";
+import { sha256 } from "./hash.ts";
+import { PrivateFolder, trustedBaseOf } from "./private_folder.ts";
+
+export interface Project {
+  /** The real path of the repository, or of the plain folder that stands in for one. */
+  root: string;
+  isRepository: boolean;
+}
+
+/** Where results go that can be recomputed. */
+export function openResultFolder(project: Project, requested: string | undefined): PrivateFolder {
+  const owner = Deno.build.os === "windows" ? "user" : Deno.uid();
+  return open(project, requested ?? join(temporaryFolder(), `skillrev-${owner}-${folderName(project)}`));
+}
+
+/** Turns an id that came from reviewed input into a path that every file system can hold. */
+export function storedName(id: string): string {
+  return id.split("/").map((segment) => {
+    const safe = segment.replace(
+      /[\0-\x1f%\\:*?"<>|]/g,
+      (char) => `%${char.charCodeAt(0).toString(16).padStart(2, "0")}`,
+    );
+    return encodeUtf8(safe).length <= 200 ? safe : `${head(safe, 40)}-${sha256(segment).slice(0, 16)}`;
+  }).join("/");
+}
+
+function open(project: Project, requested: string): PrivateFolder {
+  const path = resolve(requested);
+  if (project.isRepository && pathInside(project.root, realPath(path)) !== undefined) {
+    throw new UserError(
+      `the result folder ${path} lies inside the repository`,
+      "Name one outside it with --result-dir",
+    );
+  }
+  return new PrivateFolder(path, trustedBaseOf(path, [temporaryFolder(), homeFolder() ?? "/"]));
+}
+
+function folderName({ root }: Project): string {
+  return `${basename(root).replace(/[^\w-]/g, "").slice(0, 32)}-${sha256(root).slice(0, 12)}`;
+}
+
+function temporaryFolder(): string {
+  return Deno.env.get("TMPDIR") || Deno.env.get("TEMP") || Deno.env.get("TMP") || "/tmp";
+}
+
+export function homeFolder(): string | undefined {
+  return Deno.env.get("HOME") || Deno.env.get("USERPROFILE") || undefined;
+}
+
+/** Resolves the symlinks in as much of `path` as exists. */
+export function realPath(path: string): string {
+  try {
+    return Deno.realPathSync(path);
+  } catch {
+    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+  }
+}

@@ -1,0 +1,106 @@
+import { isRecord } from "../core/collections.ts";
+import { encodeUtf8 } from "./decode.ts";
+import { formatBytes, squeeze } from "./strings.ts";
+import { describeValue, parseYaml, type YamlProblem, type YamlSpan } from "./yaml.ts";
+
+export const MAX_FRONT_MATTER_BYTES = 64 * 1024;
+
+export interface Field extends YamlSpan {
+  value: unknown;
+}
+
+export interface FrontMatter {
+  /** After a `syntax` problem these are read key by key, so that one mistake hides no other field. */
+  fields: ReadonlyMap<string, Field>;
+  /** How many lines of the file come before the body. */
+  lineCount: number;
+  problem?: YamlProblem;
+}
+
+const OPENING = /^---[ \t\u00A0]*$/;
+const CLOSING = /^(?:---|\.\.\.)[ \t\u00A0]*$/;
+const TOP_LEVEL_KEY = /^([\w][\w.-]*)[ \t]*:(.*)$/s;
+
+export function readFrontMatter(lines: readonly string[]): FrontMatter {
+  const open = lines.findIndex((line) => line.trim() !== "");
+  if (!OPENING.test(lines[open]?.trimStart() ?? "")) {
+    const hint = "Start the file with a --- line, then name and description, then another --- line";
+    return { fields: new Map(), lineCount: 0, problem: mistake("the file has no front matter", hint, 1) };
+  }
+  const close = lines.findIndex((line, index) => index > open && CLOSING.test(line));
+  if (close < 0) return readUnclosed(lines, open);
+  const read = readFields(lines.slice(open + 1, close), open + 1);
+  if (open > 0 || !OPENING.test(lines[0]!)) {
+    read.problem ??= mistake(
+      "the opening --- is not the very start of the file",
+      "Delete what comes before it",
+      1,
+    );
+  }
+  return { ...read, lineCount: close + 1 };
+}
+
+export function stringField(frontMatter: FrontMatter, key: string): string | undefined {
+  const value = frontMatter.fields.get(key)?.value;
+  return typeof value === "string" ? value : undefined;
+}
+
+function mistake(message: string, hint: string, line: number): YamlProblem {
+  return { kind: "syntax", message, hint, line };
+}
+
+function readUnclosed(lines: readonly string[], open: number): FrontMatter {
+  const blank = lines.findIndex((line, index) => index > open && line.trim() === "");
+  const end = blank < 0 ? lines.length : blank;
+  const { fields, problem } = readFields(lines.slice(open + 1, end), open + 1);
+  const unclosed = mistake("the opening --- is never closed", "Add a --- line after the last key", open + 1);
+  return { fields, lineCount: end, problem: problem?.kind === "unsafe" ? problem : unclosed };
+}
+
+/** `offset` is the number of file lines before `lines`. */
+function readFields(lines: readonly string[], offset: number): Omit<FrontMatter, "lineCount"> {
+  const text = `${lines.join("\n")}\n`;
+  if (text.length * 3 > MAX_FRONT_MATTER_BYTES && encodeUtf8(text).length > MAX_FRONT_MATTER_BYTES) {
+    const message = `the front matter is larger than ${formatBytes(MAX_FRONT_MATTER_BYTES)}`;
+    return {
+      fields: new Map(),
+      problem: { kind: "unsafe", message, hint: "Move the bulk to the body", line: 1 },
+    };
+  }
+  const parsed = parseFields(text, offset);
+  if (parsed instanceof Map) return { fields: parsed };
+  return { fields: parsed.kind === "syntax" ? recoverFields(lines, offset) : new Map(), problem: parsed };
+}
+
+function parseFields(text: string, offset: number): Map<string, Field> | YamlProblem {
+  const result = parseYaml(text);
+  if (!result.ok) return { ...result.problem, line: result.problem.line + offset };
+  const { value, spanOf } = result.document;
+  if (!isRecord(value)) {
+    const hint = "Write key: value lines, starting with name and description";
+    return mistake(`the front matter is ${describeValue(value)}, not a mapping`, hint, offset + 1);
+  }
+  return new Map(
+    Object.entries(value).map(([key, value]) => {
+      const { line, endLine, trailingComment } = spanOf([key]);
+      return [key, { value, line: line + offset, endLine: endLine + offset, trailingComment }];
+    }),
+  );
+}
+
+/** Reads each top-level key alone. Where YAML still fails, the text after the first colon is the value. */
+function recoverFields(lines: readonly string[], offset: number): Map<string, Field> {
+  const starts = lines.flatMap((line, index) => TOP_LEVEL_KEY.test(line) ? [index] : []);
+  const fields = new Map<string, Field>();
+  starts.forEach((start, position) => {
+    const entry = lines.slice(start, starts[position + 1]);
+    const [, key = "", rest = ""] = TOP_LEVEL_KEY.exec(entry[0]!)!;
+    if (fields.has(key)) return;
+    const parsed = parseFields(`${entry.join("\n")}\n`, offset + start);
+    const raw = squeeze([rest, ...entry.slice(1)].join(" ")).replace(/^(["'])(.*)\1$/, "$2");
+    const line = offset + start + 1;
+    const field = parsed instanceof Map ? parsed.get(key) : undefined;
+    fields.set(key, field ?? { value: raw, line, endLine: line + entry.length - 1 });
+  });
+  return fields;
+}

@@ -1,0 +1,78 @@
+import { clip, head, squeeze } from "./strings.ts";
+
+export const REDACTED = "[REDACTED]";
+
+// Every repeat is bounded or cannot be retried, so matching stays linear on hostile text.
+const ISSUED_TOKENS = [
+  "(?:AKIA|ASIA)[0-9A-Z]{16}",
+  "gh[pousr]_[A-Za-z0-9]{30,255}",
+  "github_pat_\\w{30,255}",
+  "glpat-[\\w-]{20,255}",
+  "xox[abeprs]-[A-Za-z0-9-]{16,255}",
+  "sk-(?=[\\w-]{0,60}[A-Za-z0-9]{16})[\\w-]{20,255}",
+  "[rs]k_(?:live|test)_[A-Za-z0-9]{16,255}",
+  "whsec_[A-Za-z0-9]{24,255}",
+  "AIza[\\w-]{35}",
+  "ya29\\.[\\w-]{30,2000}",
+  "(?:npm|hf|gsk|dop_v1|shpat)_[A-Za-z0-9]{30,255}",
+  "pypi-Ag[\\w-]{40,2000}",
+  "SG\\.[\\w-]{22}\\.[\\w-]{43}",
+  "eyJ[\\w-]{10,2000}\\.eyJ[\\w-]{10,4000}\\.[\\w-]{10,2000}",
+  "hooks\\.slack\\.com/services/T\\w{8,20}/B\\w{8,20}/\\w{20,40}",
+];
+const ISSUED_TOKEN = new RegExp(`\\b(?:${ISSUED_TOKENS.join("|")})`, "g");
+const URL_PASSWORD = /(:\/\/[^\s:/@]{1,100}:)([^\s/@]{3,200})(?=@)/g;
+const LABELLED_VALUE =
+  /((?:secret|token|passw(?:or)?d|(?:api|access|private|account)[-_ ]?key)\w{0,20}["'`]?[ \t]{0,8}(?::=|=>|[:=])[ \t]{0,8}["'`]?|\b(?:Bearer|Basic)[ \t]{1,8})([\w+/~.!@#%^&*=-]{8,2000})/gi;
+const KEY_START = /-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----/;
+const KEY_MATERIAL = /[A-Za-z0-9+/=]{16,}/g;
+const PLACEHOLDER =
+  /^[$%{<[*]|your|example|placeholder|change[-_]?(?:me|this)|dummy|redacted|xxx|\.\.\.|^(?:pass(?:word)?|pwd|secret|token)$/i;
+
+/** Replaces likely secrets. Every line keeps its number. */
+export function redact(text: string): string {
+  return redactPrivateKeys(text)
+    .replace(ISSUED_TOKEN, REDACTED)
+    .replace(
+      URL_PASSWORD,
+      (all, label: string, value: string) => PLACEHOLDER.test(value) ? all : label + REDACTED,
+    )
+    .replace(
+      LABELLED_VALUE,
+      (all, label: string, value: string) => looksRandom(value) ? label + REDACTED : all,
+    );
+}
+
+/** Reviewed text for a message. It is redacted before it is cut, because half a secret no longer matches. */
+export function snippet(text: string, limit = 80): string {
+  return clip(squeeze(redact(head(text, limit + 8000))), limit);
+}
+
+export function quoted(text: string, limit = 80): string {
+  return `"${snippet(text, limit)}"`;
+}
+
+/** A key spans lines, so this must see the whole file before any line of it is shown. */
+export function redactPrivateKeys(text: string): string {
+  if (!text.includes("PRIVATE KEY")) return text;
+  let insideKey = false;
+  return text.split("\n").map((line) => {
+    const opens = KEY_START.test(line);
+    const hidden = opens || insideKey ? line.replace(KEY_MATERIAL, REDACTED) : line;
+    const continues = hidden !== line || /^\s*(?:$|[\w-]+: )/.test(line);
+    insideKey = (opens || (insideKey && continues)) && !line.includes("-----END ");
+    return hidden;
+  }).join("\n");
+}
+
+/** Tells a literal credential from a placeholder, a variable or a call that fetches one. */
+function looksRandom(value: string): boolean {
+  if (
+    PLACEHOLDER.test(value) || /^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+$|^[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+$/.test(value)
+  ) {
+    return false;
+  }
+  if (/\d/.test(value)) return /[A-Za-z]/.test(value);
+  const caseChanges = value.match(/[a-z][A-Z]/g)?.length ?? 0;
+  return value.length >= 20 && caseChanges * 5 >= value.length;
+}

@@ -1,0 +1,178 @@
+// The one place that reads YAML. Aliases, anchors and tags are refused before anything is expanded.
+import { Composer, CST, isMap, isScalar, isSeq, LineCounter, Parser, visit } from "yaml";
+import type { Document, Node, YAMLError } from "yaml";
+
+export type YamlPath = readonly (string | number)[];
+
+export interface YamlProblem {
+  /** `unsafe` input is refused unread; `syntax` is an ordinary mistake. */
+  kind: "unsafe" | "syntax";
+  message: string;
+  hint: string;
+  line: number;
+}
+
+export interface YamlSpan {
+  line: number;
+  endLine: number;
+  /** The comment that directly follows an unquoted value on its line, from its `#`. */
+  trailingComment?: string;
+}
+
+export interface YamlDocument {
+  value: unknown;
+  /** Where the entry at `path` stands; if it is absent, its nearest parent. */
+  spanOf(path: YamlPath): YamlSpan;
+}
+
+export type YamlResult = { ok: true; document: YamlDocument } | { ok: false; problem: YamlProblem };
+
+export const MAX_YAML_DEPTH = 12;
+const QUOTE_IT = "Put the value in quotes";
+
+export function parseYaml(text: string): YamlResult {
+  const lines = new LineCounter();
+  const lineOf = (offset: number): number => lines.linePos(offset).line;
+  const failure = ({ offset, ...problem }: Located): YamlResult => ({
+    ok: false,
+    problem: { ...problem, line: lineOf(offset) },
+  });
+  const tokens = tokenize(text, lines);
+  if (!Array.isArray(tokens)) return failure(tokens);
+  const unsafe = tokens.map((token) => findUnsafe(token, 0)).find(Boolean);
+  if (unsafe) return failure(unsafe);
+
+  // The library's own test for repeated keys is quadratic.
+  const [document, ...others] = new Composer({ uniqueKeys: false, logLevel: "silent" }).compose(tokens, true);
+  const error = document!.errors[0];
+  if (error) return failure(explain(error, text));
+  const second = others.find((other) => !isScalar(other.contents) || other.contents.value !== null);
+  if (second) return failure(syntax("a second YAML document starts here", "Remove the ---", second.range[0]));
+  const repeated = findRepeatedKey(document!);
+  if (repeated) return failure(repeated);
+  const spanOf = (path: YamlPath): YamlSpan => locate(document!, path, text, lineOf);
+  return { ok: true, document: { value: document!.toJS(), spanOf } };
+}
+
+type Located = Omit<YamlProblem, "line"> & { offset: number };
+
+function syntax(message: string, hint: string, offset: number): Located {
+  return { kind: "syntax", message, hint, offset };
+}
+
+function tooDeep(offset: number): Located {
+  return {
+    kind: "unsafe",
+    message: `YAML nests deeper than ${MAX_YAML_DEPTH} levels`,
+    hint: "Flatten it",
+    offset,
+  };
+}
+
+function tokenize(text: string, lines: LineCounter): CST.Token[] | Located {
+  try {
+    return [...new Parser(lines.addNewLine).parse(text)];
+  } catch (error) {
+    if (error instanceof RangeError) return tooDeep(0);
+    throw error;
+  }
+}
+
+const UNSAFE_TOKENS: Record<string, string> = { alias: "an alias", anchor: "an anchor", tag: "a tag" };
+
+function findUnsafe(token: CST.Token | null | undefined, depth: number): Located | undefined {
+  if (!token) return undefined;
+  const feature = UNSAFE_TOKENS[token.type];
+  if (feature) {
+    const hint = "Write the value out, or put it in quotes if it starts with *, & or !";
+    return { kind: "unsafe", message: `YAML holds ${feature}`, hint, offset: token.offset };
+  }
+  let children: (CST.Token | null | undefined)[] = [];
+  if (token.type === "document") children = [...token.start, token.value];
+  else if (CST.isCollection(token)) {
+    if (++depth > MAX_YAML_DEPTH) return tooDeep(token.offset);
+    children = token.items.flatMap((item) => [...item.start, item.key, ...item.sep ?? [], item.value]);
+  }
+  for (const child of children) {
+    const found = findUnsafe(child, depth);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+function explain(error: YAMLError, text: string): Located {
+  const offset = error.pos[0];
+  if (error.code === "BLOCK_AS_IMPLICIT_KEY") {
+    return syntax('an unquoted value holds ": ", which YAML reads as a new key', QUOTE_IT, offset);
+  }
+  if (error.code === "TAB_AS_INDENT") {
+    return syntax("a tab is used as indentation", "Indent with spaces", offset);
+  }
+  const lineStart = text.lastIndexOf("\n", offset - 1) + 1;
+  const hint = /^[ \t]*[\w-]+:[ \t]+\S/.test(text.slice(lineStart, lineStart + 200))
+    ? `${QUOTE_IT}, and escape any quotes inside it`
+    : "Write each entry as key: value, and indent the lines that continue it";
+  // The library may quote the offending text, which could be a secret.
+  const reason = error.message.split(/: |\n/)[0]!;
+  return syntax(reason.charAt(0).toLowerCase() + reason.slice(1), hint, offset);
+}
+
+function findRepeatedKey(document: Document): Located | undefined {
+  let found: Located | undefined;
+  visit(document, {
+    Map(_, map): symbol | undefined {
+      const seen = new Set<string>();
+      for (const { key } of map.items) {
+        if (!isScalar(key)) continue;
+        const name = String(key.value);
+        if (seen.has(name)) {
+          found = syntax(`the key "${name}" is repeated`, "Keep one of them", key.range![0]);
+        }
+        if (found) return visit.BREAK;
+        seen.add(name);
+      }
+    },
+  });
+  return found;
+}
+
+function locate(document: Document, path: YamlPath, text: string, lineOf: (at: number) => number): YamlSpan {
+  let node = document.contents as Node | null | undefined;
+  let start = node?.range?.[0] ?? 0;
+  for (const step of path) {
+    const child = childAt(node, step);
+    if (!child) break;
+    ({ node, start } = child);
+  }
+  const end = Math.max(start + 1, node?.range?.[1] ?? 0);
+  const span: YamlSpan = { line: lineOf(start), endLine: lineOf(end - 1) };
+  if (isScalar(node) && node.type === "PLAIN") {
+    span.trailingComment = /^[ \t]*(#.*)/.exec(text.slice(node.range![1], node.range![1] + 2000))?.[1];
+  }
+  return span;
+}
+
+type Child = { node: Node | null; start: number };
+const childrenByKey = new WeakMap<Node, Map<string, Child>>();
+
+function childAt(parent: Node | null | undefined, step: string | number): Child | undefined {
+  if (isSeq(parent)) {
+    const node = parent.items[Number(step)] as Node | undefined;
+    return node?.range ? { node, start: node.range[0] } : undefined;
+  }
+  if (!isMap(parent)) return undefined;
+  if (!childrenByKey.has(parent)) {
+    const entries = parent.items.flatMap(({ key, value }): [string, Child][] =>
+      isScalar(key) ? [[String(key.value), { node: value as Node | null, start: key.range![0] }]] : []
+    );
+    childrenByKey.set(parent, new Map(entries));
+  }
+  return childrenByKey.get(parent)!.get(String(step));
+}
+
+/** "a list", "a number": what a value is, in the words of a message. */
+export function describeValue(value: unknown): string {
+  if (value === null || value === undefined) return "empty";
+  if (Array.isArray(value)) return "a list";
+  return typeof value === "object" ? "a mapping" : `a ${typeof value}`;
+}

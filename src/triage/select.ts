@@ -1,0 +1,77 @@
+import { UserError } from "../core/errors.ts";
+import { ancestorsOf } from "../core/paths.ts";
+import { listCommit, mergeBase } from "../git/repository.ts";
+import { type Catalog, findScopes, noSkillsError } from "../skill/catalog.ts";
+import { discoverSkills, type SkillSite } from "../skill/discover.ts";
+import { findSkipped, type SkippedPath } from "../skill/skipped.ts";
+import type { Entry } from "../snapshot/snapshot.ts";
+import { pathMatcher } from "../text/glob.ts";
+
+export interface Selection {
+  scopes: string[];
+  sites: SkillSite[];
+  skipped: SkippedPath[];
+  /** The ids of skills that the settings leave out. */
+  ignored: string[];
+}
+
+/** The skills in `names`; with `changedSince`, only those that differ from the merge base with it. */
+export async function selectSkills(
+  catalog: Catalog,
+  names: readonly string[],
+  changedSince?: string,
+): Promise<Selection> {
+  const scopes = await findScopes(catalog, names);
+  const inScope = new Set(scopes);
+  let sites = catalog.sites.filter(({ folder }) =>
+    [folder, ...ancestorsOf(folder)].some((up) => inScope.has(up))
+  );
+  let skipped = await findSkipped(catalog.snapshot, catalog.sites, scopes);
+  if (changedSince !== undefined) {
+    ({ sites, skipped } = await keepChanged(catalog, changedSince, sites, skipped));
+  } else if (sites.length === 0) throw await noSkillsError(catalog, scopes, skipped);
+
+  const matchers = catalog.options.ignores.filter((entry) => !entry.rules).map((entry) =>
+    pathMatcher(entry.path)
+  );
+  const isIgnored = (...names: string[]): boolean =>
+    matchers.some((matches) => names.some((name) => matches(name)));
+  const ignored = new Set(sites.filter((site) => isIgnored(site.id, site.folder)));
+  if (changedSince === undefined && ignored.size === sites.length) {
+    throw new UserError(
+      `${catalog.settings.source} ignores every skill that was found`,
+      "Narrow its ignore section",
+    );
+  }
+  return {
+    scopes,
+    sites: sites.filter((site) => !ignored.has(site)),
+    skipped: skipped.filter(({ path }) => !isIgnored(path)),
+    ignored: [...ignored].map((site) => site.id),
+  };
+}
+
+async function keepChanged(
+  { snapshot }: Catalog,
+  base: string,
+  sites: readonly SkillSite[],
+  skipped: readonly SkippedPath[],
+): Promise<Pick<Selection, "sites" | "skipped">> {
+  const before = await listCommit(
+    snapshot.root,
+    await mergeBase(snapshot.root, base, snapshot.commit ?? "HEAD"),
+  );
+  const sitesBefore = new Map(discoverSkills(before).map((site) => [site.folder, fingerprint(site.entries)]));
+  const at = (entries: readonly Entry[], path: string): string =>
+    fingerprint(entries.filter((entry) => entry.path === path));
+  return {
+    sites: sites.filter((site) => sitesBefore.get(site.folder) !== fingerprint(site.entries)),
+    skipped: skipped.filter(({ path }) => at(before, path) !== at(snapshot.entries, path)),
+  };
+}
+
+function fingerprint(entries: readonly Entry[]): string {
+  return entries.map(({ path, mode, oid, conflicted }) => [path, mode, oid, conflicted].join("\0")).join(
+    "\0",
+  );
+}

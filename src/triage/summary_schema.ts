@@ -1,0 +1,33 @@
+import * as z from "zod";
+import { SEVERITIES } from "../report/finding.ts";
+import { countSchema } from "../report/schema.ts";
+import { PRIORITIES, REASON_CODES } from "../skill/priority.ts";
+import { scoreSchema, versionsSchema } from "../skill/record.ts";
+
+export const summarySchema = z.object({
+  schemaVersion: z.literal(1),
+  source: z.object({ origin: z.enum(["index", "ref", "worktree"]), commit: z.string().nullable() }),
+  discovered: countSchema.describe("Skills selected for this run"),
+  completed: countSchema.describe("Skills that got a score"),
+  failed: countSchema.describe("Unreadable skills; each has a record that says why"),
+  skipped: countSchema.describe("Symlinks and submodules that stand where a skill could be"),
+  cacheHits: countSchema,
+  stopState: z.enum(["completed", "max_skills", "interrupted"]),
+  scoreBands: z.record(z.enum(["0-49", "50-74", "75-100"]), countSchema),
+  priorities: z.record(z.enum(PRIORITIES), countSchema),
+  reasons: z.record(z.enum(REASON_CODES), countSchema),
+  findings: z.record(z.enum(SEVERITIES), countSchema),
+  topPriorities: z.array(z.object({
+    skillId: z.string(),
+    priority: z.enum(PRIORITIES),
+    local_quality_score: scoreSchema.nullable(),
+    reasonCodes: z.array(z.enum(REASON_CODES)),
+  })).max(25),
+  skippedPaths: z.array(z.object({ path: z.string(), reason: z.string() })),
+  ignoredSkills: z.array(z.string()).describe("Skills that the settings leave out"),
+  policy: z.string(),
+  overrides: z.array(z.string()).describe("What the settings switched off or changed"),
+  versions: versionsSchema,
+});
+
+export type Summary = z.infer<typeof summarySchema>;

@@ -1,0 +1,193 @@
+import { compareText, unique } from "../core/collections.ts";
+import { compareSeverity, type Finding } from "../report/finding.ts";
+import { table } from "../report/table.ts";
+import { bar, paragraphs, plain, type Screen, SEVERITY_COLOURS, wrap } from "../report/terminal.ts";
+import { PRIORITIES, type Priority, REASON_CODES, REASONS } from "../skill/priority.ts";
+import {
+  describeSource,
+  overridesText,
+  PRIORITY_COLOURS,
+  SCOPE_NOTE,
+  scoreColour,
+} from "../skill/text_parts.ts";
+import { clip, groupDigits, listSome, plural } from "../text/strings.ts";
+import { type Digest, QUEUE_LENGTH } from "./summary.ts";
+import type { Summary } from "./summary_schema.ts";
+import type { TriageResult } from "./triage.ts";
+
+const MOST_RULES = 10;
+/** In a smaller catalog, "most skills" says little. */
+const FEWEST_FOR_SHARED = 4;
+
+export function triageText(screen: Screen, { summary, queue }: TriageResult, resultsPath: string): string {
+  const heading = (title: string, lines: string[]): string[] =>
+    lines.length ? [screen.paint("bold", title), ...lines] : [];
+  if (summary.discovered === 0) {
+    return paragraphs([["No skill has changed."], heading("Not reviewed", notReviewed(screen, summary))]);
+  }
+  const shared = sharedFindings(queue);
+  return paragraphs([
+    headline(screen, summary),
+    heading("Scores", histogram(screen, queue)),
+    heading("Priorities", priorityRows(screen, summary, queue)),
+    heading("Shared by most skills", sharedText(screen, shared)),
+    heading("Other findings", ruleRows(screen, queue, shared)),
+    heading("Read these first", queueRows(screen, queue.slice(0, QUEUE_LENGTH), shared)),
+    heading("Not reviewed", notReviewed(screen, summary)),
+    overridesText(screen, summary.overrides),
+    [
+      `All records: ${plain(resultsPath)}`,
+      "One skill in full: skillrev review <id>",
+      ...wrap(SCOPE_NOTE, screen.width).map((line) => screen.paint("dim", line)),
+    ],
+  ]);
+}
+
+function headline(screen: Screen, summary: Summary): string[] {
+  const { completed, failed, cacheHits, source, policy } = summary;
+  const details = [
+    `${groupDigits(failed)} unreadable`,
+    ...cacheHits > 0 ? [`${groupDigits(cacheHits)} reused`] : [],
+    ...policy === "none" ? [] : [`policy ${policy}`],
+  ];
+  const text = `Triaged ${plural(completed + failed, "skill")} from ${describeSource(source)} (${
+    details.join(", ")
+  })`;
+  return wrap(text, screen.width).map((line) => screen.paint("bold", line));
+}
+
+function histogram(screen: Screen, queue: readonly Digest[]): string[] {
+  const counts = new Array<number>(10).fill(0);
+  for (const { local_quality_score: score } of queue) {
+    if (score !== null) counts[Math.min(9, Math.floor(score / 10))]!++;
+  }
+  const lowest = counts.findIndex((count) => count > 0);
+  const rows = counts.map((count, decile) => [
+    `${decile * 10}-${decile === 9 ? 100 : decile * 10 + 9}`,
+    groupDigits(count),
+    screen.paint(scoreColour(decile * 10), bar(count, Math.max(...counts), Math.min(40, screen.width - 20))),
+  ]);
+  return lowest < 0
+    ? []
+    : table(screen, [{ align: "right" }, { align: "right" }, {}], rows.slice(lowest).reverse());
+}
+
+function priorityRows(screen: Screen, summary: Summary, queue: readonly Digest[]): string[] {
+  const reasonsAt = (priority: Priority): string => {
+    const skills = queue.filter(({ triage }) => triage.priority === priority).map(({ triage }) =>
+      triage.reasonCodes
+    );
+    const counts: [string, number][] = REASON_CODES.filter((code) => REASONS[code].priority === priority)
+      .map((code) => [REASONS[code].label, skills.filter((codes) => codes.includes(code)).length]);
+    counts.push([
+      priority === "P3" ? "pass" : "pass below 75",
+      skills.filter((codes) => codes.length === 0).length,
+    ]);
+    return counts.filter(([, count]) => count > 0).map(([label, count]) => `${label} (${groupDigits(count)})`)
+      .join(", ");
+  };
+  const rows = PRIORITIES.filter((priority) => priority !== "P0").map((priority) => [
+    screen.paint(PRIORITY_COLOURS[priority], priority),
+    groupDigits(summary.priorities[priority]),
+    reasonsAt(priority),
+  ]);
+  return table(screen, [{}, { align: "right" }, { flexible: true }], rows);
+}
+
+interface Tally {
+  finding: Finding;
+  skills: number;
+}
+
+/** How many skills have a finding with each key. */
+function tally(
+  queue: readonly Digest[],
+  keyOf: (finding: Finding) => string | undefined,
+): Map<string, Tally> {
+  const tallies = new Map<string, Tally>();
+  for (const { findings } of queue) {
+    const seen = new Set<string>();
+    for (const finding of findings) {
+      const key = keyOf(finding);
+      if (key === undefined || seen.has(key)) continue;
+      seen.add(key);
+      const entry = tallies.get(key) ?? { finding, skills: 0 };
+      entry.skills++;
+      tallies.set(key, entry);
+    }
+  }
+  return tallies;
+}
+
+function sameFinding({ rule, message }: Finding): string {
+  return `${rule}\0${message}`;
+}
+
+function sharedFindings(queue: readonly Digest[]): Map<string, Tally> {
+  if (queue.length < FEWEST_FOR_SHARED) return new Map();
+  return new Map([...tally(queue, sameFinding)].filter(([, { skills }]) => skills * 2 > queue.length));
+}
+
+function sharedText(screen: Screen, shared: ReadonlyMap<string, Tally>): string[] {
+  const tallies = [...shared.values()].sort((a, b) =>
+    compareSeverity(a.finding, b.finding) || b.skills - a.skills
+  );
+  return unique(tallies.map(({ finding }) => finding.hint)).flatMap((hint) => [
+    ...tallies.filter(({ finding }) => finding.hint === hint)
+      .flatMap(({ finding, skills }) =>
+        wrap(`${finding.message} (${plural(skills, "skill")})`, screen.width, "  ", "    ")
+      ),
+    ...wrap(hint, screen.width, "    → ", "      ").map((line) => screen.paint("cyan", line)),
+  ]);
+}
+
+function ruleRows(screen: Screen, queue: readonly Digest[], shared: ReadonlyMap<string, Tally>): string[] {
+  const byRule = tally(
+    queue,
+    (finding) => shared.has(sameFinding(finding)) ? undefined : finding.rule + finding.severity,
+  );
+  const tallies = [...byRule.values()].sort((a, b) =>
+    compareSeverity(a.finding, b.finding) || b.skills - a.skills ||
+    compareText(a.finding.rule, b.finding.rule)
+  );
+  const rows = tallies.slice(0, MOST_RULES).map(({ finding, skills }) => [
+    screen.paint(SEVERITY_COLOURS[finding.severity], finding.severity),
+    plain(finding.rule),
+    plural(skills, "skill"),
+  ]);
+  const rest = tallies.length > MOST_RULES
+    ? [`  and ${plural(tallies.length - MOST_RULES, "more rule")}`]
+    : [];
+  return [...table(screen, [{}, { flexible: true }, { align: "right" }], rows), ...rest];
+}
+
+function queueRows(screen: Screen, top: readonly Digest[], shared: ReadonlyMap<string, Tally>): string[] {
+  const rows = top.map(({ skillId, local_quality_score: score, triage, findings }) => {
+    const reasons = triage.reasonCodes.map((code) => REASONS[code].label).join(", ") || "pass";
+    const error = findings.find((finding) =>
+      finding.severity === "error" && !shared.has(sameFinding(finding))
+    );
+    return [
+      screen.paint(PRIORITY_COLOURS[triage.priority], triage.priority),
+      score === null ? "-" : screen.paint(scoreColour(score), String(score)),
+      plain(skillId),
+      plain(error ? `${reasons}: ${clip(error.message, 120)}` : reasons),
+    ];
+  });
+  return table(screen, [{}, { align: "right" }, { flexible: true }, { flexible: true }], rows);
+}
+
+function notReviewed(screen: Screen, summary: Summary): string[] {
+  const { discovered, completed, failed, stopState, skippedPaths, ignoredSkills } = summary;
+  const cause = stopState === "interrupted"
+    ? "the run was interrupted; --resume carries on"
+    : "past --max-skills";
+  return [
+    ...stopState === "completed" ? [] : [`${plural(discovered - completed - failed, "skill")}: ${cause}`],
+    ...skippedPaths.slice(0, QUEUE_LENGTH).map(({ path, reason }) => `skipped ${path}: ${reason}`),
+    ...skippedPaths.length > QUEUE_LENGTH
+      ? [`skipped ${skippedPaths.length - QUEUE_LENGTH} more, listed by --json`]
+      : [],
+    ...ignoredSkills.length > 0 ? [`left out by the settings: ${listSome(ignoredSkills, 10)}`] : [],
+  ].flatMap((line) => wrap(line, screen.width, "  ", "    "));
+}
