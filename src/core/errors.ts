@@ -18,5 +18,5 @@ export function systemReason(error: unknown): string {
 }
 
 export function isNotFound(error: unknown): boolean {
-  return error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory;
+  return error instanceof Deno.errors.NotFound || (error as { code?: string } | null)?.code === "ENOTDIR";
 }

@@ -17,8 +17,7 @@ export interface LocalLink {
 }
 
 /** The variables that clients replace with the skill's own folder. */
-export const SKILL_FOLDER_VARIABLE = /(?:\$\{CLAUDE_SKILL_DIR\}|\$CLAUDE_SKILL_DIR|\{baseDir\})\//;
-const LEADING_VARIABLE = new RegExp(`^${SKILL_FOLDER_VARIABLE.source}`);
+const LEADING_VARIABLE = /^(?:\$\{CLAUDE_SKILL_DIR\}|\$CLAUDE_SKILL_DIR|\{baseDir\})\//;
 const NOT_RELATIVE = /^(?:[a-z][a-z0-9+.-]*:|[/#?~\\]|www\.|$)/i;
 const PLACEHOLDER =
   /[<>{}$*|…[\]]|\.\.\.|(?:^|\/)path\/to\/|(?:^|[/_-])(?:x{3,}|n{3,}|yyyy|your)(?:$|[/_.-])/i;

@@ -137,7 +137,7 @@ function statusOf(findings: readonly Finding[]): CheckStatus {
 function countTokens(skill: Skill): SkillRecord["tokens"] {
   const references = [...skill.texts()].filter(([path]) => path.startsWith("references/"));
   return {
-    description: estimateTokens(stringField(skill.frontMatter, "description")?.trim() ?? ""),
+    description: estimateTokens(stringField(skill.frontMatter, "description")?.trim().normalize("NFC") ?? ""),
     body: bodyTokens(skill),
     references: sum(references.map(([, text]) => estimateTokens(text))),
   };

@@ -57,8 +57,10 @@ export function redactPrivateKeys(text: string): string {
   if (!text.includes("PRIVATE KEY")) return text;
   let insideKey = false;
   return text.split("\n").map((line) => {
-    const opens = KEY_START.test(line);
-    const hidden = opens || insideKey ? line.replace(KEY_MATERIAL, REDACTED) : line;
+    const start = line.search(KEY_START);
+    const opens = start >= 0;
+    const from = insideKey ? 0 : opens ? start : line.length;
+    const hidden = line.slice(0, from) + line.slice(from).replace(KEY_MATERIAL, REDACTED);
     const continues = hidden !== line || /^\s*(?:$|[\w-]+: )/.test(line);
     insideKey = (opens || (insideKey && continues)) && !line.includes("-----END ");
     return hidden;

@@ -102,6 +102,11 @@ function findUnsafe(token: CST.Token | null | undefined, depth: number): Located
 
 function explain(error: YAMLError, text: string): Located {
   const offset = error.pos[0];
+  const noBreakSpace = /^ *(?:[\w-]+:|-)?\u00A0/m.exec(text);
+  if (noBreakSpace) {
+    const message = "a no-break space (U+00A0) stands where YAML needs an ordinary one";
+    return syntax(message, "Retype the space", noBreakSpace.index);
+  }
   if (error.code === "BLOCK_AS_IMPLICIT_KEY") {
     return syntax('an unquoted value holds ": ", which YAML reads as a new key', QUOTE_IT, offset);
   }

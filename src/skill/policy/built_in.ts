@@ -50,12 +50,12 @@ const AAS: Policy = {
       requireText: [
         "do not",
         "don't",
+        "does not",
         "must not",
         "never",
         "authoris*",
         "authoriz*",
         "approv*",
-        "permission",
         "consent",
       ],
       hint: "Say what the skill must not do, or whose authorisation or approval it needs",

@@ -100,11 +100,15 @@ function sectionRequirement(
     } else if (named[0]) {
       const message = `The section "${title}" is at level ${named[0].level}, not ${level}`;
       yield { line: named[0].line, message, hint: `Write it as "${example}"` };
-    } else {yield {
-        line: bodyLine(skill),
-        message: `There is no section "${title}"`,
-        hint: `Add "${example}"`,
-      };}
+    } else {
+      const inCode = skill.body.lines.find(({ kind, content }) =>
+        kind === "code" && content.startsWith("##") && headingWords(content).startsWith(wanted)
+      );
+      const hint = inCode
+        ? "This heading lies inside a code block: close the fence above it"
+        : `Add "${example}"`;
+      yield { line: inCode?.number ?? bodyLine(skill), message: `There is no section "${title}"`, hint };
+    }
   };
 }
 
@@ -144,7 +148,8 @@ function markerBan(markers: readonly string[]): Requirement {
   return function* ({ body, bodyText }: Skill): Iterable<Problem> {
     if (!anywhere.test(bodyText)) return;
     for (const line of body.lines) {
-      const found = isProse(line) && marker.exec(maskCodeSpans(line.content, "x"))?.[0];
+      const found = (isProse(line) || line.kind === "comment") &&
+        marker.exec(maskCodeSpans(line.content, "x"))?.[0];
       if (!found) continue;
       const message = `The prose has a ${anywhere.exec(found)![0]} marker`;
       yield { line: line.number, message, hint: "Finish the text, and remove the marker" };

@@ -62,7 +62,7 @@ export const BODY_FEATURES = {
   },
   literals: {
     ...counted("literals", 12),
-    advice: (skill) => `Give the exact commands, file names and values in code spans${forExample(skill)}.`,
+    advice: () => "Give the exact commands, file names and values, in code spans.",
   },
   tables: {
     ...counted("tableRows", 10),

@@ -78,7 +78,7 @@ export const profileDescription = perSkill((skill): DescriptionProfile => {
 });
 
 function fieldText({ frontMatter }: Skill, key: string): string {
-  return squeeze(head(stringField(frontMatter, key) ?? "", LONGEST_READ));
+  return squeeze(head(stringField(frontMatter, key) ?? "", LONGEST_READ).normalize("NFC"));
 }
 
 function splitWhatAndWhen(text: string, whenToUse: string): { what: string; when: string } {
@@ -131,8 +131,10 @@ function findStuffing(text: string): string | undefined {
   const repeated = [...counts].find(([, count]) => count >= 6 && count * 4 >= words.length);
   if (repeated) return `repeats ${quoted(repeated[0])} ${repeated[1]} times`;
   if (!isEnglish(text)) return undefined;
-  const heap = text.split(/[.!?] /).map(wordsOf).find((sentence) =>
-    sentence.length >= 25 && sentence.filter((word) => FUNCTION_WORDS.has(word)).length * 25 < sentence.length
-  );
-  return heap && `strings ${heap.length} keywords together without a sentence`;
+  const heap = text.split(/[.!?] /).find((sentence) => {
+    const words = wordsOf(sentence);
+    const long = words.length >= 30 || sentence.split(",").length >= 15;
+    return long && !words.some((word) => FUNCTION_WORDS.has(word));
+  });
+  return heap && `strings ${wordsOf(heap).length} keywords together without a sentence`;
 }

@@ -25,7 +25,8 @@ export const referencedPathsExist: Rule = {
   summary: "Files under scripts/, references/ and assets/ that the text offers as the skill's own exist",
   detail:
     "Placeholders, examples, files that the text says to create and paths in the user's project do not count. " +
-    "A script or asset is the skill's own when the skill ships that folder or the words around it say so.",
+    "A script or asset is the skill's own when the skill ships that folder, the words around it say so, or an interpreter runs it " +
+    "and the text never clones or changes folder.",
   *check(skill): Iterable<Problem> {
     for (const { path, line, exists } of ownMentions(skill)) {
       if (!exists) yield { line, message: `${quoted(path)} is not in the skill`, hint: hintFor(skill, path) };
@@ -77,7 +78,7 @@ export const orphanFile: Rule = {
     if (orphans.length === 0) return;
     yield {
       path: orphans[0],
-      message: `Nothing mentions ${listSome(orphans)}`,
+      message: `Nothing in the bundle mentions ${listSome(orphans)}`,
       hint: "Link each from SKILL.md and say when to read it, or remove it",
     };
   },
