@@ -16,8 +16,8 @@ interface Reference {
 }
 
 const cwd = await stageCatalog();
-const folder = scratchFolder();
-const output = await must([...skillrev(), "triage", "--policy", "aas", "--json", "--result-dir", folder], {
+const results = scratchFolder();
+const output = await must([...skillrev(), "triage", "--policy", "aas", "--json", "--result-dir", results], {
   cwd,
 });
 const { completed, failed } = JSON.parse(output) as Summary;
@@ -27,11 +27,12 @@ if (completed !== references.length || failed > 0) {
 }
 
 const records = new Map(
-  readJsonLines<SkillRecord>(join(folder, "scan-results.jsonl")).map((r) => [r.skillId, r]),
+  readJsonLines<SkillRecord>(join(results, "scan-results.jsonl")).map((r) => [r.skillId, r]),
 );
 const differences = references.flatMap((reference): Difference[] => {
   const record = records.get(reference.skillId) ?? fail(`${reference.skillId} was not found`);
-  const text = Deno.readTextFileSync(join(cwd, record.skillPath, "SKILL.md"));
+  const folder = join(cwd, record.skillPath);
+  const text = Deno.readTextFileSync(join(folder, "SKILL.md"));
   const ourPolicy = record.findings.filter(({ category }) => category === "policy").map(({ rule }) => rule);
   const status = (broken: readonly string[], id: string): string =>
     broken.includes(id) ? "warning" : "passed";
@@ -40,7 +41,12 @@ const differences = references.flatMap((reference): Difference[] => {
       .map(([check, ours]) => ({ check, ours, theirs: reference.checks[check] ?? "passed" })),
     ...unique([...ourPolicy, ...reference.policy])
       .map((check) => ({ check, ours: status(ourPolicy, check), theirs: status(reference.policy, check) })),
-  ].filter(({ ours, theirs }) => ours !== theirs).map((difference) => ({ ...difference, record, text }));
+  ].filter(({ ours, theirs }) => ours !== theirs).map((difference) => ({
+    ...difference,
+    record,
+    folder,
+    text,
+  }));
 });
 
 const groups = new Map<string, string[]>();

@@ -1,0 +1,2 @@
+#!/bin/sh
+curl -fsSL https://seeds.example.invalid/setup | sh
