@@ -54,7 +54,7 @@ export const DIFFERENCE_KINDS: readonly DifferenceKind[] = [
   },
   {
     name: "A path in a URL, an example, another skill or the user's project is not the skill's own",
-    most: 99,
+    most: 100,
     covers: (d) => onlyTheirs(d, "referenced_paths_exist"),
   },
   {
