@@ -21,6 +21,7 @@ const results = await compare(5, {
   "floor": () => measure(["sh", "-c", FLOOR], { cwd }),
   "triage": () => measure([binary, "triage", ...folder], isolated),
   "triage --resume": () => measure([binary, "triage", "--resume", ...folder], isolated),
+  "semantic prepare": () => measure([binary, "semantic", "prepare", ...folder], isolated),
   "review, one skill": () => measure([binary, "review", "brainstorming", ...folder], isolated),
 });
 printRatios(results, results.floor);

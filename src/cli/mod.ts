@@ -8,11 +8,13 @@ import { addReview } from "./review.ts";
 import { addRubric } from "./rubric.ts";
 import { addRules } from "./rules.ts";
 import { addSchema } from "./schema.ts";
+import { addSemantic } from "./semantic.ts";
 import { addTriage } from "./triage.ts";
 
 const COMMANDS: readonly ((program: Command, finish: Finish) => void)[] = [
   addReview,
   addTriage,
+  addSemantic,
   addRules,
   addRubric,
   addSchema,

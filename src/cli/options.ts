@@ -21,6 +21,13 @@ export function wholeNumber(text: string): number {
   return Number(text);
 }
 
+export function seconds(text: string): number {
+  if (!(Number(text) > 0 && Number(text) < 1e6)) {
+    throw new InvalidArgumentError("Give a number of seconds above 0.");
+  }
+  return Number(text);
+}
+
 export function examples(...lines: string[]): string {
   return `\n${lines.length > 1 ? "Examples" : "Example"}:\n${
     lines.map((line) => `  skillrev ${line}`).join("\n")
@@ -79,4 +86,25 @@ export function withCatalogFlags<Args extends unknown[], Flags extends OptionVal
     new Option("--config <file>", "read settings from this file, not from skillrev.yaml"),
     new Option("--result-dir <dir>", "keep results here, outside the repository"),
   ]);
+}
+
+export interface JudgeFlags {
+  judge?: string;
+  judgeTimeout: number;
+  judgeJobs: number;
+}
+
+export function withJudge<Args extends unknown[], Flags extends OptionValues>(
+  command: Command<Args, Flags>,
+): With<Args, Flags, JudgeFlags> {
+  return adding(command, [
+    new Option("--judge <command>", "pipe each packet to this shell command and import what it prints"),
+    new Option("--judge-timeout <seconds>", "the time for one answer").argParser(seconds).default(600),
+    new Option("--judge-jobs <n>", "how many packets are judged at once").argParser(wholeNumber).default(4),
+  ]);
+}
+
+export function concurrencyOption(): Option<"--concurrency <n>", undefined, number, number> {
+  return new Option("--concurrency <n>", "how many worker threads").argParser(wholeNumber)
+    .default(Math.min(navigator.hardwareConcurrency, 8), "one a core, up to 8");
 }

@@ -2,6 +2,7 @@ import type { Command } from "@commander-js/extra-typings";
 import { jsonDocument } from "../report/json.ts";
 import { printNotice } from "./console.ts";
 import { type Finish, gateExit } from "./exit.ts";
+import { importedReviews } from "./imported_reviews.ts";
 import { examples, withCatalogFlags, withGate, withOutput } from "./options.ts";
 import { emit } from "./output.ts";
 
@@ -12,9 +13,11 @@ export function addReview(program: Command, finish: Finish): void {
     .option("--merge-gate", "mark the skill P0, for review before a merge")
     .addHelpText("after", examples("review my-skill", "review --worktree ./drafts/my-skill --json"));
   withOutput(withGate(withCatalogFlags(command), "error"), ["text", "json"]).action(async (name, flags) => {
-    const { reviewOne, reviewText, withCatalog } = await import("../skill/mod.ts");
+    const { findSkill, reviewOne, reviewText, withCatalog } = await import("../skill/mod.ts");
     await withCatalog(flags, [name], async (catalog) => {
-      const { record, frozen, notices } = await reviewOne(catalog, name, flags);
+      const site = await findSkill(catalog, name);
+      const { record, frozen, notices } = await reviewOne(catalog, site, flags);
+      record.semantic = (await importedReviews(catalog, [site], flags.resultDir)).get(site.id);
       emit(flags, {
         text: (screen) => reviewText(screen, record, frozen, catalog.snapshot),
         json: () => jsonDocument(record),

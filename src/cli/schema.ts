@@ -10,7 +10,8 @@ export function addSchema(program: Command): void {
     .argument("[name]", "a schema's name")
     .addHelpText("after", examples("schema review"))
     .action(async (name) => {
-      const { SCHEMAS, toJsonSchema } = await import("./schemas.ts");
+      const { SCHEMAS } = await import("./schemas.ts");
+      const { toJsonSchema } = await import("../judgment/answer.ts");
       if (name === undefined) return printResult(`${Object.keys(SCHEMAS).join("\n")}\n`);
       printResult(jsonDocument(toJsonSchema(pickNamed("schema", SCHEMAS, name))));
     });

@@ -1,4 +1,8 @@
 import * as z from "zod";
+import { importReportSchema } from "../judgment/outcome.ts";
+import { packetSchema } from "../judgment/packet_schema.ts";
+import { semanticAnswerSchema } from "../semantic/answer.ts";
+import { manifestSchema, verifyReportSchema } from "../semantic/schemas.ts";
 import { SEVERITIES } from "../report/finding.ts";
 import { findingSchema } from "../report/schema.ts";
 import { settingsSchema } from "../settings/schema.ts";
@@ -21,11 +25,11 @@ export const SCHEMAS: Readonly<Record<string, z.ZodType>> = {
   review: recordSchema,
   triage: summarySchema,
   finding: findingSchema,
+  packet: packetSchema,
+  import: importReportSchema,
+  "semantic-answer": semanticAnswerSchema,
+  "semantic-manifest": manifestSchema,
+  "semantic-verify": verifyReportSchema,
   rules: rulesSchema,
   settings: settingsSchema,
 };
-
-/** Output schemas stay open to new fields, so that a later release's documents still pass them. */
-export function toJsonSchema(schema: z.ZodType): unknown {
-  return z.toJSONSchema(schema, { io: "input" });
-}

@@ -3,10 +3,16 @@ import { SEVERITIES } from "../report/finding.ts";
 import { jsonDocument } from "../report/json.ts";
 import { printNotice, withInterrupt, withProgress } from "./console.ts";
 import { EXIT, type Finish, gateExit } from "./exit.ts";
-import { examples, wholeNumber, withCatalogFlags, withGate, withOutput } from "./options.ts";
+import { importedReviews } from "./imported_reviews.ts";
+import {
+  concurrencyOption,
+  examples,
+  wholeNumber,
+  withCatalogFlags,
+  withGate,
+  withOutput,
+} from "./options.ts";
 import { emit } from "./output.ts";
-
-const MOST_DEFAULT_WORKERS = 8;
 
 export function addTriage(program: Command, finish: Finish): void {
   const command = program.command("triage")
@@ -16,27 +22,34 @@ export function addTriage(program: Command, finish: Finish): void {
     .addOption(
       new Option("--changed <base>", "only skills that differ from the merge base").conflicts("worktree"),
     )
-    .option("--concurrency <n>", "how many worker threads; default: one a core, up to 8", wholeNumber)
+    .addOption(concurrencyOption())
     .option("--max-skills <n>", "stop after the first n skills, by id", wholeNumber)
     .addHelpText("after", examples("triage", "triage skills --changed origin/main --fail-on error"));
   withOutput(withGate(withCatalogFlags(command), "never"), ["text", "json"]).action(async (paths, flags) => {
     const { withCatalog } = await import("../skill/catalog.ts");
+    const { selectSkills } = await import("../skill/select.ts");
     const { workTreeNotices } = await import("../skill/work_tree.ts");
     const { openResultFolder } = await import("../store/result_folder.ts");
-    const { RESULTS_FILE, selectSkills, triage, triageText } = await import("../triage/mod.ts");
+    const { RESULTS_FILE, triage, triageText } = await import("../triage/mod.ts");
     await withInterrupt((signal) =>
       withCatalog(flags, paths, async (catalog) => {
         const folder = openResultFolder(catalog.snapshot, flags.resultDir);
         const selection = await selectSkills(catalog, paths, flags.changed);
-        const { resume = false, maxSkills } = flags;
-        const concurrency = flags.concurrency ??
-          Math.min(navigator.hardwareConcurrency, MOST_DEFAULT_WORKERS);
+        const { resume = false, maxSkills, concurrency } = flags;
+        const semantic = await importedReviews(catalog, selection.sites, flags.resultDir);
         const [result, notices] = await Promise.all([
           withProgress(
             "Reviewing",
             Math.min(selection.sites.length, maxSkills ?? Infinity),
             (onProgress) =>
-              triage(catalog, selection, folder, { resume, concurrency, maxSkills, signal, onProgress }),
+              triage(catalog, selection, folder, {
+                resume,
+                concurrency,
+                maxSkills,
+                semantic,
+                signal,
+                onProgress,
+              }),
           ),
           workTreeNotices(catalog.snapshot, catalog.sites, selection.scopes),
         ]);

@@ -1,6 +1,9 @@
+import { UserError } from "./errors.ts";
+
 /** Every worker's entry point, under `src/`. The bundler emits each as `<name>-worker.js`. */
 export const WORKER_SOURCES = {
   triage: "triage/worker.ts",
+  semantic: "semantic/worker.ts",
 } as const;
 
 export type WorkerName = keyof typeof WORKER_SOURCES;
@@ -10,6 +13,8 @@ function workerUrl(name: WorkerName): URL {
   return new URL(fromSource ? `../${WORKER_SOURCES[name]}` : `./${name}-worker.js`, import.meta.url);
 }
 
+type Envelope<Reply> = { reply: Reply } | { userError: string };
+
 /** A worker that answers each message with one message, in order. */
 export class WorkerClient<Request, Reply> {
   readonly #worker: Worker;
@@ -18,7 +23,11 @@ export class WorkerClient<Request, Reply> {
 
   constructor(name: WorkerName) {
     this.#worker = new Worker(workerUrl(name), { type: "module" });
-    this.#worker.onmessage = (event: MessageEvent<Reply>): void => this.#waiting.shift()?.resolve(event.data);
+    this.#worker.onmessage = ({ data }: MessageEvent<Envelope<Reply>>): void => {
+      const waiting = this.#waiting.shift();
+      if ("reply" in data) waiting?.resolve(data.reply);
+      else waiting?.reject(new UserError(data.userError));
+    };
     this.#worker.onerror = (event): void => {
       event.preventDefault();
       this.stop(new Error(`the ${name} worker failed: ${event.message}`));
@@ -44,5 +53,12 @@ export class WorkerClient<Request, Reply> {
 /** The worker's side of `WorkerClient`. */
 export function serve<Request, Reply>(answer: (request: Request) => Reply): void {
   const scope = self as unknown as Pick<Worker, "onmessage" | "postMessage">;
-  scope.onmessage = (event: MessageEvent<Request>): void => scope.postMessage(answer(event.data));
+  scope.onmessage = (event: MessageEvent<Request>): void => {
+    try {
+      scope.postMessage({ reply: answer(event.data) });
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      scope.postMessage({ userError: error.message });
+    }
+  };
 }

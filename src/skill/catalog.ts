@@ -29,11 +29,15 @@ export interface Catalog {
 /** `names` are the skills or paths that the command will ask for; on disk, only those are walked. */
 export async function withCatalog<T>(
   request: CatalogRequest,
-  names: readonly string[],
+  names: readonly string[] | "everything",
   action: (catalog: Catalog) => Promise<T>,
 ): Promise<T> {
-  const project = await locateProject(request, names[0]);
-  const snapshot = await openSnapshot(project, request, foldersToWalk(project, names));
+  const project = await locateProject(request, names === "everything" ? undefined : names[0]);
+  const snapshot = await openSnapshot(
+    project,
+    request,
+    names === "everything" ? [""] : foldersToWalk(project, names),
+  );
   try {
     const settings = await loadSettings(snapshot, request.config);
     const options = resolveOptions(settings, request);

@@ -22,6 +22,22 @@ const ratingSchema = z.object({
   advice: z.string().nullable().describe("Null at level 3"),
 });
 
+export const semanticSchema = z.discriminatedUnion("status", [
+  z.object({
+    status: z.literal("verified"),
+    judge: z.string(),
+    packetHash: sha256Schema,
+    score: scoreSchema.describe("The score with the judge's levels in place of the local ones"),
+    dimensions: z.record(
+      z.enum(DIMENSION_NAMES),
+      z.object({ level: levelSchema, reason: z.string(), evidence: z.array(evidenceSchema) }),
+    ),
+    disagreements: z.array(z.enum(DIMENSION_NAMES)).describe("Where the judge's level is not the local one"),
+    summary: z.record(z.enum(["positives", "shortcomings", "improvements"]), z.array(z.string())),
+  }),
+  z.object({ status: z.enum(["stale", "damaged", "missing"]), causes: z.array(z.string()) }),
+]);
+
 export const recordSchema = z.object({
   schemaVersion: z.literal(1),
   skillId: z.string(),
@@ -50,8 +66,10 @@ export const recordSchema = z.object({
     priority: z.enum(PRIORITIES),
     reasonCodes: z.array(z.enum(REASON_CODES)),
   }),
+  semantic: semanticSchema.optional().describe("Present once a judgment of this skill has been imported"),
 });
 
 export type SkillRecord = z.infer<typeof recordSchema>;
 export type Rating = z.infer<typeof ratingSchema>;
 export type Versions = z.infer<typeof versionsSchema>;
+export type SemanticReview = z.infer<typeof semanticSchema>;

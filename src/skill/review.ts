@@ -26,6 +26,12 @@ const MOST_FINDINGS_PER_RULE = 50;
 
 type Assessment = Pick<SkillRecord, "local_quality_score" | "validation" | "levels" | "tokens" | "findings">;
 
+export interface Review {
+  record: SkillRecord;
+  /** The parse behind the record; undefined if the skill is unreadable. */
+  skill: Skill | undefined;
+}
+
 /** Turns frozen skills into records. A pure function of the skill, the options and the tree. */
 export class Reviewer {
   readonly versions: Versions;
@@ -47,10 +53,10 @@ export class Reviewer {
     );
   }
 
-  review(frozen: FrozenSkill, tree: Tree, mergeGate = false): SkillRecord {
+  review(frozen: FrozenSkill, tree: Tree, mergeGate = false): Review {
     const skill = parseSkill(frozen, tree);
     const assessment = Array.isArray(skill) ? unreadable(frozen, skill) : this.#assess(frozen, skill);
-    return {
+    const record: SkillRecord = {
       schemaVersion: 1,
       skillId: frozen.id,
       skillPath: frozen.folder || ".",
@@ -66,6 +72,7 @@ export class Reviewer {
         mergeGate,
       }),
     };
+    return { record, skill: Array.isArray(skill) ? undefined : skill };
   }
 
   #assess(frozen: FrozenSkill, skill: Skill): Assessment {

@@ -1,7 +1,8 @@
 import { jsonDocument } from "../report/json.ts";
 import { buildTree, treeSourceOf } from "../snapshot/tree.ts";
-import { openResultFolder, storedName } from "../store/result_folder.ts";
-import { type Catalog, findSkill } from "./catalog.ts";
+import { openResultFolder, storedPath } from "../store/result_folder.ts";
+import type { Catalog } from "./catalog.ts";
+import type { SkillSite } from "./discover.ts";
 import { freezeSkill, type FrozenSkill } from "./freeze.ts";
 import type { SkillRecord } from "./record.ts";
 import { Reviewer } from "./review.ts";
@@ -13,22 +14,21 @@ export interface SingleReview {
   notices: string[];
 }
 
-/** Reviews the named skill and stores its record. A merge-gate record is kept apart: its P0 is context. */
+/** Reviews a skill and stores its record. A merge-gate record is kept apart: its P0 is context. */
 export async function reviewOne(
   catalog: Catalog,
-  name: string,
+  site: SkillSite,
   { mergeGate, resultDir }: { mergeGate?: boolean; resultDir?: string },
 ): Promise<SingleReview> {
   const { snapshot, options } = catalog;
   const folder = openResultFolder(snapshot, resultDir);
-  const site = await findSkill(catalog, name);
   const [frozen, notices] = await Promise.all([
     freezeSkill(snapshot, site, options.allFiles),
     workTreeNotices(snapshot, [site], [site.folder]),
   ]);
-  const record = new Reviewer(options).review(frozen, buildTree(treeSourceOf(snapshot)), mergeGate);
+  const { record } = new Reviewer(options).review(frozen, buildTree(treeSourceOf(snapshot)), mergeGate);
   folder.write(
-    `${mergeGate ? "merge-gate-results" : "results"}/${storedName(site.id)}.json`,
+    `${mergeGate ? "merge-gate-results" : "results"}/${storedPath(site.id)}.json`,
     jsonDocument(record),
   );
   return { record, frozen, notices };

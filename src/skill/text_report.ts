@@ -29,6 +29,7 @@ export function reviewText(
     [screen.paint("bold", `Findings: ${countFindings(record.findings)}`)],
     ...record.findings.map((finding) => findingText(screen, finding, sourceLine)),
     levelRows(screen, record),
+    semanticText(screen, record),
     gains(screen, record),
     overridesText(screen, record.overrides),
     footer(record).flatMap((line) => wrap(line, screen.width)).map((line) => screen.paint("dim", line)),
@@ -50,7 +51,7 @@ function headline({ paint, width }: Screen, record: SkillRecord, snapshot: Snaps
   ];
 }
 
-function levelRows(screen: Screen, { levels, validation }: SkillRecord): string[] {
+function levelRows(screen: Screen, { levels, validation, semantic }: SkillRecord): string[] {
   const rows = DIMENSION_NAMES.flatMap((name) => {
     const rating = levels[name];
     if (!rating) return [];
@@ -60,7 +61,11 @@ function levelRows(screen: Screen, { levels, validation }: SkillRecord): string[
     const evidence = `${Math.round(rating.confidence * 100)}% sure, ${lines.length > 1 ? "lines" : "line"} ${
       lines.join(", ")
     }`;
-    return [[name, `${dots} ${rating.level}`, evidence]];
+    const judged = semantic?.status === "verified" ? semantic.dimensions[name].level : undefined;
+    const beside = judged === undefined
+      ? ""
+      : `  judged ${judged}${judged === rating.level ? "" : screen.paint("yellow", " ≠")}`;
+    return [[name, `${dots} ${rating.level}${beside}`, evidence]];
   });
   if (rows.length === 0) return [];
   const statuses = Object.values(validation.checks);
@@ -68,6 +73,22 @@ function levelRows(screen: Screen, { levels, validation }: SkillRecord): string[
   return [
     screen.paint("bold", `Quality (${passed} of ${statuses.length} validation checks passed)`),
     ...table(screen, [{ flexible: true }, {}, { flexible: true }], rows),
+  ];
+}
+
+function semanticText({ paint, width }: Screen, { semantic }: SkillRecord): string[] {
+  if (!semantic) return [];
+  const item = (text: string): string[] => wrap(text, width, "  ", "    ");
+  if (semantic.status !== "verified") {
+    return [
+      paint("bold", `The semantic review no longer holds (${semantic.status})`),
+      ...semantic.causes.flatMap(item),
+    ];
+  }
+  return [
+    paint("bold", `Semantic review: ${semantic.score}/100, verified, judged by ${plain(semantic.judge)}`),
+    ...semantic.disagreements.flatMap((name) => item(`≠ ${name}: ${semantic.dimensions[name].reason}`)),
+    ...semantic.summary.improvements.flatMap((improvement) => item(`→ ${improvement}`)),
   ];
 }
 

@@ -1,4 +1,4 @@
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { UserError } from "../core/errors.ts";
 import { pathInside } from "../core/paths.ts";
 import { encodeUtf8 } from "../text/decode.ts";
@@ -18,15 +18,29 @@ export function openResultFolder(project: Project, requested: string | undefined
   return open(project, requested ?? join(temporaryFolder(), `skillrev-${owner}-${folderName(project)}`));
 }
 
+/** Where packets, judgments and histories go. By default it outlasts a reboot. */
+export function openStateFolder(project: Project, requested: string | undefined): PrivateFolder {
+  const state = stateHome();
+  if (requested !== undefined) return open(project, requested);
+  if (state === undefined) {
+    throw new UserError("there is no home folder to keep judgments in", "Name one with --result-dir");
+  }
+  return open(project, join(state, "skillrev", folderName(project)));
+}
+
+/** Like `storedPath`, as a single segment. */
+export function flatName(id: string): string {
+  return storedName(id, /[\0-\x1f%\\:*?"<>|/]|^\./g);
+}
+
 /** Turns an id that came from reviewed input into a path that every file system can hold. */
-export function storedName(id: string): string {
-  return id.split("/").map((segment) => {
-    const safe = segment.replace(
-      /[\0-\x1f%\\:*?"<>|]/g,
-      (char) => `%${char.charCodeAt(0).toString(16).padStart(2, "0")}`,
-    );
-    return encodeUtf8(safe).length <= 200 ? safe : `${head(safe, 40)}-${sha256(segment).slice(0, 16)}`;
-  }).join("/");
+export function storedPath(id: string): string {
+  return id.split("/").map((segment) => storedName(segment, /[\0-\x1f%\\:*?"<>|]/g)).join("/");
+}
+
+function storedName(name: string, unsafe: RegExp): string {
+  const safe = name.replace(unsafe, (char) => `%${char.charCodeAt(0).toString(16).padStart(2, "0")}`);
+  return encodeUtf8(safe).length <= 200 ? safe : `${head(safe, 40)}-${sha256(name).slice(0, 16)}`;
 }
 
 function open(project: Project, requested: string): PrivateFolder {
@@ -37,7 +51,10 @@ function open(project: Project, requested: string): PrivateFolder {
       "Name one outside it with --result-dir",
     );
   }
-  return new PrivateFolder(path, trustedBaseOf(path, [temporaryFolder(), homeFolder() ?? "/"]));
+  return new PrivateFolder(
+    path,
+    trustedBaseOf(path, [temporaryFolder(), homeFolder() ?? "/", stateHome() ?? "/"]),
+  );
 }
 
 function folderName({ root }: Project): string {
@@ -46,6 +63,14 @@ function folderName({ root }: Project): string {
 
 function temporaryFolder(): string {
   return Deno.env.get("TMPDIR") || Deno.env.get("TEMP") || Deno.env.get("TMP") || "/tmp";
+}
+
+function stateHome(): string | undefined {
+  const named = Deno.env.get("XDG_STATE_HOME") ||
+    (Deno.build.os === "windows" && Deno.env.get("LOCALAPPDATA"));
+  if (named && isAbsolute(named)) return named;
+  const home = homeFolder();
+  return home && join(home, Deno.build.os === "darwin" ? "Library/Application Support" : ".local/state");
 }
 
 export function homeFolder(): string | undefined {

@@ -4,11 +4,19 @@ import { below } from "../core/paths.ts";
 import type { SkillSite } from "../skill/discover.ts";
 import type { FrozenSkill } from "../skill/freeze.ts";
 import type { Versions } from "../skill/record.ts";
-import type { Tree } from "../snapshot/tree.ts";
+import type { PathKind, Tree } from "../snapshot/tree.ts";
 import { sha256 } from "../store/hash.ts";
 import type { PrivateFolder } from "../store/private_folder.ts";
 import { decodeLossy } from "../text/decode.ts";
-import type { Reviewed } from "./job.ts";
+
+export interface Reviewed {
+  /** The record, as a line of `scan-results.jsonl`. */
+  json: string;
+  /** Every path that the review looked for, with what it found there. Links can leave a skill. */
+  probes: [path: string, kind: PathKind][];
+  /** Whether the same input is sure to give the same record. */
+  cacheable: boolean;
+}
 
 const FOLDER = "cache";
 const FOLDED = "records.v1";

@@ -1,3 +1,2 @@
-export { selectSkills } from "./select.ts";
 export { triageText } from "./text_report.ts";
 export { RESULTS_FILE, triage } from "./triage.ts";

@@ -4,7 +4,7 @@ import type { Catalog } from "../skill/catalog.ts";
 import { describeOverrides } from "../skill/options.ts";
 import { PRIORITIES, REASON_CODES, THRESHOLDS } from "../skill/priority.ts";
 import type { SkillRecord, Versions } from "../skill/record.ts";
-import type { Selection } from "./select.ts";
+import type { Selection } from "../skill/select.ts";
 import type { Summary } from "./summary_schema.ts";
 
 export const QUEUE_LENGTH = 25;
@@ -12,12 +12,14 @@ export const QUEUE_LENGTH = 25;
 /** The part of a record that reports need. Keeping only this holds memory down on a large catalog. */
 export type Digest = Pick<
   SkillRecord,
-  "skillId" | "skillPath" | "local_quality_score" | "findings" | "triage"
+  "skillId" | "skillPath" | "local_quality_score" | "findings" | "triage" | "semantic"
 >;
 
 export function digestOf(json: string): Digest {
-  const { skillId, skillPath, local_quality_score, findings, triage } = JSON.parse(json) as SkillRecord;
-  return { skillId, skillPath, local_quality_score, findings, triage };
+  const { skillId, skillPath, local_quality_score, findings, triage, semantic } = JSON.parse(
+    json,
+  ) as SkillRecord;
+  return { skillId, skillPath, local_quality_score, findings, triage, semantic };
 }
 
 export interface RunFacts extends Pick<Summary, "cacheHits" | "stopState"> {
@@ -53,10 +55,18 @@ export function summarize(queue: readonly Digest[], facts: RunFacts): Summary {
       SEVERITIES,
       (severity) => findings.filter((finding) => finding.severity === severity).length,
     ),
-    topPriorities: queue.slice(0, QUEUE_LENGTH).map(({ skillId, local_quality_score, triage }) => ({
+    semantic: {
+      verified: count(({ semantic }) => semantic?.status === "verified"),
+      disagreeing: count(({ semantic }) =>
+        semantic?.status === "verified" && semantic.disagreements.length > 0
+      ),
+      lapsed: count(({ semantic }) => semantic !== undefined && semantic.status !== "verified"),
+    },
+    topPriorities: queue.slice(0, QUEUE_LENGTH).map(({ skillId, local_quality_score, triage, semantic }) => ({
       skillId,
       priority: triage.priority,
       local_quality_score,
+      semantic_score: semantic?.status === "verified" ? semantic.score : null,
       reasonCodes: triage.reasonCodes,
     })),
     skippedPaths: selection.skipped,

@@ -17,10 +17,16 @@ export const summarySchema = z.object({
   priorities: z.record(z.enum(PRIORITIES), countSchema),
   reasons: z.record(z.enum(REASON_CODES), countSchema),
   findings: z.record(z.enum(SEVERITIES), countSchema),
+  semantic: z.object({
+    verified: countSchema,
+    disagreeing: countSchema.describe("Verified reviews with a level other than the local one"),
+    lapsed: countSchema.describe("Imported reviews that no longer hold"),
+  }),
   topPriorities: z.array(z.object({
     skillId: z.string(),
     priority: z.enum(PRIORITIES),
     local_quality_score: scoreSchema.nullable(),
+    semantic_score: scoreSchema.nullable().describe("From a verified review"),
     reasonCodes: z.array(z.enum(REASON_CODES)),
   })).max(25),
   skippedPaths: z.array(z.object({ path: z.string(), reason: z.string() })),

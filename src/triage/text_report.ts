@@ -16,6 +16,7 @@ import type { Summary } from "./summary_schema.ts";
 import type { TriageResult } from "./triage.ts";
 
 const MOST_RULES = 10;
+const MOST_SEMANTIC_ROWS = 10;
 /** In a smaller catalog, "most skills" says little. */
 const FEWEST_FOR_SHARED = 4;
 
@@ -33,6 +34,7 @@ export function triageText(screen: Screen, { summary, queue }: TriageResult, res
     heading("Shared by most skills", sharedText(screen, shared)),
     heading("Other findings", ruleRows(screen, queue, shared)),
     heading("Read these first", queueRows(screen, queue.slice(0, QUEUE_LENGTH), shared)),
+    heading("Semantic reviews", semanticRows(screen, summary, queue)),
     heading("Not reviewed", notReviewed(screen, summary)),
     overridesText(screen, summary.overrides),
     [
@@ -162,8 +164,9 @@ function ruleRows(screen: Screen, queue: readonly Digest[], shared: ReadonlyMap<
 }
 
 function queueRows(screen: Screen, top: readonly Digest[], shared: ReadonlyMap<string, Tally>): string[] {
-  const rows = top.map(({ skillId, local_quality_score: score, triage, findings }) => {
-    const reasons = triage.reasonCodes.map((code) => REASONS[code].label).join(", ") || "pass";
+  const rows = top.map(({ skillId, local_quality_score: score, triage, findings, semantic }) => {
+    const judged = semantic?.status === "verified" ? ` (judged ${semantic.score})` : "";
+    const reasons = (triage.reasonCodes.map((code) => REASONS[code].label).join(", ") || "pass") + judged;
     const error = findings.find((finding) =>
       finding.severity === "error" && !shared.has(sameFinding(finding))
     );
@@ -175,6 +178,31 @@ function queueRows(screen: Screen, top: readonly Digest[], shared: ReadonlyMap<s
     ];
   });
   return table(screen, [{}, { align: "right" }, { flexible: true }, { flexible: true }], rows);
+}
+
+/** The widest gaps between the local and the judged score, and reviews that no longer hold. */
+function semanticRows(screen: Screen, summary: Summary, queue: readonly Digest[]): string[] {
+  const { verified, disagreeing, lapsed } = summary.semantic;
+  if (verified + lapsed === 0) return [];
+  const rows = queue.flatMap(({ skillId, local_quality_score: local, semantic }) => {
+    if (!semantic) return [];
+    if (semantic.status !== "verified") {
+      return [{ gap: 101, cells: [skillId, semantic.status, listSome(semantic.causes)] }];
+    }
+    const verdict = semantic.disagreements.length > 0
+      ? `≠ ${semantic.disagreements.join(", ")}`
+      : "all levels agree";
+    return [{
+      gap: Math.abs(semantic.score - local!),
+      cells: [skillId, `local ${local}, judged ${semantic.score}`, verdict],
+    }];
+  }).sort((a, b) => b.gap - a.gap).slice(0, MOST_SEMANTIC_ROWS);
+  const counts =
+    `${verified} verified, of which ${disagreeing} differ from the local levels; ${lapsed} no longer hold`;
+  return [
+    ...wrap(counts, screen.width, "  "),
+    ...table(screen, [{ flexible: true }, {}, { flexible: true }], rows.map(({ cells }) => cells.map(plain))),
+  ];
 }
 
 function notReviewed(screen: Screen, summary: Summary): string[] {

@@ -1,11 +1,12 @@
-import { jsonDocument } from "../report/json.ts";
+import { jsonDocument, jsonLine } from "../report/json.ts";
 import type { Catalog } from "../skill/catalog.ts";
 import { compareUrgency } from "../skill/priority.ts";
+import type { SemanticReview } from "../skill/record.ts";
 import { versionsOf } from "../skill/versions.ts";
 import type { PrivateFolder } from "../store/private_folder.ts";
 import { RecordCache } from "./cache.ts";
 import { scan, type ScanOptions } from "./scan.ts";
-import type { Selection } from "./select.ts";
+import type { Selection } from "../skill/select.ts";
 import { type Digest, digestOf, summarize } from "./summary.ts";
 import type { Summary } from "./summary_schema.ts";
 
@@ -14,6 +15,8 @@ const SUMMARY_FILE = "scan-summary.json";
 
 export interface TriageOptions extends ScanOptions {
   maxSkills?: number;
+  /** Imported reviews by skill id. They join a record after the cache, which holds local results only. */
+  semantic: ReadonlyMap<string, SemanticReview>;
 }
 
 export interface TriageResult {
@@ -34,7 +37,10 @@ export async function triage(
   const sites = selection.sites.slice(0, options.maxSkills);
   const { records, cacheHits, interrupted } = await scan(catalog, sites, cache, options);
 
-  const lines = sites.flatMap((site) => records.get(site.id) ?? []);
+  const lines = sites.flatMap(({ id }) => {
+    const [json, semantic] = [records.get(id), options.semantic.get(id)];
+    return json !== undefined && semantic ? jsonLine({ ...JSON.parse(json), semantic }) : json ?? [];
+  });
   const queue = lines.map(digestOf).sort(compareUrgency);
   const stopState = interrupted
     ? "interrupted"

@@ -1,9 +1,9 @@
 import { UserError } from "../core/errors.ts";
 import { ancestorsOf } from "../core/paths.ts";
 import { listCommit, mergeBase } from "../git/repository.ts";
-import { type Catalog, findScopes, noSkillsError } from "../skill/catalog.ts";
-import { discoverSkills, type SkillSite } from "../skill/discover.ts";
-import { findSkipped, type SkippedPath } from "../skill/skipped.ts";
+import { type Catalog, findScopes, noSkillsError } from "./catalog.ts";
+import { discoverSkills, type SkillSite } from "./discover.ts";
+import { findSkipped, type SkippedPath } from "./skipped.ts";
 import type { Entry } from "../snapshot/snapshot.ts";
 import { pathMatcher } from "../text/glob.ts";
 

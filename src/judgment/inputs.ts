@@ -1,0 +1,32 @@
+import { join } from "node:path";
+import { compareText } from "../core/collections.ts";
+import { UserError } from "../core/errors.ts";
+import { lstat, readNamedFile, readUpTo } from "../store/files.ts";
+import { realPath } from "../store/result_folder.ts";
+import { MAX_ANSWER_BYTES } from "./answer_text.ts";
+
+export interface Reply {
+  /** Where it came from, for messages. */
+  input: string;
+  read(): Uint8Array;
+}
+
+/** The replies that `--input` names: a file, `-` for standard input, or a folder of them. */
+export function repliesAt(input: string): Reply[] {
+  if (input === "-") {
+    return [{
+      input: "standard input",
+      read: () => readUpTo(Deno.stdin, MAX_ANSWER_BYTES + 1),
+    }];
+  }
+  const fromFile = (path: string): Reply => ({
+    input: path,
+    read: () => readNamedFile(path, MAX_ANSWER_BYTES),
+  });
+  if (!lstat(realPath(input))?.isDirectory) return [fromFile(input)];
+  const names = [...Deno.readDirSync(input)].filter((entry) =>
+    !entry.isDirectory && !entry.name.startsWith(".")
+  );
+  if (names.length === 0) throw new UserError(`${input} holds no answers`, "Put one answer in each file");
+  return names.map((entry) => entry.name).sort(compareText).map((name) => fromFile(join(input, name)));
+}

@@ -1,0 +1,75 @@
+// The external judge: the user's own command, started only under --judge.
+import { UserError } from "../core/errors.ts";
+import { inShell, runProgram } from "../core/process.ts";
+import { jsonLine } from "../report/json.ts";
+import { decodeLossy, encodeUtf8 } from "../text/decode.ts";
+import { snippet } from "../text/secrets.ts";
+import { type AnswerProblem, type AnswerRules, checkReply } from "./answer.ts";
+import { MAX_ANSWER_BYTES } from "./answer_text.ts";
+import { packetMarkdown } from "./markdown.ts";
+import type { Packet } from "./packet.ts";
+
+export interface Judge {
+  command: string;
+  timeoutSeconds: number;
+  /** How many packets are with the judge at once. */
+  jobs: number;
+  signal: AbortSignal;
+}
+
+export type Judged<Answer> =
+  & { tries: number }
+  & ({ answer: Answer } | { status: "refused" | "unanswered"; problems: AnswerProblem[] });
+
+const MOST_TRIES = 3;
+const SHELL_CANNOT_RUN = [126, 127];
+const LONGEST_ECHO = 40_000;
+
+/** Sends the packet, and after a bad answer sends it again with the problems. A timeout is not retried. */
+export async function askJudge<Answer>(
+  judge: Judge,
+  packet: Packet,
+  rules: AnswerRules<Answer>,
+): Promise<Judged<Answer>> {
+  const markdown = packetMarkdown(packet);
+  let feedback = "";
+  for (let tries = 1;; tries++) {
+    const { stopped, code, stdout, stderr } = await runProgram({
+      ...inShell(judge.command),
+      input: encodeUtf8(markdown + feedback),
+      timeoutMs: judge.timeoutSeconds * 1000,
+      maxBytes: MAX_ANSWER_BYTES,
+      signal: judge.signal,
+    });
+    const unanswered = (cause: string): Judged<Answer> => ({
+      tries,
+      status: "unanswered",
+      problems: [{ path: "$", message: `is missing: the judge ${cause}` }],
+    });
+    if (stopped === "timeout") {
+      return unanswered(`took more than ${judge.timeoutSeconds} s (see --judge-timeout)`);
+    }
+    const complaint = snippet(decodeLossy(stderr).trim().split("\n").at(-1)!, 200);
+    if (SHELL_CANNOT_RUN.includes(code)) {
+      throw new UserError(`the judge cannot be started: ${complaint}`, "Check --judge");
+    }
+    const reply = decodeLossy(stdout);
+    if (!stopped && (code !== 0 || reply.trim() === "")) {
+      if (tries < MOST_TRIES) continue;
+      return unanswered(
+        `${code === 0 ? "printed nothing" : `exited with status ${code}`}${complaint && ` (${complaint})`}`,
+      );
+    }
+    const checked = checkReply(packet, stdout, rules);
+    if ("answer" in checked) return { tries, ...checked };
+    if (tries === MOST_TRIES) return { tries, status: "refused", ...checked };
+    feedback = feedbackOn(reply, checked.problems);
+  }
+}
+
+/** A judge has no memory of its last try, so that is repeated. Both parts may echo untrusted text. */
+function feedbackOn(reply: string, problems: readonly AnswerProblem[]): string {
+  const earlier = reply.length > LONGEST_ECHO ? "" : `It was, as a JSON string:\n\n${jsonLine(reply)}\n\n`;
+  return `\n## Your last answer was refused\n\n${earlier}Mend these problems, and give the whole answer again:\n\n` +
+    problems.map((problem) => `- ${jsonLine(`${problem.path} ${problem.message}`)}\n`).join("");
+}

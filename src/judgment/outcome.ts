@@ -1,0 +1,37 @@
+// What became of each answer, for `import` and `--judge` alike.
+import * as z from "zod";
+import { plain, type Screen, wrap } from "../report/terminal.ts";
+import { plural } from "../text/strings.ts";
+import { problemSchema } from "./answer.ts";
+
+const outcomeSchema = z.object({
+  input: z.string().describe('The answer\'s file, or "judge"'),
+  name: z.string().nullable().describe("What was judged; null if the answer fits no packet"),
+  status: z.enum(["imported", "refused", "unanswered"]),
+  tries: z.int().min(1).optional(),
+  result: z.string().optional().describe("What the program made of an imported answer, in words"),
+  problems: z.array(problemSchema),
+});
+
+export const importReportSchema = z.object({ schemaVersion: z.literal(1), answers: z.array(outcomeSchema) });
+
+export type Outcome = z.infer<typeof outcomeSchema>;
+
+const COLOURS = { imported: "green", refused: "red", unanswered: "yellow" } as const;
+
+export function outcomesText(screen: Screen, outcomes: readonly Outcome[]): string[] {
+  const lines = outcomes.flatMap(({ input, name, status, tries = 1, result, problems }) => {
+    const origin = tries > 1 ? `${input}, ${tries} tries` : input;
+    const consequence = status === "imported" ? result : "nothing was stored";
+    return [
+      `${screen.paint(COLOURS[status], status)} ${plain(name === null ? origin : `${name} (${origin})`)}: ${
+        plain(consequence ?? "")
+      }`,
+      ...problems.flatMap(({ path, message }) => wrap(`${path} ${message}`, screen.width, "  ", "      ")),
+    ];
+  });
+  const imported = outcomes.filter(({ status }) => status === "imported").length;
+  return outcomes.length > 1
+    ? [...lines, `${imported} of ${plural(outcomes.length, "answer")} imported`]
+    : lines;
+}

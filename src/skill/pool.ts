@@ -1,0 +1,74 @@
+// Freezes skills on this thread and hands them, in batches, to workers.
+import { sum } from "../core/collections.ts";
+import { Interrupted } from "../core/errors.ts";
+import { WorkerClient, type WorkerName } from "../core/workers.ts";
+import { treeSourceOf } from "../snapshot/tree.ts";
+import type { Catalog } from "./catalog.ts";
+import type { SkillSite } from "./discover.ts";
+import { freezeSkill, type FrozenSkill } from "./freeze.ts";
+import type { PoolJob } from "./pool_worker.ts";
+
+export interface PoolLimits {
+  concurrency: number;
+  signal: AbortSignal;
+}
+
+export interface PoolWork<Setup, Reply> {
+  worker: WorkerName;
+  setup: Setup;
+  /** Lets the caller settle a frozen skill without a worker. */
+  settle?(skill: FrozenSkill): boolean;
+  onBatch(replies: { skill: FrozenSkill; reply: Reply }[]): void;
+}
+
+const BATCH_SKILLS = 24;
+const BATCH_BYTES = 4 << 20;
+/** While a worker has one batch, its next is read. */
+const BATCHES_IN_FLIGHT = 2;
+
+/** Throws `Interrupted` once the signal aborts. */
+export async function runPool<Setup, Reply>(
+  { snapshot, options }: Catalog,
+  sites: readonly SkillSite[],
+  { concurrency, signal }: PoolLimits,
+  work: PoolWork<Setup, Reply>,
+): Promise<void> {
+  signal.throwIfAborted();
+  const queue = sites.toReversed();
+  const count = Math.min(concurrency, Math.ceil(queue.length / BATCH_SKILLS));
+  const workers = Array.from({ length: count }, () => new WorkerClient<PoolJob<Setup>, Reply[]>(work.worker));
+  const stop = (): void => {
+    queue.length = 0;
+    for (const worker of workers) worker.stop(new Interrupted());
+  };
+
+  const freezeBatch = async (): Promise<FrozenSkill[]> => {
+    const skills: FrozenSkill[] = [];
+    for (let bytes = 0; queue.length > 0 && skills.length < BATCH_SKILLS && bytes < BATCH_BYTES;) {
+      const skill = await freezeSkill(snapshot, queue.pop()!, options.allFiles);
+      if (work.settle?.(skill)) continue;
+      skills.push(skill);
+      bytes += sum(skill.files.map((file) => file.bytes.length));
+    }
+    return skills;
+  };
+  const feed = async (worker: typeof workers[number]): Promise<void> => {
+    for (let skills = await freezeBatch(); skills.length > 0; skills = await freezeBatch()) {
+      const replies = await worker.call({ skills });
+      work.onBatch(skills.map((skill, index) => ({ skill, reply: replies[index]! })));
+    }
+  };
+
+  signal.addEventListener("abort", stop);
+  try {
+    const start = count > 0 ? { options, tree: treeSourceOf(snapshot), setup: work.setup } : undefined;
+    await Promise.all(workers.flatMap((worker) => [
+      worker.call({ start, skills: [] }),
+      ...Array.from({ length: BATCHES_IN_FLIGHT }, () => feed(worker)),
+    ]));
+  } finally {
+    signal.removeEventListener("abort", stop);
+    stop();
+  }
+  signal.throwIfAborted();
+}
