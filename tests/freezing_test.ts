@@ -5,12 +5,12 @@ test("an unstaged edit is not read, but is mentioned", async (box) => {
   box.stage(skill("peas"));
   const staged = await box.json(["review", "peas"]);
   assert.equal(staged.stderr, "");
-  box.write({ "skills/peas/SKILL.md": "broken", ...skill("fresh") });
+  box.write({ "skills/peas/SKILL.md": "broken", ...skill("fresh"), "skillrev.yaml": "policy: aas" });
   const edited = await box.json(["review", "peas"]);
   assert.deepEqual(edited.json, staged.json);
   assert.match(edited.stderr, /1 skill with unstaged edits, which were not read: peas/);
   const { stderr, summary } = await box.triage();
-  assert.match(stderr, /unstaged edits.*peas[^]*untracked SKILL.md.*skills\/fresh/);
+  assert.match(stderr, /unstaged edits.*peas[^]*untracked SKILL.md.*skills\/fresh[^]*skillrev.yaml/);
   assert.equal(summary.discovered, 1);
   assert.equal((await box.run(["review", "peas", "--worktree"])).code, 1);
   await box.refuses(["review", "fresh"], /untracked.*--worktree/);

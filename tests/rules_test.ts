@@ -20,7 +20,7 @@ const CASES: Record<string, Case> = {
   },
   "late-front-matter": { text: `\n${skillText("late-front-matter")}`, finds: ["error frontmatter_valid:1"] },
   "unclosed-front-matter": {
-    text: `---\nname: unclosed-front-matter\n${WHEN}\n\n${BODY}`,
+    text: `---\nname: unclosed-front-matter\n${WHEN}\n# Seeds\ntext`,
     finds: ["error frontmatter_valid:1"],
   },
   "spaced-delimiters": { text: skillText("spaced-delimiters").replaceAll("---", "---  "), finds: [] },
@@ -67,6 +67,21 @@ const CASES: Record<string, Case> = {
   "no-trigger": { description: "Sorts seeds by month.", finds: ["info missing_trigger:3"] },
   "other-language": { description: "Ordena las semillas por el mes de la siembra.", finds: [] },
   "real-comment": { description: "Sorts seeds. Use when sowing. # keep short", finds: [] },
+  "template": {
+    description: "One line on what this skill does.",
+    finds: ["warning placeholder_description:3", "info missing_trigger:3"],
+  },
+  "late-trigger": { description: "To sort seeds by month, use this skill.", finds: [] },
+  "inner-quote": {
+    description: "'It's for sowing. Use when planning.'",
+    finds: ["error frontmatter_valid:3"],
+    says: /closing quote/,
+  },
+  "tab-indent": {
+    keys: 'metadata:\n\tversion: "1.0.0"',
+    finds: ["error frontmatter_valid:5"],
+    says: /a tab/,
+  },
   "markup": { description: "Sorts <seeds>. Use when a > b.", finds: ["warning description_markup:3"] },
   "stuffed": { description: `Use when ${"seeds ".repeat(8)}`, finds: ["warning keyword_stuffing:3"] },
   "file-for-folder": { files: { scripts: "x" }, finds: ["warning scripts_directory"] },

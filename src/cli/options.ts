@@ -52,6 +52,9 @@ export function withOutput<Args extends unknown[], Flags extends OptionValues, c
     if (name !== undefined && !formats.some((format) => format === name)) {
       throw new InvalidArgumentError(`The formats are ${formats.join(", ")}.`);
     }
+    if (/(?:^|[\\/])skill\.md$/i.test(path)) {
+      throw new InvalidArgumentError("skillrev never overwrites a skill.");
+    }
     if (path === "") throw new InvalidArgumentError("Give a file name.");
     return [...earlier as unknown[] ?? [], { format: name, path }];
   };

@@ -20,6 +20,7 @@ const ratingSchema = z.object({
   confidence: z.number().min(0).max(1),
   evidence: z.array(evidenceSchema).min(1).max(3).describe("Paths start at the skill's folder"),
   advice: z.string().nullable().describe("Null at level 3"),
+  note: z.string().optional().describe("Why the confidence was lowered"),
 });
 
 export const semanticSchema = z.discriminatedUnion("status", [

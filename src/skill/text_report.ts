@@ -58,9 +58,9 @@ function levelRows(screen: Screen, { levels, validation, semantic }: SkillRecord
     const dots = screen.paint(LEVEL_COLOURS[rating.level], "●".repeat(rating.level)) +
       "○".repeat(3 - rating.level);
     const lines = rating.evidence.map((span) => span.startLine);
-    const evidence = `${Math.round(rating.confidence * 100)}% sure, ${lines.length > 1 ? "lines" : "line"} ${
-      lines.join(", ")
-    }`;
+    const evidence = `${Math.round(rating.confidence * 100)}% sure${
+      rating.note ? ` (${rating.note})` : ""
+    }, ${lines.length > 1 ? "lines" : "line"} ${lines.join(", ")}`;
     const judged = semantic?.status === "verified" ? semantic.dimensions[name].level : undefined;
     const beside = judged === undefined
       ? ""
@@ -96,15 +96,20 @@ function semanticText({ paint, width }: Screen, { semantic }: SkillRecord): stri
 function gains(screen: Screen, { levels, validation, findings }: SkillRecord): string[] {
   const fromLevels = DIMENSION_NAMES.flatMap((name) => {
     const { level = 3, advice } = levels[name] ?? {};
-    return advice ? [{ points: (3 - level) * pointsPerLevel(name), text: `${name}: ${advice}` }] : [];
+    return advice ? [{ points: (3 - level) * pointsPerLevel(name), name, advice }] : [];
   });
   const fromChecks = Object.entries(validation.checks).flatMap(([rule, status]) => {
     const hint = findings.find((finding) => finding.rule === rule)?.hint;
-    return hint ? [{ points: pointsForPassing(status), text: `${rule}: ${hint}` }] : [];
+    return hint ? [{ points: pointsForPassing(status), name: rule, advice: hint }] : [];
   });
   const best = [...fromLevels, ...fromChecks].sort((a, b) => b.points - a.points).slice(0, MOST_GAINS);
   if (best.length === 0) return [];
-  const lines = best.flatMap(({ points, text }) => {
+  const said = new Set<string>();
+  const lines = best.flatMap(({ points, name, advice }) => {
+    const fresh = advice.split(/(?<=\.) (?=[A-Z])/).filter((sentence) =>
+      !said.has(sentence) && said.add(sentence)
+    );
+    const text = `${name}: ${fresh.join(" ") || "The same change."}`;
     const label = `+${Number(points.toFixed(1))}`.padStart(6);
     const [first = "", ...rest] = wrap(text, screen.width, " ".repeat(label.length + 2));
     return [screen.paint("green", label) + first.slice(label.length), ...rest];

@@ -35,7 +35,8 @@ export function flatName(id: string): string {
 
 /** Turns an id that came from reviewed input into a path that every file system can hold. */
 export function storedPath(id: string): string {
-  return id.split("/").map((segment) => storedName(segment, /[\0-\x1f%\\:*?"<>|]/g)).join("/");
+  // A folder must not take the name of another id's file.
+  return id.split("/").map((segment) => storedName(segment, /[\0-\x1f%\\:*?"<>|]|\.(?=json$)/g)).join("/");
 }
 
 function storedName(name: string, unsafe: RegExp): string {

@@ -50,8 +50,10 @@ function mistake(message: string, hint: string, line: number): YamlProblem {
 }
 
 function readUnclosed(lines: readonly string[], open: number): FrontMatter {
-  const blank = lines.findIndex((line, index) => index > open && line.trim() === "");
-  const end = blank < 0 ? lines.length : blank;
+  const body = lines.findIndex((line, index) =>
+    index > open && !TOP_LEVEL_KEY.test(line) && !/^\s+\S/.test(line)
+  );
+  const end = body < 0 ? lines.length : body;
   const { fields, problem } = readFields(lines.slice(open + 1, end), open + 1);
   const unclosed = mistake("the opening --- is never closed", "Add a --- line after the last key", open + 1);
   return { fields, lineCount: end, problem: problem?.kind === "unsafe" ? problem : unclosed };
@@ -96,7 +98,7 @@ function recoverFields(lines: readonly string[], offset: number): Map<string, Fi
     const entry = lines.slice(start, starts[position + 1]);
     const [, key = "", rest = ""] = TOP_LEVEL_KEY.exec(entry[0]!)!;
     if (fields.has(key)) return;
-    const parsed = parseFields(`${entry.join("\n")}\n`, offset + start);
+    const parsed = parseFields(`${entry.join("\n").replace(/^\t+/gm, "  ")}\n`, offset + start);
     const raw = squeeze([rest, ...entry.slice(1)].join(" ")).replace(/^(["'])(.*)\1$/, "$2");
     const line = offset + start + 1;
     const field = parsed instanceof Map ? parsed.get(key) : undefined;

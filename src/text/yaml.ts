@@ -113,6 +113,17 @@ function explain(error: YAMLError, text: string): Located {
   if (error.code === "TAB_AS_INDENT") {
     return syntax("a tab is used as indentation", "Indent with spaces", offset);
   }
+  if (error.code === "BAD_DQ_ESCAPE") {
+    return syntax(
+      "a backslash inside double quotes starts no escape",
+      "Use single quotes, or double the backslash",
+      offset,
+    );
+  }
+  if (error.message.endsWith("at node end")) {
+    const hint = 'Put the whole value in double quotes, and write a double quote inside it as \\"';
+    return syntax("more text follows a value's closing quote or bracket", hint, offset);
+  }
   const lineStart = text.lastIndexOf("\n", offset - 1) + 1;
   const hint = /^[ \t]*[\w-]+:[ \t]+\S/.test(text.slice(lineStart, lineStart + 200))
     ? `${QUOTE_IT}, and escape any quotes inside it`

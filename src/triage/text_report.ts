@@ -134,13 +134,17 @@ function sharedText(screen: Screen, shared: ReadonlyMap<string, Tally>): string[
   const tallies = [...shared.values()].sort((a, b) =>
     compareSeverity(a.finding, b.finding) || b.skills - a.skills
   );
+  const fitsPolicy = ["risk", "source"].every((key) =>
+    tallies.some(({ finding }) => finding.message === `Unknown key "${key}"`)
+  );
+  const advice = fitsPolicy ? ["--policy aas declares risk, source and the keys that go with them."] : [];
   return unique(tallies.map(({ finding }) => finding.hint)).flatMap((hint) => [
     ...tallies.filter(({ finding }) => finding.hint === hint)
       .flatMap(({ finding, skills }) =>
         wrap(`${finding.message} (${plural(skills, "skill")})`, screen.width, "  ", "    ")
       ),
     ...wrap(hint, screen.width, "    → ", "      ").map((line) => screen.paint("cyan", line)),
-  ]);
+  ]).concat(advice.flatMap((line) => wrap(line, screen.width, "  ")));
 }
 
 function ruleRows(screen: Screen, queue: readonly Digest[], shared: ReadonlyMap<string, Tally>): string[] {

@@ -1,13 +1,13 @@
 import { unique } from "../../core/collections.ts";
-import { sectionOf } from "../../text/markdown.ts";
+import { type Line, sectionOf } from "../../text/markdown.ts";
 import { quoted } from "../../text/secrets.ts";
 import { listSome, plural } from "../../text/strings.ts";
 import type { Skill } from "../skill.ts";
-import { profileDescription as profile } from "./description_profile.ts";
+import { profileDescription as profile, termsIn } from "./description_profile.ts";
 import { type Feature, ramp } from "./feature.ts";
 
 const GENERIC_HEADING =
-  /^(?:overview|introduction|purpose|summary|instructions?|steps?|usage|examples?|notes?|limitations?|resources?|references?|when|use|do not|how|quick|best|related|prerequisites|requirements|workflow|table of|core|key|context|output|capabilities)\b/i;
+  /^(?:overview|introduction|purpose|summary|instructions?|steps?|usage|examples?|notes?|limitations?|resources?|references?|when|use|do not|how|quick|best|related|prerequisites|requirements|workflow|table of|core|key|context|output|capabilities|execution|mechanism|process|failure|common)\b/i;
 
 export const DESCRIPTION_FEATURES = {
   actions: {
@@ -41,14 +41,18 @@ export const DESCRIPTION_FEATURES = {
     typical: 0.45,
     advice(skill): string {
       const { terms } = profile(skill);
-      const offered = terms.length === 0 ? "nothing" : `only ${quoteSome(terms)}`;
+      const offered = terms.length === 0
+        ? "nothing"
+        : terms.length > 4
+        ? `${terms.length} words`
+        : `only ${quoteSome(terms)}`;
       return `A request can match ${offered}. Add the words that a user would type, with their common ` +
-        `synonyms${topicsOf(skill)}.`;
+        "synonyms and file types.";
     },
   },
   says_when: {
     measure: (skill) => ramp(profile(skill).whenTerms.length, 0, 3),
-    typical: 0.5,
+    typical: 0.35,
     advice(skill): string {
       const { when } = profile(skill);
       if (when !== "") {
@@ -64,12 +68,11 @@ export const DESCRIPTION_FEATURES = {
   when_detail: {
     measure: (skill) => ramp(profile(skill).whenTerms.length, 2, 12),
     typical: 0.3,
-    advice: (skill) =>
-      `After "Use when", give two or three requests in a user's own words${topicsOf(skill)}.`,
+    advice: () => `After "Use when", give two or three requests in a user's own words.`,
   },
   names: {
     measure: (skill) => ramp(profile(skill).names.length, 0, 3),
-    advice: (skill) => `Name the tools, formats or systems that set this skill apart${topicsOf(skill)}.`,
+    advice: () => "Name the tools, formats or systems that set this skill apart.",
   },
   vague_words: {
     measure: (skill) => ramp(profile(skill).vague.length / Math.max(10, profile(skill).wordCount), 0, 0.15),
@@ -104,7 +107,11 @@ function topicsOf(skill: Skill): string {
     : `; the body covers ${listSome(topics.slice(0, 3).map((topic) => quoted(topic)))}`;
 }
 
-function whenSectionLine({ body }: Skill): number | undefined {
+/** A line of the body's own "when" section that names a situation, and not just the skill again. */
+function whenSectionLine({ body, folderName = "" }: Skill): number | undefined {
   const heading = body.headings.find(({ text }) => /^\W{0,4}(?:when to|use\b.{0,20}\bwhen)\b/i.test(text));
-  return heading && sectionOf(body, heading).find((line) => line.kind === "text")?.number;
+  const namesSituation = ({ kind, content, marker }: Line): boolean =>
+    kind === "text" && (marker !== undefined || /\bwhen\b/i.test(content)) &&
+    termsIn(content).filter((term) => !folderName.includes(term)).length >= 4;
+  return heading && sectionOf(body, heading).slice(0, 20).find(namesSituation)?.number;
 }

@@ -9,6 +9,8 @@ import { actionVerb, EMPTY_WORDS, FUNCTION_WORDS, isEnglish, VAGUE_WORDS } from 
 export interface DescriptionProfile {
   text: string;
   line: number;
+  /** It is a template's own text, or only the name again. */
+  placeholder: boolean;
   readable: boolean;
   wordCount: number;
   /** The clauses that say when to use the skill. */
@@ -44,12 +46,16 @@ const TRIGGER = new RegExp(
     "\\b(?:trigger(?:s| words| phrases| keywords)?|use cases?|when to use)\\s?:",
     "\\bwhen(?:ever)? (?:the |a |an )?(?:users?|you|someone|asked|working|an? agent)\\b",
     "(?:^|(?<=[.;!] ))when(?:ever)?\\b",
+    "^(?:use|load|invoke|activate)\\b[^.]{0,60}?\\bwhen(?:ever)?\\b",
+    "^(?:to|for|if)\\b(?=.{0,200}, use this skill)",
     // The same idea in other widespread languages.
     "\\b(?:us[ae]r?|utili[sz]\\p{L}*|ativ\\p{L}+|verwende\\p{L}*|nutze\\p{L}*)\\b[^.]{0,30}?\\b(?:cuando|quando|quand|lorsque|wenn)\\b",
     "当(?=[^。]{1,60}时)|适用于|触发",
   ].join("|"),
   "iu",
 );
+const PLACEHOLDER =
+  /^.{0,50}\bwhat (?:this|the|your) skill does\b[^.]{0,60}\.?$|^\W{0,2}(?:todo|tbd|fixme)(?::|\W{0,2}$)|^\W{0,2}(?:\w+ ){0,3}description(?: goes)? here\W{0,2}$/i;
 const EXCLUSION = /^(?:do not|don't|never|not for|skip)\b/i;
 const CATCH_ALL =
   /\b(?:any|every|all)(?: kinds? of| \p{L}+)? (?:tasks?|requests?|work|conversations?|questions?)\b|\b(?:anything|everything|general[- ]purpose)\b/iu;
@@ -62,12 +68,13 @@ export const profileDescription = perSkill((skill): DescriptionProfile => {
   return {
     text,
     line: skill.frontMatter.fields.get("description")?.line ?? 1,
+    placeholder: PLACEHOLDER.test(text) || (text !== "" && text === stringField(skill.frontMatter, "name")),
     readable: isEnglish(text),
     wordCount: words.length,
     when,
     terms: termsOf(words),
-    whatTerms: termsOf(wordsOf(what)),
-    whenTerms: termsOf(wordsOf(when)),
+    whatTerms: termsIn(what),
+    whenTerms: termsIn(when),
     actions: actionsOf(what),
     listed: unique(what.toLowerCase().split(/[,;、，]| and | or /).map((item) => item.trim())).length - 1,
     names: namesOf(whole),
@@ -101,8 +108,14 @@ function isTerm(word: string): boolean {
   return word.length > 1 && !FUNCTION_WORDS.has(word) && !EMPTY_WORDS.has(word) && !VAGUE_WORDS.has(word);
 }
 
+/** One word for each singular and its plural. */
 function termsOf(words: readonly string[]): string[] {
-  return unique(words.filter(isTerm).map((word) => word.length > 4 ? word.replace(/(?<!s)s$/, "") : word));
+  const stemOf = (word: string): string => word.length > 4 ? word.replace(/['’]?(?<!s)s$/, "") : word;
+  return [...new Map(words.filter(isTerm).map((word) => [stemOf(word), word])).values()];
+}
+
+export function termsIn(text: string): string[] {
+  return termsOf(wordsOf(head(text, LONGEST_READ)));
 }
 
 function actionsOf(what: string): string[] {

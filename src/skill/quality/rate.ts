@@ -40,7 +40,8 @@ function rate(skill: Skill, dimension: Dimension): Rating {
     const gained = weight * (assumed ? feature.typical! : measured);
     return { feature, gained, lost: Math.max(weight, 0) - gained };
   });
-  const blank = aboutDescription ? profileDescription(skill).text === "" : skill.bodyText.trim() === "";
+  const { text, placeholder } = profileDescription(skill);
+  const blank = aboutDescription ? text === "" || placeholder : skill.bodyText.trim() === "";
   const { level, probability } = blank
     ? { level: 1 as const, probability: 1 }
     : likeliestLevel(sum(influences.map(({ gained }) => gained)), cuts);
@@ -50,6 +51,7 @@ function rate(skill: Skill, dimension: Dimension): Rating {
     confidence: Math.round(100 * probability * (readable ? 1 : CONFIDENCE_IN_OTHER_LANGUAGES)) / 100,
     evidence: aboutDescription ? descriptionEvidence(skill) : bodyEvidence(skill, deciding),
     advice: level === 3 ? null : adviceFrom(skill, deciding),
+    ...readable ? {} : { note: "not English" },
   };
 }
 

@@ -42,6 +42,24 @@ export const descriptionMarkup: Rule = {
   },
 };
 
+export const placeholderDescription: Rule = {
+  id: "placeholder_description",
+  category: "spec",
+  severity: "warning",
+  summary: "The description is not a template's text or the name again",
+  detail: "No request matches such a description, so the skill is never chosen.",
+  *check(skill): Iterable<Problem> {
+    const { placeholder, line } = profileDescription(skill);
+    if (placeholder) {
+      yield {
+        line,
+        message: "The description was never filled in",
+        hint: "Say what the skill does and when to use it",
+      };
+    }
+  },
+};
+
 export const missingTrigger: Rule = {
   id: "missing_trigger",
   category: "spec",

@@ -27,7 +27,7 @@ export const frontmatterUnknownKeys: Rule = {
     const known = new Set([...STANDARD_KEYS, ...OWN_KEYS, ...policyKeys, ...CLIENT_OF_KEY.keys()]);
     for (const [key, { line }] of fields) {
       if (known.has(key)) continue;
-      const meant = nearMiss(key, [...known].filter((other) => !fields.has(other)));
+      const meant = nearMiss(key, known);
       const hint = meant
         ? `Did you mean "${meant}"?`
         : "Move it under metadata, or declare it in skillrev.yaml under policy.keys";

@@ -30,6 +30,7 @@ export const VALIDATION_RULES: readonly Rule[] = [
 /** Rules that give findings but leave the validation score alone. */
 export const ADVISORY_RULES: readonly Rule[] = [
   description.descriptionCutShort,
+  description.placeholderDescription,
   description.missingTrigger,
   description.keywordStuffing,
   body.unclosedFence,
