@@ -1,6 +1,7 @@
 // Flags that several commands share. This file and the command definitions load at every start,
 // so they import the code that does the work only inside their actions.
 import { type Command, InvalidArgumentError, Option, type OptionValues } from "@commander-js/extra-typings";
+import type { WorkbenchFlags } from "../assess/workbench.ts";
 import { type FailOn, SEVERITIES } from "../report/finding.ts";
 import type { CatalogRequest } from "../skill/catalog.ts";
 import type { GateFlags } from "./exit.ts";
@@ -110,4 +111,27 @@ export function withJudge<Args extends unknown[], Flags extends OptionValues>(
 export function concurrencyOption(): Option<"--concurrency <n>", undefined, number, number> {
   return new Option("--concurrency <n>", "how many worker threads").argParser(wholeNumber)
     .default(Math.min(navigator.hardwareConcurrency, 8), "one a core, up to 8");
+}
+
+export function repeatable(text: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, text];
+}
+
+/** Which checkpoints run, and what they may reach. */
+export function withWorkbenchFlags<Args extends unknown[], Flags extends OptionValues>(
+  command: Command<Args, Flags>,
+): With<Args, Flags, WorkbenchFlags> {
+  const many = (flags: string, description: string): Option<string, undefined, undefined, string[]> =>
+    new Option(flags, `${description}; may repeat`).argParser(repeatable);
+  return adding(command, [
+    many("--skills <dir>", "take checkpoints from the skills below this folder"),
+    many("--checkpoints <file>", "take checkpoints from this file"),
+    new Option("--force", "ignore preconditions"),
+    many("--allow-run <programs>", "let checks run these, unconfined: php,vendor/bin/phpstan or skill:php"),
+    new Option("--allow-github", "let checks send GET requests to GitHub through gh"),
+    new Option("--timeout <seconds>", "the time for one check").argParser(seconds).default(10),
+    many("--exclude <segment>", "also leave this folder out of content checks"),
+    many("--exclude-only <segment>", "leave out this folder and not the usual ones"),
+    new Option("--config <file>", "read settings from this file, not from skillrev.yaml"),
+  ]);
 }

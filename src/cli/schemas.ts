@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { assessmentSchema } from "../assess/report_schema.ts";
 import { importReportSchema } from "../judgment/outcome.ts";
 import { packetSchema } from "../judgment/packet_schema.ts";
 import { semanticAnswerSchema } from "../semantic/answer.ts";
@@ -24,6 +25,7 @@ const rulesSchema = z.object({
 export const SCHEMAS: Readonly<Record<string, z.ZodType>> = {
   review: recordSchema,
   triage: summarySchema,
+  assess: assessmentSchema,
   finding: findingSchema,
   packet: packetSchema,
   import: importReportSchema,

@@ -4,11 +4,12 @@ import { UserError } from "./errors.ts";
 export const WORKER_SOURCES = {
   triage: "triage/worker.ts",
   semantic: "semantic/worker.ts",
+  sandbox: "sandbox/worker.ts",
 } as const;
 
 export type WorkerName = keyof typeof WORKER_SOURCES;
 
-function workerUrl(name: WorkerName): URL {
+export function workerUrl(name: WorkerName): URL {
   const fromSource = import.meta.url.endsWith(".ts");
   return new URL(fromSource ? `../${WORKER_SOURCES[name]}` : `./${name}-worker.js`, import.meta.url);
 }

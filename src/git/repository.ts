@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import { UserError } from "../core/errors.ts";
 import { lstat } from "../store/files.ts";
-import { git, splitNul, tryGit, withoutFilters } from "./run.ts";
+import { filterOverrides, git, splitNul, tryGit } from "./run.ts";
 
 export interface GitEntry {
   path: string;
@@ -79,8 +79,9 @@ export async function mergeBase(root: string, base: string, tip: string): Promis
 
 /** Tracked files in `scopes` whose work-tree copy differs from the index. */
 export async function unstagedPaths(root: string, scopes: readonly string[]): Promise<string[]> {
+  const config = await filterOverrides(async (args) => (await tryGit(root, args)).stdout);
   return splitNul(
-    await git(root, ["ls-files", "-z", "--modified", ...pathspecs(scopes)], await withoutFilters(root)),
+    await git(root, ["ls-files", "-z", "--modified", ...pathspecs(scopes)], config),
   );
 }
 

@@ -20,12 +20,16 @@ const SAFE_ENVIRONMENT = {
   LC_ALL: "C",
 };
 
+export function gitEnvironment(config: GitConfig): Record<string, string> {
+  return { ...SAFE_ENVIRONMENT, ...configEnvironment([...SAFE_CONFIG, ...config]) };
+}
+
 export function spawnGit(
   cwd: string,
   args: readonly string[],
   { stdin = "null", config = [] }: { stdin?: "piped" | "null"; config?: GitConfig } = {},
 ): Deno.ChildProcess {
-  const env = { ...SAFE_ENVIRONMENT, ...configEnvironment([...SAFE_CONFIG, ...config]) };
+  const env = gitEnvironment(config);
   try {
     return new Deno.Command("git", { args: [...args], cwd, env, stdin, stdout: "piped", stderr: "piped" })
       .spawn();
@@ -72,9 +76,9 @@ export function splitNul(output: string): string[] {
 }
 
 /** Settings that switch off every content filter, since Git runs them when it compares the work tree. */
-export async function withoutFilters(cwd: string): Promise<GitConfig> {
-  const { stdout } = await tryGit(cwd, ["config", "-z", "--name-only", "--get-regexp", "^filter\\."]);
-  return splitNul(stdout).map((key) => [key, key.endsWith(".required") ? "false" : ""]);
+export async function filterOverrides(run: (args: readonly string[]) => Promise<string>): Promise<GitConfig> {
+  const keys = splitNul(await run(["config", "-z", "--name-only", "--get-regexp", "^filter\\."]));
+  return keys.map((key) => [key, key.endsWith(".required") ? "false" : ""]);
 }
 
 /** Unlike `-c`, the environment can carry any key. Entries that the user set there are kept. */

@@ -1,6 +1,8 @@
+import { join } from "node:path";
+import { openFolderSnapshot } from "../snapshot/folder_snapshot.ts";
 import { UserError } from "../core/errors.ts";
 import { describeMode, isRegular, type Snapshot } from "../snapshot/snapshot.ts";
-import { readNamedFile } from "../store/files.ts";
+import { lstat, readNamedFile } from "../store/files.ts";
 import { decodeText } from "../text/decode.ts";
 import { checkSchema, formatPath } from "../text/schema_problems.ts";
 import { formatBytes } from "../text/strings.ts";
@@ -49,6 +51,15 @@ export async function loadSettings(
     throw new UserError(`cannot read ${SETTINGS_FILE}: ${content.reason}`);
   }
   return await parse(content.bytes, SETTINGS_FILE, true);
+}
+
+/** For commands that read the work tree: the settings of the first of `folders` that has some. */
+export function loadFolderSettings(
+  folders: readonly string[],
+  configFile: string | undefined,
+): Promise<LoadedSettings> {
+  const root = folders.find((folder) => lstat(join(folder, SETTINGS_FILE))) ?? folders[0]!;
+  return loadSettings(openFolderSnapshot({ root, isRepository: false }, []), configFile);
 }
 
 async function parse(bytes: Uint8Array, source: string, fromSnapshot: boolean): Promise<LoadedSettings> {

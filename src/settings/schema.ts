@@ -67,15 +67,32 @@ const ignoreSchema = z.strictObject({
   reason: text.optional(),
 });
 
+const waiverSchema = z.strictObject({
+  checkpoint: z.string().regex(/^.+\/.+$/, { error: "must be written as skill/id" }),
+  reason: text,
+  until: z.iso.date({ error: "must be a date such as 2027-03-31" }).optional().describe(
+    "The last day, in UTC",
+  ),
+});
+
+const assessSchema = z.strictObject({
+  exclude: z.array(text).optional().describe("More path segments for content checks to leave out"),
+  excludeOnly: z.array(text).optional().describe("Path segments to leave out in place of the usual ones"),
+  waivers: z.array(waiverSchema).optional(),
+});
+
 export const settingsSchema = z.strictObject({
   policy: z.union([policyName, policySchema]).nullish(),
   rules: z.record(z.string(), z.enum([...SEVERITIES, "off"])).nullish().describe(
     "A severity for each rule id",
   ),
   ignore: z.array(z.union([glob, ignoreSchema])).max(1000).nullish(),
+  assess: assessSchema.nullish(),
 });
 
 export type Settings = z.infer<typeof settingsSchema>;
 export type PolicyRule = z.infer<typeof policyRuleSchema>;
 export type IgnoreEntry = z.infer<typeof ignoreSchema>;
 export type PolicyName = typeof BUILT_IN_POLICIES[number];
+export type AssessSettings = z.infer<typeof assessSchema>;
+export type Waiver = z.infer<typeof waiverSchema>;

@@ -1,4 +1,4 @@
-// The one place that reads YAML. Aliases, anchors and tags are refused before anything is expanded.
+// The one place that reads YAML. Tags, and by default aliases and anchors, are refused before anything is expanded.
 import { Composer, CST, isMap, isScalar, isSeq, LineCounter, Parser, visit } from "yaml";
 import type { Document, Node, YAMLError } from "yaml";
 
@@ -30,7 +30,14 @@ export type YamlResult = { ok: true; document: YamlDocument } | { ok: false; pro
 export const MAX_YAML_DEPTH = 12;
 const QUOTE_IT = "Put the value in quotes";
 
-export function parseYaml(text: string): YamlResult {
+export interface YamlOptions {
+  /** Read every scalar as a string. */
+  textOnly?: boolean;
+  /** Allow anchors and aliases. The library bounds how far they expand. */
+  aliases?: boolean;
+}
+
+export function parseYaml(text: string, { textOnly, aliases }: YamlOptions = {}): YamlResult {
   const lines = new LineCounter();
   const lineOf = (offset: number): number => lines.linePos(offset).line;
   const failure = ({ offset, ...problem }: Located): YamlResult => ({
@@ -39,11 +46,16 @@ export function parseYaml(text: string): YamlResult {
   });
   const tokens = tokenize(text, lines);
   if (!Array.isArray(tokens)) return failure(tokens);
-  const unsafe = tokens.map((token) => findUnsafe(token, 0)).find(Boolean);
+  const unsafe = tokens.map((token) => findUnsafe(token, 0, aliases ?? false)).find(Boolean);
   if (unsafe) return failure(unsafe);
 
   // The library's own test for repeated keys is quadratic.
-  const [document, ...others] = new Composer({ uniqueKeys: false, logLevel: "silent" }).compose(tokens, true);
+  const [document, ...others] = new Composer({
+    uniqueKeys: false,
+    logLevel: "silent",
+    merge: aliases,
+    schema: textOnly ? "failsafe" : "core",
+  }).compose(tokens, true);
   const error = document!.errors[0];
   if (error) return failure(explain(error, text));
   const second = others.find((other) => !isScalar(other.contents) || other.contents.value !== null);
@@ -51,7 +63,19 @@ export function parseYaml(text: string): YamlResult {
   const repeated = findRepeatedKey(document!);
   if (repeated) return failure(repeated);
   const spanOf = (path: YamlPath): YamlSpan => locate(document!, path, text, lineOf);
-  return { ok: true, document: { value: document!.toJS(), spanOf } };
+  try {
+    const value: unknown = document!.toJS();
+    // An alias can point at its own parent; such a value has no end.
+    if (aliases) JSON.stringify(value);
+    return { ok: true, document: { value, spanOf } };
+  } catch {
+    return failure({
+      kind: "unsafe",
+      message: "a YAML alias is unknown or expands too far",
+      hint: "Write the value out",
+      offset: 0,
+    });
+  }
 }
 
 type Located = Omit<YamlProblem, "line"> & { offset: number };
@@ -80,10 +104,14 @@ function tokenize(text: string, lines: LineCounter): CST.Token[] | Located {
 
 const UNSAFE_TOKENS: Record<string, string> = { alias: "an alias", anchor: "an anchor", tag: "a tag" };
 
-function findUnsafe(token: CST.Token | null | undefined, depth: number): Located | undefined {
+function findUnsafe(
+  token: CST.Token | null | undefined,
+  depth: number,
+  aliases: boolean,
+): Located | undefined {
   if (!token) return undefined;
   const feature = UNSAFE_TOKENS[token.type];
-  if (feature) {
+  if (feature && !(aliases && token.type !== "tag")) {
     const hint = "Write the value out, or put it in quotes if it starts with *, & or !";
     return { kind: "unsafe", message: `YAML holds ${feature}`, hint, offset: token.offset };
   }
@@ -94,7 +122,7 @@ function findUnsafe(token: CST.Token | null | undefined, depth: number): Located
     children = token.items.flatMap((item) => [...item.start, item.key, ...item.sep ?? [], item.value]);
   }
   for (const child of children) {
-    const found = findUnsafe(child, depth);
+    const found = findUnsafe(child, depth, aliases);
     if (found) return found;
   }
   return undefined;

@@ -1,0 +1,3 @@
+files:
+  README.md: |
+    # Empty

@@ -1,0 +1,37 @@
+import * as z from "zod";
+import { SEVERITIES } from "../report/finding.ts";
+import { countSchema, findingSchema } from "../report/schema.ts";
+import { STATUSES } from "./verdict.ts";
+
+const resultSchema = z.looseObject({
+  id: z.string(),
+  skill: z.string(),
+  type: z.string(),
+  status: z.enum(STATUSES),
+  severity: z.enum(SEVERITIES),
+  desc: z.string(),
+  evidence: z.string(),
+  fix_skill: z.string(),
+  hint: z.string().optional().describe("How to unblock it"),
+  path: z.string().optional().describe("The file that the evidence names"),
+  line: z.int().min(1).optional(),
+  domain: z.string().optional().describe("Of a review"),
+  unconfined: z.array(z.string()).optional().describe("Programs that ran outside the sandbox"),
+  waiver: z.object({ reason: z.string(), until: z.string().optional() }).optional()
+    .describe("The status stands, but does not count in overall_status"),
+}).describe("Also carries the entry's scope, tags, provenance, source, verified, learning_id and note");
+
+export const assessmentSchema = z.object({
+  schemaVersion: z.literal(1),
+  project: z.string(),
+  timestamp: z.string(),
+  overall_status: z.enum(["PASS", "FAIL", "INCOMPLETE"]),
+  summary: z.record(z.enum(["total", ...STATUSES]), countSchema),
+  skills: z.array(z.object({ id: z.string(), applied: z.boolean(), reason: z.string() })),
+  checkpoints: z.array(resultSchema),
+  problems: z.array(findingSchema).describe("Checkpoint files that could not be read"),
+  overrides: z.array(z.string()).describe("What settings, flags and the environment switched off"),
+});
+
+export type Assessment = z.infer<typeof assessmentSchema>;
+export type CheckpointResult = z.infer<typeof resultSchema>;

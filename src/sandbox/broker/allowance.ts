@@ -1,0 +1,71 @@
+// What `--allow-run` grants.
+import { delimiter, isAbsolute, join, resolve, sep } from "node:path";
+import { UserError } from "../../core/errors.ts";
+import { pathInside } from "../../core/paths.ts";
+import { lstat } from "../../store/files.ts";
+import { realPath } from "../../store/result_folder.ts";
+import type { Mount } from "../protocol.ts";
+
+export interface Allowance {
+  /** Undefined grants it to every skill. */
+  skill?: string;
+  /** A name to find on the PATH, or a path from the project's root. */
+  program: string;
+}
+
+export function parseAllowances(lists: readonly string[]): Allowance[] {
+  return lists.flatMap((list) => list.split(",")).map((item) => {
+    const [, skill, program = ""] = /^(?:([^:/\\]{2,}):)?(.*)$/s.exec(item.trim())!;
+    if (program === "") {
+      throw new UserError("--allow-run holds an empty name", "Write it as php,vendor/bin/phpstan");
+    }
+    if (program === "git") {
+      throw new UserError("--allow-run cannot name git", "Its read-only subcommands always run");
+    }
+    if (program === "gh") throw new UserError("--allow-run cannot name gh", "Pass --allow-github");
+    return { skill, program };
+  });
+}
+
+/** This skill's programs as its shell would name them. */
+export function allowedFor(
+  allowances: readonly Allowance[],
+  skill: string,
+  mounts: readonly Mount[],
+): string[] {
+  return allowances.filter((allowance) => (allowance.skill ?? skill) === skill).flatMap(({ program }) => {
+    if (!/[\\/]/.test(program)) return [program];
+    const real = resolve(mounts[0]!.real, program);
+    const throughMounts = mounts.flatMap(({ at, real: folder }) => {
+      const inside = pathInside(folder, real);
+      return inside === undefined ? [] : [`${at}/${inside}`];
+    });
+    return [viewPath(real), ...throughMounts];
+  });
+}
+
+/** A path of this machine as the worker sees it. The two differ only on Windows. */
+export function viewPath(real: string): string {
+  return sep === "/" ? real : `/${real.replaceAll(sep, "/")}`;
+}
+
+/** Replaces each mount's place in `text` with the real folder. */
+export function toRealPaths(text: string, mounts: readonly Mount[]): string {
+  return mounts.reduce((result, { at, real }) => result.split(at).join(real), text);
+}
+
+/** Relative entries of the PATH are left out: they would let the project supply the program. */
+export function findOnPath(name: string): string | undefined {
+  const endings = Deno.build.os === "windows" ? [".exe", ".cmd", ".bat"] : [""];
+  return (Deno.env.get("PATH") ?? "").split(delimiter).filter((folder) => isAbsolute(folder))
+    .flatMap((folder) => endings.map((ending) => join(folder, name + ending))).find(isExecutable);
+}
+
+export function isExecutable(path: string): boolean {
+  try {
+    const info = lstat(realPath(path));
+    return info !== undefined && info.isFile && ((info.mode ?? 0o111) & 0o111) !== 0;
+  } catch {
+    return false;
+  }
+}

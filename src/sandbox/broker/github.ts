@@ -1,0 +1,146 @@
+// GitHub, reached only through the user's `gh`, only under --allow-github, and only to read.
+import { lazy } from "../../core/collections.ts";
+import type { ProgramResult } from "../../core/process.ts";
+import { decodeLossy } from "../../text/decode.ts";
+import { snippet } from "../../text/secrets.ts";
+import { Blocked } from "../protocol.ts";
+import { runReadOnlyGit } from "./git.ts";
+import { runInstalled } from "./program.ts";
+
+export interface Repository {
+  owner: string;
+  repo: string;
+}
+
+const API_OPTIONS: Record<string, RegExp | null> = {
+  "--paginate": null,
+  "--silent": null,
+  "--method": /^GET$/i,
+  "-X": /^GET$/i,
+  "--header": /^(?:Accept|X-GitHub-Api-Version): ?[\w./+-]+$/i,
+  "-H": /^(?:Accept|X-GitHub-Api-Version): ?[\w./+-]+$/i,
+};
+const VALUE = /^[\w][\w.,/@ -]*$/;
+/** Subcommands that make only GET requests, with their options. */
+const READING_COMMANDS: Record<string, Record<string, RegExp | null>> = {
+  "release view": { "--json": VALUE },
+  "workflow list": { "--json": VALUE, "--all": null, "--limit": VALUE },
+  "run list": Object.fromEntries(
+    ["--json", "--limit", "-L", "--branch", "--workflow", "--status", "--event"].map((name) => [name, VALUE]),
+  ),
+};
+const ENDPOINT = /^\/?(?!graphql)[\w{][\w{}.,:@%+=&?/~-]*$/i;
+const NOT_FOUND = /HTTP 404|^release not found/m;
+
+export class GitHub {
+  readonly #replies = new Map<string, Promise<string | undefined>>();
+
+  constructor(
+    readonly project: string,
+    readonly allowed: boolean,
+    readonly timeoutSeconds: number,
+    readonly signal: AbortSignal,
+  ) {}
+
+  /** The project's repository on GitHub: that of `origin`, else of the first remote there. */
+  readonly remote: () => Promise<Repository | undefined> = lazy(async () => {
+    const remotes = decodeLossy(
+      (await runReadOnlyGit(this.project, this.project, ["remote", "-v"], this.signal)).stdout,
+    );
+    const found = [
+      ...remotes.matchAll(
+        /^(\S+)\t\S*?(?<![\w.-])github\.com(?::\d+)?[:/]([\w-]+)\/([\w.-]+?)(?:\.git)?\/? /gm,
+      ),
+    ];
+    const [, , owner, repo] = found.find(([, name]) => name === "origin") ?? found[0] ?? [];
+    return owner && repo ? { owner, repo } : undefined;
+  });
+
+  /** The reply's body, or undefined for "not found". Each endpoint is asked once. */
+  get(endpoint: string, accept?: string): Promise<string | undefined> {
+    const args = ["api", endpoint, ...accept ? ["--header", `Accept: ${accept}`] : []];
+    const key = args.join(" ");
+    if (!this.#replies.has(key)) {
+      this.#replies.set(
+        key,
+        this.runForCheck(args, this.signal).then(({ code, stdout }) =>
+          code === 0 ? decodeLossy(stdout) : undefined
+        ),
+      );
+    }
+    return this.#replies.get(key)!;
+  }
+
+  /** A file's text, or undefined if that repository does not have it. */
+  file({ owner, repo }: Repository, path: string, ref?: string): Promise<string | undefined> {
+    const encoded = path.split("/").map(encodeURIComponent).join("/");
+    return this.get(
+      `repos/${owner}/${repo}/contents/${encoded}${ref ? `?ref=${encodeURIComponent(ref)}` : ""}`,
+      "application/vnd.github.raw",
+    );
+  }
+
+  /** Runs a screened `gh` command. Any failure but "not found" says nothing about the project, and blocks. */
+  async runForCheck(words: readonly string[], signal: AbortSignal): Promise<ProgramResult> {
+    if (!this.allowed) throw new Blocked("it needs GitHub", "Pass --allow-github, with gh logged in");
+    const args = await this.#screen(words);
+    // gh runs Git in its folder, so it is started in none of the project's.
+    const call = { program: "gh", args, cwd: "/", signal, timeoutMs: this.timeoutSeconds * 1000 };
+    const result = await runInstalled({
+      ...call,
+      env: { GH_PROMPT_DISABLED: "1", GH_NO_UPDATE_NOTIFIER: "1", GH_DEBUG: "", NO_COLOR: "1" },
+    });
+    const complaint = decodeLossy(result.stderr);
+    if (result.code === 0 || NOT_FOUND.test(complaint)) return result;
+    throw new Blocked(
+      `gh failed: ${snippet(complaint, 160)}`,
+      "Check gh auth status, the token's rights and the network",
+    );
+  }
+
+  async #screen(words: readonly string[]): Promise<string[]> {
+    const command = words[0] === "api" ? ["api"] : words.slice(0, 2);
+    const options = words[0] === "api" ? API_OPTIONS : READING_COMMANDS[command.join(" ")];
+    const refuse = (what: string): Blocked =>
+      new Blocked(`gh ${snippet(what)} is not allowed`, "A check may only send GET requests to GitHub");
+    if (!options) throw refuse(command.join(" "));
+    const rest = words.slice(command.length).flatMap((word) =>
+      /^(--[\w-]+)=(.*)$/s.exec(word)?.slice(1) ?? [word]
+    );
+    const screened: string[] = [];
+    const operands: string[] = [];
+    while (rest.length > 0) {
+      const word = rest.shift()!;
+      const value = Object.hasOwn(options, word) ? options[word] : undefined;
+      if (!word.startsWith("-")) operands.push(word);
+      else if (value === null || value?.test(rest[0] ?? "")) {
+        screened.push(word, ...rest.splice(0, value ? 1 : 0));
+      } else throw refuse(`${command.join(" ")} ${word}`);
+    }
+    if (command[0] !== "api") {
+      if (operands.length > 0) throw refuse(words.join(" "));
+      return [...command, ...screened, "--repo", await this.#fill("{owner}/{repo}")];
+    }
+    const [endpoint = ""] = operands;
+    if (operands.length !== 1 || !ENDPOINT.test(endpoint) || /:\/\/|(?:^|\/)\.\.(?:\/|$)/.test(endpoint)) {
+      throw refuse(`api ${operands.join(" ")}`);
+    }
+    return ["api", await this.#fill(endpoint), ...screened];
+  }
+
+  async #fill(template: string): Promise<string> {
+    if (!/\{(?:owner|repo|default_branch)\}/.test(template)) return template;
+    const remote = await this.remote();
+    if (!remote) throw new Blocked("the project has no remote on github.com", "Add one with git remote add");
+    const filled = template.replaceAll("{owner}", remote.owner).replaceAll("{repo}", remote.repo);
+    if (!filled.includes("{default_branch}")) return filled;
+    const branch = /"default_branch":\s*"([^"]+)"/.exec(await this.get("repos/{owner}/{repo}") ?? "")?.[1];
+    if (!branch) {
+      throw new Blocked(
+        `GitHub does not show ${remote.owner}/${remote.repo}`,
+        "Check the remote and the token's rights",
+      );
+    }
+    return filled.replaceAll("{default_branch}", encodeURIComponent(branch));
+  }
+}

@@ -1,0 +1,42 @@
+import { Interrupted, systemReason } from "../../core/errors.ts";
+import { type ProgramCall, type ProgramResult, runProgram } from "../../core/process.ts";
+import { formatBytes } from "../../text/strings.ts";
+import { Blocked } from "../protocol.ts";
+import { findOnPath, isExecutable } from "./allowance.ts";
+
+export type Call = Omit<ProgramCall, "timeoutMs" | "maxBytes"> & { timeoutMs?: number };
+
+const MAX_OUTPUT_BYTES = 16 << 20;
+const KEPT_VARIABLES = ["PATH", "HOME", "LANG", "TMPDIR", "SYSTEMROOT", "TEMP", "USERPROFILE"];
+
+/** Runs a program that the user named: with an argument list, never a shell line, and a trimmed environment. */
+export function runAllowed(call: Call, onStart?: () => void): Promise<ProgramResult> {
+  const kept = KEPT_VARIABLES.flatMap((name) =>
+    Deno.env.get(name) === undefined ? [] : [[name, Deno.env.get(name)!]]
+  );
+  return runInstalled(
+    { ...call, clearEnv: true, env: { ...Object.fromEntries(kept), ...call.env } },
+    onStart,
+  );
+}
+
+/** Whatever keeps the program from giving a whole answer blocks the check. */
+export async function runInstalled(call: Call, onStart?: () => void): Promise<ProgramResult> {
+  const name = call.program;
+  const program = /[\\/]/.test(name) ? isExecutable(name) && name : findOnPath(name);
+  if (!program) throw new Blocked(`the program ${name} is not installed`, "Install it");
+  onStart?.();
+  const result = await runProgram({ timeoutMs: Infinity, ...call, program, maxBytes: MAX_OUTPUT_BYTES })
+    .catch((error) => {
+      throw error instanceof Interrupted
+        ? error
+        : new Blocked(`${name} cannot be started: ${systemReason(error)}`, "Reinstall it");
+    });
+  if (result.stopped === "output") {
+    throw new Blocked(`${name} printed more than ${formatBytes(MAX_OUTPUT_BYTES)}`, "Ask it for less");
+  }
+  if (result.stopped) {
+    throw new Blocked(`${name} ran past the time limit`, "Raise --timeout if it is only slow");
+  }
+  return result;
+}

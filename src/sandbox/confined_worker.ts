@@ -1,0 +1,124 @@
+// One worker, seen from the parent: its permissions, and the limits on each task.
+import { Interrupted, UserError } from "../core/errors.ts";
+import { workerUrl } from "../core/workers.ts";
+import { formatBytes } from "../text/strings.ts";
+import type {
+  FileReport,
+  FromWorker,
+  Obstacle,
+  ProgramReply,
+  ProgramRequest,
+  ShellReport,
+  Task,
+  TaskContext,
+  TaskResult,
+} from "./protocol.ts";
+
+export type Broker = (request: ProgramRequest, signal: AbortSignal) => Promise<ProgramReply>;
+type Result = TaskResult<FileReport | ShellReport>;
+
+const MAX_GROWTH_BYTES = 384 << 20;
+const MEMORY_POLL_MS = 20;
+
+/** Starts a worker that may read `folders`, and may not write, connect, run, or see the environment. */
+export function spawnConfined(url: URL, folders: readonly string[]): Worker {
+  const permissions = {
+    read: [...folders],
+    write: false,
+    net: false,
+    env: false,
+    run: false,
+    ffi: false,
+    sys: false,
+    import: false,
+  };
+  return new Worker(url, { type: "module", deno: { permissions } });
+}
+
+export class ConfinedWorker {
+  readonly #worker: Worker;
+  readonly #ready = Promise.withResolvers<void>();
+  #listener: ((message: FromWorker | { crash: string }) => void) | undefined;
+  /** A worker that was ended in the middle of a task takes no other. */
+  ended = false;
+
+  constructor(folders: readonly string[]) {
+    this.#worker = spawnConfined(workerUrl("sandbox"), folders);
+    this.#ready.promise.catch(() => {});
+    this.#worker.onmessage = ({ data }: MessageEvent<FromWorker>): void => {
+      if (!("ready" in data)) this.#listener?.(data);
+      else if (data.granted.length === 0) this.#ready.resolve();
+      else {this.#ready.reject(
+          new UserError(`Deno did not confine the sandbox: it may ${data.granted.join(", ")}`),
+        );}
+    };
+    this.#worker.onerror = (event): void => {
+      event.preventDefault();
+      this.#ready.reject(new Error(`the sandbox did not start: ${event.message}`));
+      this.#listener?.({ crash: event.message });
+    };
+  }
+
+  async run(
+    task: Task,
+    context: TaskContext,
+    broker: Broker,
+    timeoutSeconds: number,
+    signal: AbortSignal,
+  ): Promise<Result> {
+    await this.#ready.promise;
+    signal.throwIfAborted();
+    const { promise, resolve, reject } = Promise.withResolvers<Result>();
+    const programs = new AbortController();
+    const endWith = (blocked: Obstacle): void => {
+      this.end();
+      resolve({ blocked });
+    };
+    const timer = setTimeout(
+      () =>
+        endWith({
+          reason: `it ran past the time limit of ${timeoutSeconds} s`,
+          hint: "Raise --timeout if it is only slow",
+        }),
+      timeoutSeconds * 1000,
+    );
+    // Deno has no memory limit for one worker, so the growth of the whole process stands in.
+    let startBytes: number | undefined;
+    const poll = setInterval(() => {
+      const { rss } = Deno.memoryUsage();
+      if (rss - (startBytes ??= rss) <= MAX_GROWTH_BYTES) return;
+      endWith({
+        reason: `it used more than ${formatBytes(MAX_GROWTH_BYTES)} of memory`,
+        hint: "Make the check read or keep less",
+      });
+    }, MEMORY_POLL_MS);
+    const interrupt = (): void => reject(new Interrupted());
+    signal.addEventListener("abort", interrupt);
+    this.#listener = (message): void => {
+      if ("result" in message) resolve(message.result);
+      else if ("crash" in message) {
+        endWith({ reason: `the sandbox failed: ${message.crash}`, hint: "Simplify the check" });
+      } else if ("request" in message) {
+        broker(message.request, programs.signal).then(
+          (reply) => this.ended || this.#worker.postMessage({ reply }),
+          reject,
+        );
+      }
+    };
+    this.#worker.postMessage({ task, context });
+    try {
+      return await promise;
+    } finally {
+      this.#listener = undefined;
+      clearTimeout(timer);
+      clearInterval(poll);
+      signal.removeEventListener("abort", interrupt);
+      programs.abort();
+    }
+  }
+
+  end(): void {
+    this.ended = true;
+    this.#worker.terminate();
+  }
+}

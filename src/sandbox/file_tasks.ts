@@ -1,0 +1,138 @@
+import { parseAllDocuments } from "yaml";
+import { messageOf } from "../core/errors.ts";
+import { lineAt, normalizeNewlines } from "../text/decode.ts";
+import { compileRegex, reportedStart, searchLines } from "../text/regex/mod.ts";
+import { redactPrivateKeys, snippet } from "../text/secrets.ts";
+import { matchTarget } from "./glob.ts";
+import { JQ_COMPILE_ERROR, runJq } from "./jq.ts";
+import type { FileNode } from "./nodes.ts";
+import {
+  Blocked,
+  type ExistsTask,
+  type FileReport,
+  type QueryTask,
+  type SearchTask,
+  type Sighting,
+  type Subject,
+} from "./protocol.ts";
+import type { View } from "./view.ts";
+
+const MOST_HITS = 200;
+
+export function checkExists(view: View, { target }: ExistsTask): FileReport {
+  const report: FileReport = { files: 0, hits: [] };
+  for (const match of matchTarget(view, target, [])) {
+    if ("obstacle" in match) noteUnread(view, report, match.obstacle);
+    else if (match.node.kind !== "special") return { files: 1, hits: [{ path: match.path }] };
+  }
+  return report;
+}
+
+export function search(view: View, { subject, pattern, literal, multiline, until }: SearchTask): FileReport {
+  const wanted = normalizeNewlines(pattern);
+  const regex = literal ? undefined : compileRegex(wanted, "pcre", { multiline });
+  const report: FileReport = { files: 0, hits: [] };
+  for (const { path, text } of textsOf(view, subject, report)) {
+    let match = regex && searchLines(regex, text);
+    const offset = regex ? match?.index ?? -1 : text.indexOf(wanted);
+    if (offset < 0 && until === "miss") return { ...report, miss: { path } };
+    if (offset >= 0 && until === "hit") return { ...report, hits: [sightingAt(path, text, offset)] };
+    for (; match && until === "end" && report.hits.length < MOST_HITS;) {
+      const end = match.index + match[0].length;
+      report.hits.push({ path, text: text.slice(reportedStart(match), end) });
+      match = searchLines(regex!, text, Math.max(end, match.index + 1));
+    }
+  }
+  return report;
+}
+
+export async function query(
+  view: View,
+  { subject, format, expression, until }: QueryTask,
+): Promise<FileReport> {
+  const report: FileReport = { files: 0, hits: [] };
+  for (const { path, text } of textsOf(view, subject, report)) {
+    const { holds, says } = await evaluate(text, format, expression);
+    if (holds && until === "hit") return { ...report, hits: [{ path, text: says }] };
+    if (!holds) report.miss ??= { path, text: says };
+    if (!holds && until === "miss") break;
+  }
+  return report;
+}
+
+async function evaluate(
+  text: string,
+  format: QueryTask["format"],
+  expression: string,
+): Promise<{ holds: boolean; says: string }> {
+  let json = text;
+  try {
+    if (format === "yaml") json = yamlAsJson(text);
+  } catch (error) {
+    return { holds: false, says: `is not valid YAML: ${snippet(messageOf(error).split("\n")[0]!)}` };
+  }
+  const { stdout, stderr, exitCode } = await runJq(json, expression, ["-c"]);
+  const complaint = snippet(stderr.split("\n")[0]!.replace(/^jq: (?:error(?: \(at .*?\))?: )?/, ""), 160);
+  if (exitCode === JQ_COMPILE_ERROR) {
+    throw new Blocked(`the jq expression is invalid: ${complaint}`, "Mend the checkpoint");
+  }
+  const last = stdout.trimEnd().split("\n").at(-1)!;
+  if (exitCode !== 0) return { holds: false, says: `fails: ${complaint}` };
+  return { holds: !["", "false", "null"].includes(last), says: `gives ${snippet(last) || "nothing"}` };
+}
+
+/** A project's own YAML may use aliases and tags; the library bounds how far aliases expand. */
+function yamlAsJson(text: string): string {
+  return parseAllDocuments(text, { merge: true, logLevel: "silent" }).map((document) => {
+    if (document.errors[0]) throw document.errors[0];
+    return JSON.stringify(document.toJS() ?? null);
+  }).join("\n");
+}
+
+function* textsOf(
+  view: View,
+  subject: Subject,
+  report: FileReport,
+): Generator<{ path: string; text: string }> {
+  if ("texts" in subject) {
+    for (const [path, text] of Object.entries(subject.texts)) {
+      report.files++;
+      yield { path, text: normalizeNewlines(text) };
+    }
+    return;
+  }
+  for (const match of matchTarget(view, subject.target, subject.excludes)) {
+    try {
+      if ("obstacle" in match) throw match.obstacle;
+      if (match.node.kind !== "file") continue;
+      const text = cleanText(match.node);
+      report.files++;
+      yield { path: match.path, text };
+    } catch (error) {
+      if (!(error instanceof Blocked)) throw error;
+      noteUnread(view, report, error);
+    }
+  }
+}
+
+/** Without a byte order mark, with LF line endings, and decoded from UTF-16 if it has that mark. */
+function cleanText(node: FileNode): string {
+  let text = node.text();
+  if (text.startsWith("\uFFFD\uFFFD")) {
+    const bytes = node.bytes();
+    const encoding = { 0xfffe: "utf-16le", 0xfeff: "utf-16be" }[bytes[0]! << 8 | bytes[1]!];
+    if (encoding) text = new TextDecoder(encoding).decode(bytes);
+  }
+  return (text.includes("\r\n") ? text.replaceAll("\r\n", "\n") : text).slice(
+    text.startsWith("\uFEFF") ? 1 : 0,
+  );
+}
+
+function noteUnread(view: View, report: FileReport, { reason, hint }: Blocked): void {
+  report.unread ??= { reason: view.shorten(reason), hint };
+}
+
+function sightingAt(path: string, text: string, offset: number): Sighting {
+  const line = lineAt(text, offset);
+  return { path, line, text: snippet(redactPrivateKeys(text).split("\n", line)[line - 1]!.trim(), 120) };
+}

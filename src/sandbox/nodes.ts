@@ -1,0 +1,138 @@
+// The entries of the worker's view: files on disk, read lazily and once, and files in memory.
+import { join } from "node:path";
+import { compareText } from "../core/collections.ts";
+import { systemReason } from "../core/errors.ts";
+import { formatBytes } from "../text/strings.ts";
+import { Blocked } from "./protocol.ts";
+
+export type NodeKind = "file" | "folder" | "symlink" | "special";
+
+export interface NodeInfo {
+  mode: number;
+  size: number;
+  mtime: Date;
+}
+
+export interface FileNode {
+  readonly kind: NodeKind;
+  info(): NodeInfo;
+  /** Of a folder, by name. */
+  children(): ReadonlyMap<string, FileNode>;
+  /** Of a symlink. */
+  target(): string;
+  bytes(): Uint8Array;
+  /** The bytes as UTF-8, with nothing normalised. */
+  text(): string;
+}
+
+const MAX_FILE_BYTES = 64 << 20;
+const CACHED_CHARACTERS = 96 << 20;
+const NO_CHILDREN: ReadonlyMap<string, FileNode> = new Map();
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
+/** Git keeps remote URLs and headers, and so tokens, in these. */
+export function isGitConfig(path: string): boolean {
+  return /(?:^|[\\/])\.git[\\/](?:(?:modules|worktrees)[\\/].*[\\/])?config(?:\.worktree)?$/is.test(path);
+}
+
+export class DiskNode implements FileNode {
+  #info: NodeInfo | undefined;
+  #children: Map<string, FileNode> | undefined;
+  #text: string | undefined;
+
+  constructor(readonly kind: NodeKind, readonly real: string, readonly cache = { room: CACHED_CHARACTERS }) {}
+
+  info(): NodeInfo {
+    return this.#info ??= this.#attempt(() => {
+      const { mode, size, mtime } = Deno.lstatSync(this.real);
+      return { mode: (mode ?? 0o755) & 0o7777, size, mtime: mtime ?? new Date(0) };
+    });
+  }
+
+  children(): ReadonlyMap<string, FileNode> {
+    if (this.kind !== "folder") return NO_CHILDREN;
+    return this.#children ??= new Map(
+      this.#attempt(() => [...Deno.readDirSync(this.real)]).sort((a, b) => compareText(a.name, b.name))
+        .flatMap((entry) => {
+          const real = join(this.real, entry.name);
+          const kind = entry.isSymlink
+            ? "symlink"
+            : entry.isDirectory
+            ? "folder"
+            : entry.isFile
+            ? "file"
+            : "special";
+          return isGitConfig(real) ? [] : [[entry.name, new DiskNode(kind, real, this.cache)] as const];
+        }),
+    );
+  }
+
+  target(): string {
+    return this.#attempt(() => Deno.readLinkSync(this.real));
+  }
+
+  bytes(): Uint8Array {
+    if (this.kind !== "file") {
+      throw new Blocked(`${this.real} is not a regular file`, "Leave it out of the check");
+    }
+    if (this.info().size > MAX_FILE_BYTES) {
+      throw new Blocked(
+        `${this.real} is larger than ${formatBytes(MAX_FILE_BYTES)}`,
+        "Leave it out of the check",
+      );
+    }
+    return this.#attempt(() => Deno.readFileSync(this.real));
+  }
+
+  text(): string {
+    if (this.#text !== undefined) return this.#text;
+    const text = decoder.decode(this.bytes());
+    if (text.length > this.cache.room) return text;
+    this.cache.room -= text.length;
+    return this.#text = text;
+  }
+
+  /** Drops what was read, after something may have changed the disk. */
+  forget(): void {
+    this.#children = undefined;
+    this.cache.room = CACHED_CHARACTERS;
+  }
+
+  #attempt<T>(action: () => T): T {
+    try {
+      return action();
+    } catch (error) {
+      throw new Blocked(`${this.real} cannot be read: ${systemReason(error)}`, "Make it readable");
+    }
+  }
+}
+
+export class MemoryNode implements FileNode {
+  constructor(
+    readonly kind: NodeKind,
+    readonly content: Uint8Array = new Uint8Array(),
+    readonly mode = kind === "file" ? 0o644 : 0o755,
+    readonly mtime = new Date(),
+    readonly inherited: () => ReadonlyMap<string, FileNode> = () => NO_CHILDREN,
+  ) {}
+
+  info(): NodeInfo {
+    return { mode: this.mode, size: this.content.length, mtime: this.mtime };
+  }
+
+  children(): ReadonlyMap<string, FileNode> {
+    return this.inherited();
+  }
+
+  target(): string {
+    return this.text();
+  }
+
+  bytes(): Uint8Array {
+    return this.content;
+  }
+
+  text(): string {
+    return decoder.decode(this.content);
+  }
+}

@@ -1,0 +1,105 @@
+// The messages between the sandbox and its confined worker.
+export type Task = ExistsTask | SearchTask | QueryTask | ShellTask;
+
+export interface ExistsTask {
+  kind: "exists";
+  target: string;
+}
+
+/** Files of the project, or texts that the parent fetched. */
+export type Subject = { target: string; excludes: readonly string[] } | { texts: Record<string, string> };
+
+export interface SearchTask {
+  kind: "search";
+  subject: Subject;
+  pattern: string;
+  literal: boolean;
+  multiline: boolean;
+  /** Stop at the first file that matches, or at the first that does not; or collect every match. */
+  until: "hit" | "miss" | "end";
+}
+
+export interface QueryTask {
+  kind: "query";
+  subject: Subject;
+  format: "json" | "yaml";
+  expression: string;
+  until: "hit" | "miss";
+}
+
+export interface ShellTask {
+  kind: "shell";
+  script: string;
+  /** A PCRE that a line of the output must match. */
+  expected?: string;
+}
+
+/** Why something could not be checked, and what would let it be. */
+export interface Obstacle {
+  reason: string;
+  hint: string;
+}
+
+export interface Sighting {
+  path: string;
+  line?: number;
+  text?: string;
+}
+
+export interface FileReport {
+  /** How many files were examined before the answer was known. */
+  files: number;
+  hits: Sighting[];
+  miss?: Sighting;
+  /** A file that matched the target but could not be examined. */
+  unread?: Obstacle;
+}
+
+export interface ShellReport {
+  code: number;
+  stdout: string;
+  stderr: string;
+  matchesExpected?: boolean;
+  /** Mistakes in the command that a real shell would also have let pass, such as an invalid regex. */
+  mistakes: { message: string; spoilsPass: boolean }[];
+}
+
+export type ReportOf<T extends Task> = T extends ShellTask ? ShellReport : FileReport;
+export type TaskResult<Report> = { report: Report } | { blocked: Obstacle };
+
+export interface ProgramRequest {
+  /** A bare name, or an absolute path in the worker's view. */
+  program: string;
+  args: string[];
+  cwd: string;
+  input: Uint8Array;
+  env: Record<string, string>;
+}
+
+export type ProgramReply = { code: number; stdout: Uint8Array; stderr: Uint8Array } | { blocked: Obstacle };
+
+export interface Mount {
+  /** Where the folder appears in the worker's view, and where it is on this machine. */
+  at: string;
+  real: string;
+}
+
+export interface TaskContext {
+  /** The first is the project. */
+  mounts: Mount[];
+  variables: Record<string, string>;
+  /** Programs that the user allowed: names, and absolute paths in the worker's view. */
+  allowed: string[];
+}
+
+export type ToWorker = { task: Task; context: TaskContext } | { reply: ProgramReply };
+export type FromWorker = { ready: true; granted: string[] } | { request: ProgramRequest } | {
+  result: TaskResult<FileReport | ShellReport>;
+};
+
+/** Ends a task as blocked. */
+export class Blocked extends Error implements Obstacle {
+  constructor(readonly reason: string, readonly hint: string) {
+    super(reason);
+  }
+}

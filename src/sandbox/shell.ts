@@ -1,0 +1,195 @@
+// Runs one command check in just-bash, with our own tools where its differ from the real ones.
+import { Bash, type Command, getCommandNames } from "just-bash/browser";
+import { messageOf } from "../core/errors.ts";
+import { encodeUtf8, normalizeNewlines } from "../text/decode.ts";
+import { compileRegex, describePatternError, searchLines } from "../text/regex/mod.ts";
+import { snippet } from "../text/secrets.ts";
+import { head } from "../text/strings.ts";
+import { MemoryNode } from "./nodes.ts";
+import { Blocked, type ShellReport, type ShellTask } from "./protocol.ts";
+import { lacksOption, type Session } from "./session.ts";
+import { shellFileSystem } from "./shell_fs.ts";
+import { LAUNCH, REWRITE, routeCommands, routedSource, SOURCE_PATH, syntaxProblem } from "./syntax.ts";
+import { find } from "./tools/find.ts";
+import { grep } from "./tools/grep.ts";
+import { jq } from "./tools/jq.ts";
+import { gh, git, runOutside } from "./tools/outside.ts";
+import { launch, nestedShell, readScript } from "./tools/scripts.ts";
+import { type Call, type ExecResult, result, type Tool } from "./tools/tool.ts";
+import { xargs } from "./tools/xargs.ts";
+import { TEMPORARY_FOLDER } from "./view.ts";
+
+/** These describe the machine or only approximate their namesakes, so they count as outside programs. */
+const NOT_BUILT_IN = [
+  "rg",
+  "file",
+  "html-to-markdown",
+  "hostname",
+  "whoami",
+  "tree",
+  "du",
+  "gzip",
+  "gunzip",
+  "zcat",
+];
+const STOCK_TOOLS = getCommandNames().filter((name) => !NOT_BUILT_IN.includes(name));
+
+const OWN_TOOLS: Record<string, Tool> = {
+  grep,
+  egrep: grep,
+  fgrep: grep,
+  find,
+  xargs,
+  jq,
+  git,
+  gh,
+  bash: nestedShell,
+  sh: nestedShell,
+  trap,
+  realpath,
+  [LAUNCH]: launch,
+  [SOURCE_PATH]: sourcePath,
+  [REWRITE]: ({ args }) => result(0, routedSource(args.join(" "))),
+};
+
+const MAX_BYTES = 32 << 20;
+/** Counts are left to the time limit, so that a large project is not mistaken for a runaway. */
+const MANY = 1e9;
+const LIMITS = {
+  maxOutputSize: MAX_BYTES,
+  maxStringLength: MAX_BYTES,
+  maxCommandCount: MANY,
+  maxLoopIterations: MANY,
+  maxAwkIterations: MANY,
+  maxSedIterations: MANY,
+  maxWorkUnits: MANY,
+};
+const LIMIT_REACHED = /executionLimits|limit exceeded|(?:size|depth|deadline) exceeded|exceeded [^\n]*limit/;
+const STOCK_GAP =
+  /(?:unrecognized|invalid|unknown) option.*|.*(?:not supported|unsupported|not implemented).*/i;
+const LONGEST_KEPT_OUTPUT = 16_000;
+
+export async function runShell(session: Session, { script, expected }: ShellTask): Promise<ShellReport> {
+  const source = normalizeNewlines(script);
+  const problem = syntaxProblem(source);
+  if (problem !== undefined) {
+    throw new Blocked(`the command cannot be parsed: ${snippet(problem, 160)}`, "Mend the checkpoint");
+  }
+  const wanted = expected === undefined ? undefined : compileRegex(expected, "pcre");
+  const { exitCode: code, stdout, stderr } = await openShell(session)
+    .exec(source, { rawScript: true, signal: session.stop.signal })
+    .catch((error) => result(126, "", messageOf(error)));
+  const obstacle = session.obstacle ?? failureOfShell(code, stderr);
+  if (obstacle) throw new Blocked(obstacle.reason, obstacle.hint);
+  return {
+    code,
+    stdout: head(stdout, LONGEST_KEPT_OUTPUT),
+    stderr: head(stderr, LONGEST_KEPT_OUTPUT),
+    matchesExpected: wanted && searchLines(wanted, normalizeNewlines(stdout) || "\n") !== undefined,
+    mistakes: session.mistakes.slice(0, 20),
+  };
+}
+
+/** Statuses 126 and 127 come with a complaint when the shell, and not the command, gave up. */
+function failureOfShell(code: number, stderr: string): Blocked | undefined {
+  if ((code !== 126 && code !== 127) || stderr.trim() === "") return undefined;
+  const complaint = snippet(stderr.trim().split("\n").at(-1)!.replace(/, increase .*/, ""), 160);
+  return new Blocked(`the shell gave up: ${complaint}`, "Make the command do or print less");
+}
+
+function openShell(session: Session): Bash {
+  const { allowed, variables } = session.context;
+  const tools = new Map<string, Tool>([
+    ...STOCK_TOOLS.map((name) => [name, stockTool] as const),
+    ...Object.entries(OWN_TOOLS),
+    ...allowed.filter((name) => !name.includes("/")).map((name) =>
+      [name, (call: Call) => runOutside(call)] as const
+    ),
+  ]);
+  // Asking whether a program exists is as unanswerable as running it.
+  const hasProgram = (name: string): boolean => {
+    if (tools.has(name)) return true;
+    session.block(
+      new Blocked(
+        `it needs the program ${snippet(name)}`,
+        `Pass --allow-run ${snippet(name)} if you trust it`,
+      ),
+    );
+    return false;
+  };
+  const bash = new Bash({
+    fs: shellFileSystem(session, hasProgram),
+    cwd: session.view.project,
+    env: { HOME: "/home/check", TMPDIR: TEMPORARY_FOLDER, ...variables },
+    executionLimits: LIMITS,
+    defenseInDepth: false,
+    customCommands: [...tools].map(([name, tool]) => commandOf(name, tool, session)),
+  });
+  bash.registerTransformPlugin({ name: "route", transform: ({ ast }) => (routeCommands(ast), { ast }) });
+  // `command -v` asks this private table and never the file system. A test holds the pinned version to that.
+  const { commands } = bash as unknown as { commands: Map<string, unknown> };
+  for (const name of NOT_BUILT_IN) if (!tools.has(name)) commands.delete(name);
+  commands.has = hasProgram;
+  return bash;
+}
+
+function commandOf(name: string, tool: Tool, session: Session): Command {
+  return {
+    name,
+    async execute(args, shell): Promise<ExecResult> {
+      try {
+        return await tool({ name, args, shell, session });
+      } catch (error) {
+        const reason = describePatternError(error) ??
+          `${name} gave up: ${snippet(messageOf(error).replace(/, increase .*/, ""), 160)}`;
+        session.block(error instanceof Blocked ? error : new Blocked(reason, "Simplify the command"));
+        return result(126);
+      }
+    },
+  };
+}
+
+async function stockTool({ name, args, shell }: Call): Promise<ExecResult> {
+  // Its regex engine has no back-references, and takes a pattern with one for a pattern that never matches.
+  if (name === "sed" && args.some((arg) => /(?:^|[;{\s])s([/|#,@])(?:\\.|(?!\1)[^\\])*?\\[1-9]/.test(arg))) {
+    throw lacksOption(name, "back-references in a pattern");
+  }
+  const outcome = await shell.origCommand!(args);
+  const own = outcome.stderr.split("\n").filter((line) =>
+    line.startsWith(`${name}: `) && !/No such file|directory|can't read/.test(line)
+  );
+  const gap = own.find((line) =>
+    STOCK_GAP.test(line) || LIMIT_REACHED.test(line) || name === "sed" || name === "awk"
+  );
+  if (outcome.exitCode !== 0 && gap !== undefined) {
+    throw lacksOption(name, `what this needs (${snippet(gap.slice(name.length + 2))})`);
+  }
+  return outcome;
+}
+
+/** Scripts use it to remove their temporary files, which vanish here anyway. */
+function trap({ args: [handler = ""] }: Call): ExecResult {
+  if (/^(?:-|rm [^;&|\n]*|)$/.test(handler)) return result(0);
+  throw new Blocked(
+    "the built-in shell lacks trap, except to remove files",
+    "Do without it, or pass --allow-run bash",
+  );
+}
+
+function realpath({ args, session, shell }: Call): ExecResult {
+  const option = args.find((arg) => arg.startsWith("-"));
+  if (option) throw lacksOption("realpath", option);
+  const paths = args.map((arg) => session.find(shell.cwd, arg)?.path);
+  return result(paths.includes(undefined) ? 1 : 0, paths.map((path) => path ? `${path}\n` : "").join(""));
+}
+
+/** The file for `source` to read: the named one, or a copy in which commands are routed. */
+function sourcePath(call: Call): ExecResult {
+  const [path = ""] = call.args;
+  const source = readScript(call, path);
+  const routed = routedSource(source);
+  if (routed === source) return result(0, path.includes("/") ? path : `./${path}`);
+  const copy = `${TEMPORARY_FOLDER}/.source-${crypto.randomUUID()}`;
+  call.session.view.write(copy, new MemoryNode("file", encodeUtf8(routed)), routed.length);
+  return result(0, copy);
+}

@@ -1,0 +1,118 @@
+import type { ExecResult, ResolvedCommandContext } from "just-bash/browser";
+import { latin1AsText } from "../latin1.ts";
+import { lacksOption, type Session } from "../session.ts";
+
+export type { ExecResult };
+
+export interface Call {
+  name: string;
+  args: string[];
+  shell: ResolvedCommandContext;
+  session: Session;
+}
+
+/** A command of the sandbox's shell. It may throw `Blocked`. */
+export type Tool = (call: Call) => ExecResult | Promise<ExecResult>;
+
+export function result(exitCode: number, stdout = "", stderr = ""): ExecResult {
+  return { exitCode, stdout, stderr, stdoutKind: "text" };
+}
+
+/** Reading standard input consumes it, which matters inside a `while read` loop. */
+export function inputBytes({ shell }: Call): string {
+  return shell.stdin as unknown as string;
+}
+
+export function inputText(call: Call): string {
+  return latin1AsText(inputBytes(call));
+}
+
+export function shellQuote(word: string): string {
+  return `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+/** Runs shell source as a child process would run: with the exported variables and nothing else. */
+export function runSource({ shell }: Call, source: string, input = "", variables = {}): Promise<ExecResult> {
+  const { cwd } = shell;
+  const env = { ...shell.exportedEnv, ...variables };
+  return shell.exec!(source, {
+    cwd,
+    env,
+    replaceEnv: true,
+    stdin: input,
+    stdinKind: "bytes",
+    signal: shell.signal,
+  });
+}
+
+export function runWords(call: Call, words: readonly string[], input = ""): Promise<ExecResult> {
+  return runSource(call, words.map(shellQuote).join(" "), input);
+}
+
+/** Gathers what several commands print. */
+export class Output {
+  stdout = "";
+  stderr = "";
+
+  add({ stdout, stderr }: ExecResult): void {
+    this.stdout += stdout;
+    this.stderr += stderr;
+  }
+}
+
+export interface OptionTable {
+  /** Letters of options without a value, and with one. */
+  flags: string;
+  valued: string;
+  /** Long names; a letter maps one to its short form. A final `=` says that it takes a value. */
+  long: Readonly<Record<string, string>>;
+  /** The first operand ends the options. */
+  inOrder?: boolean;
+}
+
+export class UnknownOption extends Error {}
+
+/** GNU's option syntax. Each option is given as its letter, or its long name if it has none. */
+export function parseOptions(
+  args: readonly string[],
+  table: OptionTable,
+): { options: [string, string][]; operands: string[] } {
+  const options: [string, string][] = [];
+  const operands: string[] = [];
+  const rest = args.toReversed();
+  const valueOf = (option: string): string => {
+    if (rest.length === 0) throw new UnknownOption(`${option} without a value`);
+    return rest.pop()!;
+  };
+  while (rest.length > 0) {
+    const arg = rest.pop()!;
+    if (arg === "--") break;
+    if (!/^-./s.test(arg)) {
+      operands.push(arg);
+      if (table.inOrder) break;
+    } else if (arg.startsWith("--")) {
+      const [, name = "", value] = /^--([^=]*)(?:=(.*))?$/s.exec(arg)!;
+      const known = [name, `${name}=`].find((key) => Object.hasOwn(table.long, key));
+      if (known === undefined) throw new UnknownOption(`--${name}`);
+      options.push([table.long[known] || name, value ?? (known.endsWith("=") ? valueOf(arg) : "")]);
+    } else {
+      for (let at = 1; at < arg.length; at++) {
+        const letter = arg[at]!;
+        if (!table.flags.includes(letter) && !table.valued.includes(letter)) {
+          throw new UnknownOption(`-${letter}`);
+        }
+        options.push([letter, table.valued.includes(letter) ? arg.slice(at + 1) || valueOf(arg) : ""]);
+        if (table.valued.includes(letter)) break;
+      }
+    }
+  }
+  return { options, operands: [...operands, ...rest.reverse()] };
+}
+
+export function parseOrBlock({ name, args }: Call, table: OptionTable): ReturnType<typeof parseOptions> {
+  try {
+    return parseOptions(args, table);
+  } catch (error) {
+    throw error instanceof UnknownOption ? lacksOption(name, error.message) : error;
+  }
+}
