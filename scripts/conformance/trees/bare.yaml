@@ -1,3 +1,0 @@
-files:
-  README.md: |
-    # Empty
