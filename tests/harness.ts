@@ -186,3 +186,9 @@ export async function waitFor(condition: () => boolean) {
     await new Promise((resolve) => setTimeout(resolve, 2));
   }
 }
+
+export function filesUnder(folder: string): string[] {
+  return [...Deno.readDirSync(folder)].flatMap(({ name, isDirectory }) =>
+    isDirectory ? filesUnder(`${folder}/${name}`) : name === ".lock" ? [] : [`${folder}/${name}`]
+  );
+}

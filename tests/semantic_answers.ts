@@ -30,9 +30,3 @@ export function importAnswer(box: Sandbox, name: string, answer: unknown, ...fla
   const stdin = typeof answer === "string" ? answer : JSON.stringify(answer);
   return box.json(["semantic", "import", name, "--input", "-", ...flags], { stdin });
 }
-
-export function filesUnder(folder: string): string[] {
-  return [...Deno.readDirSync(folder)].flatMap(({ name, isDirectory }) =>
-    isDirectory ? filesUnder(`${folder}/${name}`) : name === ".lock" ? [] : [`${folder}/${name}`]
-  );
-}

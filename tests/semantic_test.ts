@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import MarkdownIt from "markdown-it";
-import { FAKE_TOKEN, type Sandbox, skill, skillText, test, waitFor } from "./harness.ts";
-import { answerTo, filesUnder, importAnswer, packetOf } from "./semantic_answers.ts";
+import { FAKE_TOKEN, filesUnder, type Sandbox, skill, skillText, test, waitFor } from "./harness.ts";
+import { answerTo, importAnswer, packetOf } from "./semantic_answers.ts";
 
 const sha256 = (text: string) => createHash("sha256").update(text).digest("hex");
 const sortKeys = (_: string, value: unknown) =>

@@ -31,9 +31,12 @@ async function drawLine(pattern: string, multiline: boolean, seed: number): Prom
   // The generator knows no lookaround, named group or reference; and only printable ASCII is wanted.
   const simple = regex.source.replace(LOOKAROUND, "").replace(/\?<g\d+>|\\k<g\d+>/g, "")
     .replaceAll("[^", "[^\\u{0}-\\u{1f}\\u{7f}-\\u{10ffff}");
+  // An empty set, as for \n in a search by line, matches nothing.
+  if (simple.includes("[]")) return undefined;
   const lines = await fc.sample(fc.stringMatching(new RegExp(`^${simple}$`, "u"), { size: "xsmall" }), {
     seed,
     numRuns: 12,
   });
-  return lines.find((line) => line.search(regex) >= 0);
+  // A final CR would make a CRLF, which checkpoints read as LF and grep does not.
+  return lines.find((line) => !line.includes("\r") && line.search(regex) >= 0);
 }

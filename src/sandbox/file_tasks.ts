@@ -1,4 +1,4 @@
-import { parseAllDocuments } from "yaml";
+import { parseAllDocuments, YAMLError } from "yaml";
 import { messageOf } from "../core/errors.ts";
 import { lineAt, normalizeNewlines } from "../text/decode.ts";
 import { compileRegex, reportedStart, searchLines } from "../text/regex/mod.ts";
@@ -69,7 +69,11 @@ async function evaluate(
   try {
     if (format === "yaml") json = yamlAsJson(text);
   } catch (error) {
-    return { holds: false, says: `is not valid YAML: ${snippet(messageOf(error).split("\n")[0]!)}` };
+    if (!(error instanceof YAMLError)) throw error;
+    return {
+      holds: false,
+      says: `fails, as the file is not valid YAML: ${snippet(messageOf(error).split("\n")[0]!)}`,
+    };
   }
   const { stdout, stderr, exitCode } = await runJq(json, expression, ["-c"]);
   const complaint = snippet(stderr.split("\n")[0]!.replace(/^jq: (?:error(?: \(at .*?\))?: )?/, ""), 160);

@@ -1,4 +1,5 @@
 // The confined worker. Deno lets it read the mounted folders and do nothing else.
+import "./globals.ts";
 import { messageOf } from "../core/errors.ts";
 import { describePatternError } from "../text/regex/mod.ts";
 import { checkExists, query, search } from "./file_tasks.ts";
