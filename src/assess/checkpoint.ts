@@ -1,5 +1,7 @@
 import type { Severity } from "../report/finding.ts";
 import type { Obstacle } from "../sandbox/protocol.ts";
+import type { CheckRunner } from "./run_check.ts";
+import type { Verdict } from "./verdict.ts";
 
 export interface ExistsCheck {
   kind: "exists";
@@ -55,7 +57,14 @@ export interface UnusableCheck extends Obstacle {
   kind: "unusable";
 }
 
+/** A check of a built-in pack that takes code. It may throw `Blocked`. */
+export interface NativeCheck {
+  kind: "native";
+  run(runner: CheckRunner): Promise<Verdict>;
+}
+
 export type MechanicalCheck =
+  | NativeCheck
   | ExistsCheck
   | SearchCheck
   | QueryCheck
@@ -76,6 +85,10 @@ export interface Checkpoint {
   check: Check;
   /** Fields that skillrev only passes on, such as `tags`. */
   carried: Record<string, unknown>;
+  /** The entry as it was written. */
+  fields?: Record<string, unknown>;
+  /** From a `# Predicts:` comment above or inside the entry. */
+  predicts?: string;
   list: ListName;
   line: number;
   endLine: number;

@@ -14,7 +14,7 @@ import type { CheckpointFile } from "./checkpoint.ts";
 import { brokenFile, MAX_CHECKPOINTS_BYTES, parseCheckpoints } from "./parse.ts";
 
 export const CHECKPOINTS_FILE = "checkpoints.yaml";
-const PROJECT_SHELVES = [".claude/skills", ".agents/skills", "skills"];
+export const PROJECT_SHELVES = [".claude/skills", ".agents/skills", "skills"];
 const HOME_SHELVES = [".claude/skills", ".agents/skills", ".claude/plugins/cache"];
 const NEVER_ENTERED = [".git", "node_modules"];
 
@@ -27,6 +27,8 @@ export interface CheckedSkill {
   file: CheckpointFile;
   /** Set when another copy of this skill runs in its place. */
   shadowedBy?: string;
+  /** A pack that is loaded only because an answer may be about it. */
+  unasked?: boolean;
 }
 
 export interface SkillSources {

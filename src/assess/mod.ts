@@ -1,4 +1,8 @@
-export { assessmentOf, runSkills } from "./assess.ts";
+export { runSkills } from "./assess.ts";
+export { fullRun } from "./full_run.ts";
 export { openSeverities } from "./report.ts";
+export { Board } from "./reviews/board.ts";
+export { importReviews, judgeReviews } from "./reviews/import.ts";
+export { packetListText, storePackets } from "./reviews/manifest.ts";
 export { assessmentText } from "./text_report.ts";
 export { withWorkbench } from "./workbench.ts";

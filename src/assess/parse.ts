@@ -5,7 +5,7 @@ import { nearMiss } from "../text/nearest.ts";
 import { quoted } from "../text/secrets.ts";
 import { formatBytes, sentence } from "../text/strings.ts";
 import { parseYaml, type YamlDocument } from "../text/yaml.ts";
-import { type CheckpointFile, LISTS, type Remark } from "./checkpoint.ts";
+import { type Checkpoint, type CheckpointFile, LISTS, type Remark } from "./checkpoint.ts";
 import { parseEntry } from "./parse_entry.ts";
 
 export const MAX_CHECKPOINTS_BYTES = 2 << 20;
@@ -20,7 +20,7 @@ export function parseCheckpoints(bytes: Uint8Array): CheckpointFile {
   // Every scalar stays text, so that a pattern such as 8.10 keeps its last digit.
   const parsed = parseYaml(decoded.text, { textOnly: true, aliases: true });
   return parsed.ok
-    ? readDocument(parsed.document)
+    ? readDocument(parsed.document, decoded.text.split("\n"))
     : brokenFile(parsed.problem.line, sentence(parsed.problem.message), parsed.problem.hint);
 }
 
@@ -29,7 +29,7 @@ export function brokenFile(line: number, message: string, hint: string): Checkpo
   return { preconditions: [], checkpoints: [], remarks: [broken], broken };
 }
 
-function readDocument({ value, spanOf }: YamlDocument): CheckpointFile {
+function readDocument({ value, spanOf }: YamlDocument, source: readonly string[]): CheckpointFile {
   const empty = brokenFile(1, "The file holds no checkpoints", "List them under mechanical or llm_reviews");
   if (!isRecord(value)) return empty;
   const file: CheckpointFile = {
@@ -84,6 +84,7 @@ function readDocument({ value, spanOf }: YamlDocument): CheckpointFile {
         spanOf: (key) => spanOf(key === undefined ? [list, index] : [list, index, key]),
       });
       const { id, line } = checkpoint;
+      checkpoint.predicts = predictionOf(source, checkpoint);
       file.remarks.push(...remarks);
       if (list === "preconditions") {
         file.preconditions.push(checkpoint);
@@ -104,4 +105,10 @@ function readDocument({ value, spanOf }: YamlDocument): CheckpointFile {
     }
   }
   return file.checkpoints.length > 0 ? file : { ...empty, skillId: file.skillId };
+}
+
+function predictionOf(source: readonly string[], { line, endLine }: Checkpoint): string | undefined {
+  let first = line - 1;
+  while (/^\s*#/.test(source[first - 1] ?? "")) first--;
+  return /(?:^|\s)# Predicts: *(\S.*)/.exec(source.slice(first, endLine).join("\n"))?.[1];
 }

@@ -71,6 +71,7 @@ class EntryReader {
       fixSkill: this.#plain("fix_skill"),
       check: this.#checkOrUnusable(type, desc),
       carried: Object.fromEntries(CARRIED.flatMap((key) => key in fields ? [[key, fields[key]]] : [])),
+      fields,
       list,
       line: spanOf().line,
       endLine: spanOf().endLine,
@@ -86,7 +87,7 @@ class EntryReader {
           "unknown_field",
           "warning",
           key,
-          `${quoted(key)} has no effect on a ${type} check`,
+          `${quoted(key)} has no effect on the type ${type}`,
           meant ? `Did you mean "${meant}"?` : "Remove it",
         );
       }
@@ -96,7 +97,7 @@ class EntryReader {
           "wrong_list",
           "warning",
           undefined,
-          `A ${type} entry stands under ${this.raw.list}`,
+          `An entry of type ${type} stands under ${this.raw.list}`,
           `Move it to ${home}`,
         );
       }

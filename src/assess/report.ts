@@ -1,7 +1,6 @@
 // Puts the verdicts of a run together. Pure.
 import { tabulate } from "../core/collections.ts";
 import { type FailOn, type Finding, reaches, type Severity } from "../report/finding.ts";
-import type { Waiver } from "../settings/schema.ts";
 import { redact } from "../text/secrets.ts";
 import type { Checkpoint } from "./checkpoint.ts";
 import type { CheckedSkill } from "./discover.ts";
@@ -19,25 +18,12 @@ export interface ReportFacts {
   project: string;
   now: Date;
   failOn: FailOn;
-  waivers: readonly Waiver[];
   overrides: readonly string[];
 }
 
 export function buildAssessment(runs: readonly SkillRun[], facts: ReportFacts): Assessment {
-  const today = facts.now.toISOString().slice(0, 10);
-  const isCurrent = ({ until }: Waiver): boolean => until === undefined || until >= today;
   const checkpoints = runs.flatMap(({ skill, verdicts }) =>
-    verdicts.map(({ checkpoint, verdict }) => {
-      const waiver = facts.waivers.find((entry) =>
-        entry.checkpoint === `${skill.id}/${checkpoint.id}` && isCurrent(entry)
-      );
-      return resultOf(
-        skill,
-        checkpoint,
-        verdict,
-        verdict.status === "pass" || verdict.status === "skip" ? undefined : waiver,
-      );
-    })
+    verdicts.map(({ checkpoint, verdict }) => resultOf(skill, checkpoint, verdict))
   );
   const body = {
     summary: {
@@ -47,10 +33,10 @@ export function buildAssessment(runs: readonly SkillRun[], facts: ReportFacts): 
     skills: runs.map(({ skill, applied, reason }) => ({ id: skill.id, applied, reason: redact(reason) })),
     checkpoints,
     problems: runs.flatMap(({ skill }) => problemOf(skill) ?? []),
-    overrides: [
-      ...facts.overrides,
-      ...facts.waivers.map((waiver) => describeWaiver(waiver, isCurrent(waiver))),
-    ].map(redact),
+    overrides: facts.overrides.map(redact),
+    dependency_compatibility: runs.flatMap(({ verdicts }) => verdicts).find(({ verdict }) =>
+      verdict.compatibility
+    )?.verdict.compatibility,
   };
   const { failed, unchecked } = openSeverities(body);
   const counts = (severity: Severity): boolean => reaches(severity, facts.failOn);
@@ -82,10 +68,9 @@ function resultOf(
   skill: CheckedSkill,
   checkpoint: Checkpoint,
   verdict: Verdict,
-  waiver: Waiver | undefined,
 ): CheckpointResult {
   const { id, type, severity, desc, check, fixSkill, carried } = checkpoint;
-  const { status, evidence, ...details } = verdict;
+  const { status, evidence, compatibility: _, ...details } = verdict;
   return {
     id,
     skill: skill.id,
@@ -97,7 +82,6 @@ function resultOf(
     fix_skill: fixSkill ?? skill.id,
     ...details,
     domain: check.kind === "review" ? check.domain : undefined,
-    waiver: waiver && { reason: redact(waiver.reason), until: waiver.until },
     ...JSON.parse(JSON.stringify(carried), (_, value) => typeof value === "string" ? redact(value) : value),
   };
 }
@@ -106,10 +90,4 @@ function problemOf({ path, file: { broken }, shadowedBy }: CheckedSkill): Findin
   if (!broken || shadowedBy) return undefined;
   const { rule, severity, line, message, hint } = broken;
   return { rule, category: "checkpoints", severity, path, line, message: redact(message), hint };
-}
-
-function describeWaiver({ checkpoint, reason, until }: Waiver, current: boolean): string {
-  return current
-    ? `${checkpoint} is waived${until ? ` until ${until}` : ""}: ${reason}`
-    : `the waiver of ${checkpoint} ended on ${until}`;
 }

@@ -26,10 +26,13 @@ const USES = String
 /** Runs one skill's mechanical checks. */
 export class CheckRunner {
   #unconfined: string[] = [];
+  #timeoutSeconds = 0;
 
   constructor(readonly sandbox: Sandbox, readonly owner: Owner, readonly excludes: readonly string[]) {}
 
-  async run(check: MechanicalCheck): Promise<Verdict> {
+  /** `leastSeconds` lifts the time limit for a check that runs a real tool. */
+  async run(check: MechanicalCheck, leastSeconds = 0): Promise<Verdict> {
+    this.#timeoutSeconds = Math.max(leastSeconds, this.sandbox.options.timeoutSeconds);
     this.#unconfined = [];
     const verdict = await this.#decide(check).catch((error) => {
       if (error instanceof Blocked) return blocked(error);
@@ -42,6 +45,8 @@ export class CheckRunner {
     switch (check.kind) {
       case "unusable":
         return blocked(check);
+      case "native":
+        return await check.run(this);
       case "exists":
         return await this.#exists(check);
       case "search":
@@ -159,7 +164,7 @@ export class CheckRunner {
   }
 
   async #perform<T extends Task>(task: T): Promise<ReportOf<T>> {
-    const outcome = await this.sandbox.run(task, this.owner);
+    const outcome = await this.sandbox.run(task, this.owner, this.#timeoutSeconds);
     this.#unconfined.push(...outcome.unconfined);
     if ("blocked" in outcome) throw new Blocked(outcome.blocked.reason, outcome.blocked.hint);
     return outcome.report;

@@ -3,6 +3,8 @@ import { countFindings, findingText } from "../report/findings_text.ts";
 import { type Colour, paragraphs, plain, type Screen, SEVERITY_COLOURS, wrap } from "../report/terminal.ts";
 import { overridesText } from "../skill/text_parts.ts";
 import { clip, groupDigits, listSome, plural } from "../text/strings.ts";
+import { outcomesText } from "../judgment/outcome.ts";
+import { feedbackText } from "./feedback/text_report.ts";
 import type { Assessment, CheckpointResult } from "./report_schema.ts";
 import { type Status, STATUSES } from "./verdict.ts";
 
@@ -19,7 +21,6 @@ export function assessmentText(
   screen: Screen,
   assessment: Assessment,
   verbose: boolean,
-  extra: readonly string[][] = [],
 ): string {
   const { skills, checkpoints, problems, overrides } = assessment;
   const groups = skills.filter(({ applied }) => applied).map(({ id }) => ({
@@ -46,7 +47,8 @@ export function assessmentText(
       ]
       : [],
     overridesText(screen, overrides),
-    ...extra,
+    ...feedbackText(screen, assessment),
+    outcomesText(screen, assessment.answers ?? []),
     conclusion(screen, assessment),
   ]);
 }
@@ -83,7 +85,7 @@ function skillText(
 }
 
 function resultText({ paint, width }: Screen, result: CheckpointResult): string[] {
-  const { id, status, severity, desc, evidence, hint, waiver, unconfined } = result;
+  const { id, status, severity, desc, evidence, hint, waiver, unconfined, judge } = result;
   const label = waiver ? "waived" : status === "fail" ? severity : status;
   const colour = waiver ? "dim" : status === "fail" ? SEVERITY_COLOURS[severity] : STATUS_COLOURS[status];
   const indent = " ".repeat(10);
@@ -95,6 +97,7 @@ function resultText({ paint, width }: Screen, result: CheckpointResult): string[
   const notes = [
     ...hint ? [`→ ${hint}`] : [],
     ...waiver ? [`${status}, waived: ${waiver.reason}`] : [],
+    ...judge ? [`judged by ${judge}`] : [],
     ...unconfined ? [`unconfined: ran ${unconfined.join(", ")}`] : [],
   ];
   return [
@@ -127,5 +130,8 @@ function conclusion(
       tally(screen, (status) => summary[status])
     }`,
     ...failed.length > 0 ? [`Failures: ${countFindings(failed)}`] : [],
+    ...summary.pending > 0
+      ? ["Pending reviews need a judge: see skillrev assess packet, or pass --judge"]
+      : [],
   ];
 }

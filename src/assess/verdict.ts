@@ -4,6 +4,7 @@ import { shapeOf, type TargetShape } from "../sandbox/target.ts";
 import { quoted, snippet } from "../text/secrets.ts";
 import { listSome, plural } from "../text/strings.ts";
 import type { CommandCheck, ExistsCheck, QueryCheck, SearchCheck } from "./checkpoint.ts";
+import type { CompatibilityReport } from "./report_schema.ts";
 
 export const STATUSES = ["pass", "fail", "skip", "blocked", "pending"] as const;
 export type Status = typeof STATUSES[number];
@@ -17,6 +18,9 @@ export interface Verdict {
   line?: number;
   /** The programs that ran outside the sandbox. */
   unconfined?: string[];
+  judge?: string;
+  waiver?: { reason: string; until?: string };
+  compatibility?: CompatibilityReport[];
 }
 
 /** The status of a positive content check whose target names no file. */

@@ -1,4 +1,5 @@
 // Everything that a run on one project needs: its settings, skills and sandbox.
+import { basename } from "node:path";
 import { unique } from "../core/collections.ts";
 import { UserError } from "../core/errors.ts";
 import { findRepository } from "../git/repository.ts";
@@ -6,13 +7,15 @@ import { parseAllowances } from "../sandbox/broker/allowance.ts";
 import { GitHub } from "../sandbox/broker/github.ts";
 import { Sandbox } from "../sandbox/sandbox.ts";
 import { loadFolderSettings } from "../settings/load.ts";
-import type { AssessSettings } from "../settings/schema.ts";
+import type { AssessSettings, Waiver } from "../settings/schema.ts";
 import type { Project } from "../store/result_folder.ts";
 import { nearMiss } from "../text/nearest.ts";
 import type { Checkpoint } from "./checkpoint.ts";
 import { type CheckedSkill, discoverCheckpoints, namesSources, type SkillSources } from "./discover.ts";
 import { type ExcludeFlags, resolveExcludes } from "./excludes.ts";
-import { basename } from "node:path";
+import { hasSpanningDependency } from "./packs/dependency_compatibility.ts";
+import { PACKS } from "./packs/mod.ts";
+import { PRE_PUSH_PROGRAMS } from "./packs/pre_push.ts";
 
 export interface WorkbenchFlags extends SkillSources, ExcludeFlags {
   config?: string;
@@ -21,6 +24,12 @@ export interface WorkbenchFlags extends SkillSources, ExcludeFlags {
   timeout: number;
   force?: boolean;
   mechanicalOnly?: boolean;
+  prePush?: boolean;
+  resultDir?: string;
+  /** For a packet's sources, in KiB. */
+  budget?: number;
+  /** An import must know the packs' reviews, whichever packet it is given. */
+  withAllPacks?: boolean;
 }
 
 export interface Workbench {
@@ -29,6 +38,8 @@ export interface Workbench {
   settings: AssessSettings;
   excludes: string[];
   overrides: string[];
+  /** Those that have not ended. */
+  waivers: Waiver[];
   /** Each with only the checkpoints that were asked for. */
   skills: CheckedSkill[];
   sandbox: Sandbox;
@@ -41,35 +52,65 @@ export async function withWorkbench<T>(
   action: (bench: Workbench) => Promise<T>,
 ): Promise<T> {
   const root = Deno.realPathSync(".");
-  const repository = findRepository(root);
   const { timeout: timeoutSeconds, allowGithub = false } = flags;
   const github = new GitHub(root, allowGithub, timeoutSeconds, signal);
+  const allowances = parseAllowances([...flags.allowRun ?? [], ...flags.prePush ? PRE_PUSH_PROGRAMS : []]);
   // The worker starts up while the checkpoints are read.
-  const sandbox = new Sandbox({
-    project: root,
-    allowances: parseAllowances(flags.allowRun ?? []),
-    github,
-    timeoutSeconds,
-    signal,
-  });
+  const sandbox = new Sandbox({ project: root, allowances, github, timeoutSeconds, signal });
   try {
-    const settings = (await loadFolderSettings([root, repository ?? root], flags.config)).settings.assess ??
-      {};
-    const { excludes, changes } = resolveExcludes(flags, settings);
-    const skills = pickSkills(discoverCheckpoints(root, flags), names, flags);
-    const overrides = [...changes, ...flags.mechanicalOnly ? ["reviews are left out"] : []];
-    return await action({
-      project: { root, isRepository: repository !== undefined },
+    const { skills, settings } = await loadSkills(
+      root,
+      [...names, ...flags.prePush ? ["pre-push"] : []],
       flags,
-      settings,
-      excludes,
-      overrides,
-      skills,
-      sandbox,
-    });
+    );
+    // A skill names itself, so an impostor could otherwise take over what was granted to another.
+    const claimed = allowances.find(({ skill }) =>
+      !Object.hasOwn(PACKS, skill ?? "") && skills.filter(({ id }) => id.split("~")[0] === skill).length > 1
+    );
+    if (claimed) {
+      throw new UserError(
+        `several skills have the id ${claimed.skill}, which --allow-run names`,
+        "Pick one with --skills",
+      );
+    }
+    const { excludes, changes } = resolveExcludes(flags, settings);
+    const today = new Date().toISOString().slice(0, 10);
+    const waivers = (settings.waivers ?? []).filter(({ until = today }) => until >= today);
+    const waived = (settings.waivers ?? []).map((waiver) => describeWaiver(waiver, waivers.includes(waiver)));
+    const overrides = [...changes, ...flags.mechanicalOnly ? ["reviews are left out"] : [], ...waived];
+    const project = { root, isRepository: findRepository(root) !== undefined };
+    return await action({ project, flags, settings, excludes, overrides, waivers, skills, sandbox });
   } finally {
     sandbox.close();
   }
+}
+
+type SelectionFlags = SkillSources & Pick<WorkbenchFlags, "config" | "mechanicalOnly" | "withAllPacks">;
+
+export async function loadSkills(
+  root: string,
+  names: readonly string[],
+  flags: SelectionFlags,
+): Promise<Pick<Workbench, "skills" | "settings">> {
+  const settings =
+    (await loadFolderSettings([root, findRepository(root) ?? root], flags.config)).settings.assess ?? {};
+  const appliesByItself = (name: string): boolean =>
+    name === "dependency-compatibility" && names.length === 0 && !namesSources(flags) &&
+    hasSpanningDependency(root);
+  const packs = Object.entries(PACKS).flatMap(([name, make]) => {
+    const asked = names.includes(name) || appliesByItself(name);
+    return asked || flags.withAllPacks ? [{ ...make(root, settings), unasked: !asked }] : [];
+  });
+  const found = discoverCheckpoints(root, flags).map((skill) =>
+    Object.hasOwn(PACKS, skill.id) ? { ...skill, id: `${skill.id}~skill` } : skill
+  );
+  return { skills: pickSkills([...found, ...packs], names, flags), settings };
+}
+
+function describeWaiver({ checkpoint, reason, until }: Waiver, current: boolean): string {
+  return current
+    ? `${checkpoint} is waived${until ? ` until ${until}` : ""}: ${reason}`
+    : `the waiver of ${checkpoint} ended on ${until}`;
 }
 
 function domainOf({ check }: Checkpoint): string | undefined {
@@ -80,7 +121,7 @@ function domainOf({ check }: Checkpoint): string | undefined {
 function pickSkills(
   found: readonly CheckedSkill[],
   names: readonly string[],
-  flags: WorkbenchFlags,
+  flags: SelectionFlags,
 ): CheckedSkill[] {
   if (found.length === 0) {
     const hint = namesSources(flags)
@@ -95,7 +136,7 @@ function pickSkills(
     ) => [...namesOf(skill), ...skill.file.checkpoints.flatMap((c) => domainOf(c) ?? [])]),
   );
   for (const name of names.filter((name) => !known.includes(name))) {
-    const meant = nearMiss(name, known);
+    const meant = nearMiss(name, [...known, ...Object.keys(PACKS)]);
     throw new UserError(`no skill, domain or pack is named "${name}"`, meant && `Did you mean "${meant}"?`);
   }
   return found.flatMap((skill) => {

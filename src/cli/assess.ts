@@ -1,37 +1,131 @@
-import type { Command } from "@commander-js/extra-typings";
+import { type Command, type CommandUnknownOpts, Option } from "@commander-js/extra-typings";
+import { UserError } from "../core/errors.ts";
 import { jsonDocument } from "../report/json.ts";
-import { withInterrupt, withProgress } from "./console.ts";
+import { reportCoverage } from "./checkpoints.ts";
+import { printNotice, withInterrupt, withProgress } from "./console.ts";
 import { type Finish, gateExit } from "./exit.ts";
-import { examples, withGate, withOutput, withWorkbenchFlags } from "./options.ts";
+import { judgeOf, reportOutcomes } from "./judging.ts";
+import { examples, seconds, withGate, withJudge, withOutput, withWorkbenchFlags } from "./options.ts";
 import { emit } from "./output.ts";
+
+const NAMES = "skills, review domains or built-in packs; default: all skills";
 
 export function addAssess(program: Command, finish: Finish): void {
   const command = program.command("assess")
     .description("check this project against its skills' checkpoints")
-    .argument("[names...]", "skills or review domains; default: all")
-    .option("--mechanical-only", "leave the reviews out")
+    .argument("[names...]", NAMES)
     .option("--verbose", "also list what passed, was skipped or is pending")
-    .addHelpText("after", examples("assess", "assess --skills ~/skills --mechanical-only --allow-run php"));
-  withOutput(withGate(withWorkbenchFlags(command), "error"), ["text", "json"]).action(
+    .option("--autofix", "hand failures to --fixer and check again; without one, print the plan")
+    .option("--fixer <command>", "a shell command that gets each fix_skill's failures on standard input")
+    .addOption(
+      new Option("--fixer-timeout <seconds>", "the time for one call of the fixer").argParser(seconds)
+        .default(1800),
+    )
+    .option("--review", "sort failures into fixable ones, gaps in a skill and faulty checkpoints")
+    .option("--autoimprove", "--autofix and --review, then propose changes to the skills")
+    .option("--create-issues", "file each gap and faulty checkpoint in its skill's repository, through gh")
+    .option("--check-coverage", "the same as checkpoints coverage")
+    .option("--no-history", "do not record this run for checkpoints calibrate")
+    .addHelpText(
+      "after",
+      examples("assess", "assess --skills ~/skills --mechanical-only --allow-run php", "assess --pre-push"),
+    );
+  const assess = withOutput(withGate(withJudge(withWorkbenchFlags(command)), "error"), ["text", "json"]);
+  assess.action(async (names, flags) => {
+    if (flags.checkCoverage) return finish(await reportCoverage(names, flags));
+    const { assessmentText, fullRun, openSeverities, withWorkbench } = await import("../assess/mod.ts");
+    await withInterrupt((signal) =>
+      withWorkbench(names, flags, signal, async (bench) => {
+        const assessment = await fullRun(bench, flags, {
+          judge: judgeOf(flags, signal),
+          progress: withProgress,
+          notice: printNotice,
+        });
+        emit(flags, {
+          text: (screen) => assessmentText(screen, assessment, flags.verbose ?? false),
+          json: () => jsonDocument(assessment),
+        });
+        const { failed, unchecked } = openSeverities(assessment);
+        const refused = assessment.answers?.some(({ status }) => status === "refused");
+        finish(gateExit(flags, refused ? ["error"] : failed, unchecked));
+      })
+    );
+  });
+  assess.hook("preSubcommand", passFlagsDown);
+  addPacket(assess, finish);
+  addImport(assess, finish);
+}
+
+/** So that `assess --skills x packet` means the same as `assess packet --skills x`. */
+function passFlagsDown(parent: CommandUnknownOpts, child: CommandUnknownOpts): void {
+  for (const [name, value] of Object.entries(parent.opts())) {
+    if (parent.getOptionValueSource(name) !== "default") child.setOptionValueWithSource(name, value, "cli");
+  }
+}
+
+function addPacket(assess: CommandUnknownOpts, finish: Finish): void {
+  const command = assess.command("packet")
+    .description("write a packet for each review domain; name one domain to print it")
+    .argument("[names...]", NAMES)
+    .addHelpText("after", examples("assess packet", "assess packet security --format markdown"));
+  withOutput(withJudge(withWorkbenchFlags(command)), ["text", "json", "markdown"]).action(
     async (names, flags) => {
-      const { assessmentOf, assessmentText, openSeverities, runSkills, withWorkbench } = await import(
+      const { Board, judgeReviews, packetListText, runSkills, storePackets, withWorkbench } = await import(
         "../assess/mod.ts"
       );
+      const { packetMarkdown } = await import("../judgment/markdown.ts");
       await withInterrupt((signal) =>
         withWorkbench(names, flags, signal, async (bench) => {
-          const runs = await withProgress("Assessing", bench.skills.length, (report) =>
-            runSkills(bench, report));
-          const assessment = assessmentOf(bench, runs, flags.failOn);
+          const board = new Board(bench);
+          const packets = await board.packets(await runSkills(bench, { reviewsOnly: true }));
+          if (packets.length === 0) {
+            throw new UserError(
+              "no review applies to this project",
+              "assess shows why; --force ignores preconditions",
+            );
+          }
+          const list = storePackets(board, packets);
+          const judge = judgeOf(flags, signal);
+          if (judge) {
+            const answers = await withProgress("Judging", packets.length, (done) =>
+              judgeReviews(board, packets, judge, done));
+            return finish(await reportOutcomes(flags, answers));
+          }
+          const named = names.length === 1
+            ? packets.find(({ subject }) =>
+              subject.domain === names[0]
+            )
+            : undefined;
           emit(flags, {
-            text: (screen) =>
-              assessmentText(screen, assessment, flags.verbose ?? false),
-            json: () =>
-              jsonDocument(assessment),
+            text: (screen) => packetListText(screen, list),
+            json: () => jsonDocument(named ?? list),
+            markdown(): string {
+              if (named || packets.length === 1) return packetMarkdown(named ?? packets[0]!);
+              throw new UserError(
+                `there are ${packets.length} packets`,
+                `Name one domain, such as ${packets[0]!.subject.domain}`,
+              );
+            },
           });
-          const { failed, unchecked } = openSeverities(assessment);
-          finish(gateExit(flags, failed, unchecked));
         })
       );
     },
   );
+}
+
+function addImport(assess: CommandUnknownOpts, finish: Finish): void {
+  const command = assess.command("import")
+    .description("check answers to packets and store those that hold")
+    .argument("[names...]", "the names that the packets were made with")
+    .requiredOption("--input <path>", "an answer, a folder of answers, or - for standard input")
+    .addHelpText("after", examples("assess import --input answer.json"));
+  withOutput(withWorkbenchFlags(command), ["text", "json"]).action(async (names, flags) => {
+    const { Board, importReviews, withWorkbench } = await import("../assess/mod.ts");
+    const { repliesAt } = await import("../judgment/inputs.ts");
+    await withInterrupt((signal) =>
+      withWorkbench(names, { ...flags, withAllPacks: true }, signal, async (bench) => {
+        finish(await reportOutcomes(flags, await importReviews(new Board(bench), repliesAt(flags.input))));
+      })
+    );
+  });
 }

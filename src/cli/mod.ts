@@ -2,6 +2,7 @@ import { Command, CommanderError } from "@commander-js/extra-typings";
 import { Interrupted, messageOf, systemReason, UserError } from "../core/errors.ts";
 import { TOOL_VERSION } from "../core/version.ts";
 import { addAssess } from "./assess.ts";
+import { addCheckpoints } from "./checkpoints.ts";
 import { printNotice, printResult, printToStderr } from "./console.ts";
 import { EXIT, type ExitCode, type Finish } from "./exit.ts";
 import { examples } from "./options.ts";
@@ -17,6 +18,7 @@ const COMMANDS: readonly ((program: Command, finish: Finish) => void)[] = [
   addTriage,
   addSemantic,
   addAssess,
+  addCheckpoints,
   addRules,
   addRubric,
   addSchema,

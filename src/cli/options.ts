@@ -1,6 +1,7 @@
 // Flags that several commands share. This file and the command definitions load at every start,
 // so they import the code that does the work only inside their actions.
 import { type Command, InvalidArgumentError, Option, type OptionValues } from "@commander-js/extra-typings";
+import type { SkillSources } from "../assess/discover.ts";
 import type { WorkbenchFlags } from "../assess/workbench.ts";
 import { type FailOn, SEVERITIES } from "../report/finding.ts";
 import type { CatalogRequest } from "../skill/catalog.ts";
@@ -12,6 +13,8 @@ type With<Args extends unknown[], Flags extends OptionValues, More> = Command<
   Args,
   { [Key in keyof (Flags & More)]: (Flags & More)[Key] }
 >;
+
+type AnyOption = Option<string, unknown, unknown, unknown, boolean, unknown>;
 
 export interface FolderFlags {
   resultDir?: string;
@@ -37,7 +40,7 @@ export function examples(...lines: string[]): string {
 
 function adding<Args extends unknown[], Flags extends OptionValues, More>(
   command: Command<Args, Flags>,
-  options: readonly Option<string, unknown, unknown, unknown, boolean, unknown>[],
+  options: readonly AnyOption[],
 ): With<Args, Flags, More> {
   for (const option of options) command.addOption(option);
   return command as unknown as With<Args, Flags, More>;
@@ -113,25 +116,45 @@ export function concurrencyOption(): Option<"--concurrency <n>", undefined, numb
     .default(Math.min(navigator.hardwareConcurrency, 8), "one a core, up to 8");
 }
 
-export function repeatable(text: string, earlier: readonly string[] = []): string[] {
+function repeatable(text: string, earlier: readonly string[] = []): string[] {
   return [...earlier, text];
+}
+
+function many(flags: string, description: string): Option<string, undefined, undefined, string[]> {
+  return new Option(flags, `${description}; may repeat`).argParser(repeatable);
+}
+
+export function withSkillSources<Args extends unknown[], Flags extends OptionValues>(
+  command: Command<Args, Flags>,
+): With<Args, Flags, SkillSources & { config?: string }> {
+  return adding(command, skillSourceOptions());
+}
+
+function skillSourceOptions(): AnyOption[] {
+  return [
+    many("--skills <dir>", "take checkpoints from the skills below this folder"),
+    many("--checkpoints <file>", "take checkpoints from this file"),
+    new Option("--config <file>", "read settings from this file, not from skillrev.yaml"),
+  ];
 }
 
 /** Which checkpoints run, and what they may reach. */
 export function withWorkbenchFlags<Args extends unknown[], Flags extends OptionValues>(
   command: Command<Args, Flags>,
 ): With<Args, Flags, WorkbenchFlags> {
-  const many = (flags: string, description: string): Option<string, undefined, undefined, string[]> =>
-    new Option(flags, `${description}; may repeat`).argParser(repeatable);
   return adding(command, [
-    many("--skills <dir>", "take checkpoints from the skills below this folder"),
-    many("--checkpoints <file>", "take checkpoints from this file"),
+    ...skillSourceOptions(),
     new Option("--force", "ignore preconditions"),
+    new Option("--mechanical-only", "leave the reviews out"),
+    new Option("--pre-push", "run the pre-push pack, and allow its four programs"),
     many("--allow-run <programs>", "let checks run these, unconfined: php,vendor/bin/phpstan or skill:php"),
     new Option("--allow-github", "let checks send GET requests to GitHub through gh"),
     new Option("--timeout <seconds>", "the time for one check").argParser(seconds).default(10),
     many("--exclude <segment>", "also leave this folder out of content checks"),
     many("--exclude-only <segment>", "leave out this folder and not the usual ones"),
-    new Option("--config <file>", "read settings from this file, not from skillrev.yaml"),
+    new Option("--budget <KiB>", "how much of the project a packet may hold (default: 400)").argParser(
+      wholeNumber,
+    ),
+    new Option("--result-dir <dir>", "keep packets, answers and the history here"),
   ]);
 }

@@ -1,5 +1,11 @@
+import failureReview from "../../rubrics/failure-review.md" with { type: "text" };
+import projectReview from "../../rubrics/project-review.md" with { type: "text" };
 import skillQuality from "../../rubrics/skill-quality.md" with { type: "text" };
+import { PACK_RUBRICS } from "../assess/packs/rubrics.ts";
 
 export const RUBRICS: Readonly<Record<string, string>> = {
   "skill-quality": skillQuality,
+  "project-review": projectReview,
+  "failure-review": failureReview,
+  ...PACK_RUBRICS,
 };

@@ -1,5 +1,10 @@
 import * as z from "zod";
+import { coverageSchema } from "../assess/authoring/coverage.ts";
+import { calibrationSchema } from "../assess/feedback/calibrate.ts";
+import { anySortingAnswerSchema } from "../assess/feedback/sorting_packet.ts";
 import { assessmentSchema } from "../assess/report_schema.ts";
+import { anyReviewsAnswerSchema } from "../assess/reviews/answer.ts";
+import { packetListSchema } from "../assess/reviews/manifest.ts";
 import { importReportSchema } from "../judgment/outcome.ts";
 import { packetSchema } from "../judgment/packet_schema.ts";
 import { semanticAnswerSchema } from "../semantic/answer.ts";
@@ -22,10 +27,34 @@ const rulesSchema = z.object({
   })),
 });
 
+const checkpointFindingSchema = findingSchema.extend({
+  id: z.string().optional().describe("The checkpoint"),
+});
+
+const addedSchema = z.object({
+  schemaVersion: z.literal(1),
+  id: z.string(),
+  path: z.string(),
+  line: z.int().min(1),
+  written: z.boolean(),
+  proof: z.object({ status: z.string(), evidence: z.string() }).optional().describe("Under --against"),
+  findings: z.array(checkpointFindingSchema),
+});
+
 export const SCHEMAS: Readonly<Record<string, z.ZodType>> = {
   review: recordSchema,
   triage: summarySchema,
   assess: assessmentSchema,
+  "assess-packets": packetListSchema,
+  "assess-answer": anyReviewsAnswerSchema,
+  "assess-failures-answer": anySortingAnswerSchema,
+  "checkpoints-validate": z.object({
+    schemaVersion: z.literal(1),
+    findings: z.array(checkpointFindingSchema),
+  }),
+  "checkpoints-add": addedSchema,
+  "checkpoints-coverage": coverageSchema,
+  "checkpoints-calibrate": calibrationSchema,
   finding: findingSchema,
   packet: packetSchema,
   import: importReportSchema,

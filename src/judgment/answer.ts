@@ -77,6 +77,16 @@ export function claimedHash(reply: Uint8Array): string | undefined {
   return typeof hash === "string" ? hash : undefined;
 }
 
+/** For a reply that fits no packet. `unknownHash` says so, if the reply is otherwise readable. */
+export function refuseUnplaced(reply: Uint8Array, unknownHash: string): { problems: AnswerProblem[] } {
+  const read = readAnswerText(reply);
+  if ("problem" in read) return refusal([{ path: [], message: read.problem }]);
+  return refusal([{
+    path: ["packetHash"],
+    message: claimedHash(reply) === undefined ? "is missing" : unknownHash,
+  }]);
+}
+
 export function refusal(problems: readonly SchemaProblem[]): { problems: AnswerProblem[] } {
   const listed = problems.slice(0, MOST_PROBLEMS)
     .map(({ path, message }) => ({ path: redact(formatPath(path, "$")), message: redact(message) }));

@@ -3,19 +3,18 @@ import { Interrupted, UserError } from "../core/errors.ts";
 import { workerUrl } from "../core/workers.ts";
 import { formatBytes } from "../text/strings.ts";
 import type {
-  FileReport,
   FromWorker,
   Obstacle,
   ProgramReply,
   ProgramRequest,
-  ShellReport,
+  Report,
   Task,
   TaskContext,
   TaskResult,
 } from "./protocol.ts";
 
 export type Broker = (request: ProgramRequest, signal: AbortSignal) => Promise<ProgramReply>;
-type Result = TaskResult<FileReport | ShellReport>;
+type Result = TaskResult<Report>;
 
 const MAX_GROWTH_BYTES = 384 << 20;
 const MEMORY_POLL_MS = 20;

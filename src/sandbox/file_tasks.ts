@@ -15,7 +15,7 @@ import {
   type Sighting,
   type Subject,
 } from "./protocol.ts";
-import type { View } from "./view.ts";
+import type { Match, View } from "./view.ts";
 
 const MOST_HITS = 200;
 
@@ -57,6 +57,8 @@ export async function query(
     if (!holds) report.miss ??= { path, text: says };
     if (!holds && until === "miss") break;
   }
+  // An invalid expression is a fault of the checkpoint, even where there is no file to try it on.
+  if (report.files === 0) await evaluate("", "json", expression);
   return report;
 }
 
@@ -105,7 +107,7 @@ function* textsOf(
     }
     return;
   }
-  for (const match of matchTarget(view, subject.target, subject.excludes)) {
+  for (const match of matchesOf(view, subject.target, subject.excludes)) {
     try {
       if ("obstacle" in match) throw match.obstacle;
       if (match.node.kind !== "file") continue;
@@ -117,6 +119,12 @@ function* textsOf(
       noteUnread(view, report, error);
     }
   }
+}
+
+function matchesOf(view: View, target: string, excludes: readonly string[]): Match[] {
+  const key = [target, ...excludes].join("\0");
+  if (!view.cache.matches.has(key)) view.cache.matches.set(key, [...matchTarget(view, target, excludes)]);
+  return view.cache.matches.get(key)!;
 }
 
 /** Without a byte order mark, with LF line endings, and decoded from UTF-16 if it has that mark. */

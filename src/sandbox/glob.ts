@@ -1,10 +1,15 @@
 import { wildcardRegex } from "../text/regex/mod.ts";
-import type { FileNode } from "./nodes.ts";
 import { Blocked } from "./protocol.ts";
 import { expandBraces, shapeOf } from "./target.ts";
-import { absolute, childPath, type Found, type Unseen, unseenObstacle, type View } from "./view.ts";
-
-export type Match = { path: string; node: FileNode } | { path: string; obstacle: Blocked };
+import {
+  absolute,
+  childPath,
+  type Found,
+  type Match,
+  type Unseen,
+  unseenObstacle,
+  type View,
+} from "./view.ts";
 
 /** What `target` names, with symlinks followed. Folders that `excludes` names are never entered. */
 export function* matchTarget(view: View, target: string, excludes: readonly string[]): Generator<Match> {

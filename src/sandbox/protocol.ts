@@ -1,5 +1,5 @@
 // The messages between the sandbox and its confined worker.
-export type Task = ExistsTask | SearchTask | QueryTask | ShellTask;
+export type Task = ExistsTask | SearchTask | QueryTask | ShellTask | InspectTask;
 
 export interface ExistsTask {
   kind: "exists";
@@ -34,6 +34,24 @@ export interface ShellTask {
   expected?: string;
 }
 
+/** Parses a command and runs nothing. */
+export interface InspectTask {
+  kind: "inspect";
+  source: string;
+}
+
+export interface Inspection {
+  /** A syntax error. */
+  problem?: string;
+  /** The words of each simple command; null for one that is known only at run time. */
+  commands: (string | null)[][];
+  canPass: boolean;
+  canFail: boolean;
+  mistakes: string[];
+}
+
+export type Report = FileReport | ShellReport | Inspection;
+
 /** Why something could not be checked, and what would let it be. */
 export interface Obstacle {
   reason: string;
@@ -64,8 +82,10 @@ export interface ShellReport {
   mistakes: { message: string; spoilsPass: boolean }[];
 }
 
-export type ReportOf<T extends Task> = T extends ShellTask ? ShellReport : FileReport;
-export type TaskResult<Report> = { report: Report } | { blocked: Obstacle };
+export type ReportOf<T extends Task> = T extends ShellTask ? ShellReport
+  : T extends InspectTask ? Inspection
+  : FileReport;
+export type TaskResult<R> = { report: R } | { blocked: Obstacle };
 
 export interface ProgramRequest {
   /** A bare name, or an absolute path in the worker's view. */
@@ -94,7 +114,7 @@ export interface TaskContext {
 
 export type ToWorker = { task: Task; context: TaskContext } | { reply: ProgramReply };
 export type FromWorker = { ready: true; granted: string[] } | { request: ProgramRequest } | {
-  result: TaskResult<FileReport | ShellReport>;
+  result: TaskResult<Report>;
 };
 
 /** Ends a task as blocked. */

@@ -34,7 +34,8 @@ const SKILL_VARIABLE = /\$\{?(CLAUDE_SKILL_DIR|CLAUDE_PLUGIN_ROOT)\b\}?/g;
  */
 export class Sandbox {
   #shared: ConfinedWorker;
-  #private: { folder: string; worker: ConfinedWorker } | undefined;
+  /** By skill folder, oldest first. */
+  readonly #private = new Map<string, ConfinedWorker>();
 
   constructor(readonly options: SandboxOptions) {
     this.#shared = new ConfinedWorker([options.project]);
@@ -49,10 +50,10 @@ export class Sandbox {
       ? task.script
       : "target" in task
       ? task.target
-      : "target" in task.subject
+      : "subject" in task && "target" in task.subject
       ? task.subject.target
       : "";
-    const folder = text.search(SKILL_VARIABLE) >= 0 ? owner.folder : undefined;
+    const folder = namesSkillFolder(text) ? owner.folder : undefined;
     const context = this.#contextOf(owner, folder);
     const unconfined: string[] = [];
     const broker: Broker = (request, signal) =>
@@ -67,9 +68,14 @@ export class Sandbox {
     return { ...result as TaskResult<ReportOf<T>>, unconfined };
   }
 
+  /** Starts a skill's worker ahead of its turn, since that takes as long as hundreds of checks. */
+  anticipate(folder: string): void {
+    this.#workerFor(folder);
+  }
+
+  /** Ends the workers. A later task starts a new one. */
   close(): void {
-    this.#shared.end();
-    this.#private?.worker.end();
+    for (const worker of [this.#shared, ...this.#private.values()]) worker.end();
   }
 
   #workerFor(folder: string | undefined): ConfinedWorker {
@@ -77,11 +83,14 @@ export class Sandbox {
     if (folder === undefined) {
       return this.#shared.ended ? this.#shared = new ConfinedWorker([project]) : this.#shared;
     }
-    if (this.#private?.folder !== folder || this.#private.worker.ended) {
-      this.#private?.worker.end();
-      this.#private = { folder, worker: new ConfinedWorker([project, folder]) };
+    const running = this.#private.get(folder);
+    if (running && !running.ended) return running;
+    this.#private.delete(folder);
+    for (const [other, worker] of [...this.#private].slice(0, -1)) {
+      worker.end();
+      this.#private.delete(other);
     }
-    return this.#private.worker;
+    return this.#private.set(folder, new ConfinedWorker([project, folder])).get(folder)!;
   }
 
   #contextOf(owner: Owner, mounted: string | undefined): TaskContext {
@@ -97,6 +106,10 @@ export class Sandbox {
       allowed: allowedFor(allowances, owner.id, mounts),
     };
   }
+}
+
+export function namesSkillFolder(text: string): boolean {
+  return text.search(SKILL_VARIABLE) >= 0;
 }
 
 /** The shell expands the variables itself; in a target they are filled in here. */

@@ -23,8 +23,19 @@ const SCRATCH_FOLDERS = [TEMPORARY_FOLDER, "/dev", "/dev/fd"];
 const MAX_SYMLINKS = 40;
 const MAX_WRITTEN_BYTES = 64 << 20;
 
-/** Disk nodes outlive a check, so that a folder is walked once and a file read once. */
-export type DiskCache = Map<string, DiskNode>;
+export type Match = { path: string; node: FileNode } | { path: string; obstacle: Blocked };
+
+/** What outlives a check, so that a folder is walked once and a file read once. */
+export class DiskCache {
+  readonly roots = new Map<string, DiskNode>();
+  /** What each target of a content check matched. */
+  readonly matches = new Map<string, Match[]>();
+
+  forget(): void {
+    for (const root of this.roots.values()) root.forget();
+    this.matches.clear();
+  }
+}
 
 export class View {
   readonly project: string;
@@ -35,18 +46,18 @@ export class View {
   readonly #scaffolding = new Set<FileNode>([this.#root]);
   #room = MAX_WRITTEN_BYTES;
 
-  constructor(mounts: readonly Mount[], cache: DiskCache) {
+  constructor(mounts: readonly Mount[], readonly cache: DiskCache) {
     this.project = mounts[0]!.at;
     for (const folder of SCRATCH_FOLDERS) this.#scaffold(folder);
     this.#place("/dev/null", new MemoryNode("special"));
     for (const { at, real } of mounts) {
-      if (!cache.has(real)) cache.set(real, new DiskNode("folder", real));
+      if (!cache.roots.has(real)) cache.roots.set(real, new DiskNode("folder", real));
       if (at === "/") {
         throw new Blocked("the root of the file system cannot be a project", "Name a folder with -C");
       }
       if (mounts.some((outer) => at.startsWith(`${outer.at}/`))) continue;
       this.#scaffold(posix.dirname(at));
-      this.#place(at, cache.get(real));
+      this.#place(at, cache.roots.get(real));
     }
   }
 

@@ -5,25 +5,25 @@ import { describePatternError } from "../text/regex/mod.ts";
 import { checkExists, query, search } from "./file_tasks.ts";
 import {
   Blocked,
-  type FileReport,
   type FromWorker,
   type Obstacle,
   type ProgramReply,
   type ProgramRequest,
-  type ShellReport,
+  type Report,
   type Task,
   type TaskContext,
   type ToWorker,
 } from "./protocol.ts";
+import { inspectScript } from "./inspect.ts";
 import { Session } from "./session.ts";
 import { runShell } from "./shell.ts";
-import { type DiskCache, View } from "./view.ts";
+import { DiskCache, View } from "./view.ts";
 
 const scope = self as unknown as {
   onmessage(event: MessageEvent<ToWorker>): void;
   postMessage(message: FromWorker): void;
 };
-const cache: DiskCache = new Map();
+const cache = new DiskCache();
 const waiting: ((reply: ProgramReply) => void)[] = [];
 
 scope.onmessage = async ({ data }): Promise<void> => {
@@ -36,7 +36,7 @@ scope.onmessage = async ({ data }): Promise<void> => {
 };
 scope.postMessage({ ready: true, granted: grantedPermissions() });
 
-async function perform(task: Task, context: TaskContext): Promise<FileReport | ShellReport> {
+async function perform(task: Task, context: TaskContext): Promise<Report> {
   const view = new View(context.mounts, cache);
   switch (task.kind) {
     case "exists":
@@ -45,6 +45,8 @@ async function perform(task: Task, context: TaskContext): Promise<FileReport | S
       return search(view, task);
     case "query":
       return await query(view, task);
+    case "inspect":
+      return inspectScript(task.source);
     case "shell":
       return await runShell(new Session(view, context, askParent), task);
   }
@@ -54,9 +56,7 @@ async function askParent(request: ProgramRequest): Promise<ProgramReply> {
   scope.postMessage({ request });
   const reply = await new Promise<ProgramReply>((resolve) => waiting.push(resolve));
   // An unconfined program may have changed the project.
-  if (request.program !== "git" && request.program !== "gh") {
-    for (const node of cache.values()) node.forget();
-  }
+  if (request.program !== "git" && request.program !== "gh") cache.forget();
   return reply;
 }
 

@@ -1,6 +1,5 @@
 import { lazy, mapConcurrently } from "../core/collections.ts";
-import { checkReply, claimedHash, refusal } from "../judgment/answer.ts";
-import { readAnswerText } from "../judgment/answer_text.ts";
+import { checkReply, claimedHash, refuseUnplaced } from "../judgment/answer.ts";
 import type { Reply } from "../judgment/inputs.ts";
 import { askJudge, type Judge } from "../judgment/judge.ts";
 import type { Outcome } from "../judgment/outcome.ts";
@@ -30,9 +29,7 @@ export async function importReplies(
       (stored
         ? desk.catalog.sites.find(({ id }) => id === stored.subject.skillId)
         : hash && (await currentHashes()).get(hash));
-    const outcome = target
-      ? await importReply(desk, target, reply, hash, stored)
-      : unplaced(reply, hash, stored);
+    const outcome = target ? await importReply(desk, target, reply, hash, stored) : unplaced(reply, stored);
     outcomes.push({ input, ...outcome });
   }
   return outcomes;
@@ -133,13 +130,9 @@ function ignoreUnreadable(error: unknown): undefined {
   throw error;
 }
 
-function unplaced(reply: Uint8Array, hash: string | undefined, stored: SemanticPacket | undefined): Result {
-  const read = readAnswerText(reply);
+function unplaced(reply: Uint8Array, stored: SemanticPacket | undefined): Result {
   const unknown = stored
     ? `belongs to ${stored.subject.skillId}, which is gone`
     : "is that of no skill's current packet. Name the skill, and pass the --policy and --all-files that made the packet";
-  const problem = "problem" in read
-    ? { path: [], message: read.problem }
-    : { path: ["packetHash"], message: hash === undefined ? "is missing" : unknown };
-  return { name: null, status: "refused", ...refusal([problem]) };
+  return { name: null, status: "refused", ...refuseUnplaced(reply, unknown) };
 }

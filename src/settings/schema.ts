@@ -79,6 +79,17 @@ const assessSchema = z.strictObject({
   exclude: z.array(text).optional().describe("More path segments for content checks to leave out"),
   excludeOnly: z.array(text).optional().describe("Path segments to leave out in place of the usual ones"),
   waivers: z.array(waiverSchema).optional(),
+  repoHealth: z.strictObject({
+    branding: texts.optional().describe("Names and phrases that the README and metadata must carry"),
+    topics: texts.optional().describe("Topics that the repository must have on GitHub"),
+    descriptionFormat: text.optional().describe("A regex for the repository's description"),
+  }).optional(),
+  coverage: z.strictObject({
+    categories: z.record(z.string(), texts).optional().describe(
+      "For each category, phrases that mark its checkpoints",
+    ),
+    skills: z.record(z.string(), z.record(z.string(), z.enum(["required", "recommended"]))).optional(),
+  }).optional(),
 });
 
 export const settingsSchema = z.strictObject({

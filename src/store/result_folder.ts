@@ -18,14 +18,22 @@ export function openResultFolder(project: Project, requested: string | undefined
   return open(project, requested ?? join(temporaryFolder(), `skillrev-${owner}-${folderName(project)}`));
 }
 
-/** Where packets, judgments and histories go. By default it outlasts a reboot. */
+/** Where a project's packets and judgments go. By default it outlasts a reboot. */
 export function openStateFolder(project: Project, requested: string | undefined): PrivateFolder {
+  return open(project, requested ?? join(defaultStateFolder(), folderName(project)));
+}
+
+/** The same for what spans a user's projects, such as the history of runs. */
+export function openUserFolder(project: Project, requested: string | undefined): PrivateFolder {
+  return open(project, requested ?? defaultStateFolder());
+}
+
+function defaultStateFolder(): string {
   const state = stateHome();
-  if (requested !== undefined) return open(project, requested);
   if (state === undefined) {
-    throw new UserError("there is no home folder to keep judgments in", "Name one with --result-dir");
+    throw new UserError("there is no home folder to keep results in", "Name one with --result-dir");
   }
-  return open(project, join(state, "skillrev", folderName(project)));
+  return join(state, "skillrev");
 }
 
 /** Like `storedPath`, as a single segment. */

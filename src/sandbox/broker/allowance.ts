@@ -27,6 +27,12 @@ export function parseAllowances(lists: readonly string[]): Allowance[] {
   });
 }
 
+export function isAllowed(allowances: readonly Allowance[], skill: string, program: string): boolean {
+  return allowances.some((allowance) =>
+    (allowance.skill ?? skill) === skill && allowance.program.replace(/^\.\//, "") === program
+  );
+}
+
 /** This skill's programs as its shell would name them. */
 export function allowedFor(
   allowances: readonly Allowance[],

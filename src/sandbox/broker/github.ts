@@ -5,7 +5,7 @@ import { decodeLossy } from "../../text/decode.ts";
 import { snippet } from "../../text/secrets.ts";
 import { Blocked } from "../protocol.ts";
 import { runReadOnlyGit } from "./git.ts";
-import { runInstalled } from "./program.ts";
+import { type Call, runInstalled } from "./program.ts";
 
 export interface Repository {
   owner: string;
@@ -31,6 +31,16 @@ const READING_COMMANDS: Record<string, Record<string, RegExp | null>> = {
 };
 const ENDPOINT = /^\/?(?!graphql)[\w{][\w{}.,:@%+=&?/~-]*$/i;
 const NOT_FOUND = /HTTP 404|^release not found/m;
+
+/** gh runs Git in its folder, so it is started in none of the project's. */
+export function runGh(call: Pick<Call, "args" | "input" | "timeoutMs" | "signal">): Promise<ProgramResult> {
+  return runInstalled({
+    ...call,
+    program: "gh",
+    cwd: "/",
+    env: { GH_PROMPT_DISABLED: "1", GH_NO_UPDATE_NOTIFIER: "1", GH_DEBUG: "", NO_COLOR: "1" },
+  });
+}
 
 export class GitHub {
   readonly #replies = new Map<string, Promise<string | undefined>>();
@@ -84,12 +94,7 @@ export class GitHub {
   async runForCheck(words: readonly string[], signal: AbortSignal): Promise<ProgramResult> {
     if (!this.allowed) throw new Blocked("it needs GitHub", "Pass --allow-github, with gh logged in");
     const args = await this.#screen(words);
-    // gh runs Git in its folder, so it is started in none of the project's.
-    const call = { program: "gh", args, cwd: "/", signal, timeoutMs: this.timeoutSeconds * 1000 };
-    const result = await runInstalled({
-      ...call,
-      env: { GH_PROMPT_DISABLED: "1", GH_NO_UPDATE_NOTIFIER: "1", GH_DEBUG: "", NO_COLOR: "1" },
-    });
+    const result = await runGh({ args, signal, timeoutMs: this.timeoutSeconds * 1000 });
     const complaint = decodeLossy(result.stderr);
     if (result.code === 0 || NOT_FOUND.test(complaint)) return result;
     throw new Blocked(

@@ -1,4 +1,5 @@
 // GNU grep: its options, and the walk over files.
+import { messageOf } from "../../core/errors.ts";
 import {
   compileRegex,
   describePatternError,
@@ -45,13 +46,28 @@ export function grep(call: Call): ExecResult {
     return new Grep(call).run();
   } catch (error) {
     // What GNU grep refuses too ends as it does there. Only what it accepts is a gap of ours.
-    if (error instanceof UnknownOption && /^-[^\w-]/.test(error.message)) {
-      return mistake(`invalid option ${error.message}`, false);
-    }
+    if (isInvalidOption(error)) return mistake(`invalid option ${messageOf(error)}`, false);
     if (error instanceof UnknownOption) throw lacksOption("grep", error.message);
     const problem = describePatternError(error);
     if (error instanceof InvalidPattern) return mistake(problem!, true);
     throw problem === undefined ? error : new Blocked(problem, "Simplify it, or pass --allow-run grep");
+  }
+}
+
+function isInvalidOption(error: unknown): boolean {
+  return error instanceof UnknownOption && /^-[^\w-]/.test(error.message);
+}
+
+/** What GNU grep would refuse in a command line, found without running it. */
+export function grepMistake(name: string, args: string[]): Error | undefined {
+  try {
+    // A pattern file is the only thing that setting up would read.
+    if (!parseOptions(args, OPTIONS).options.some(([option]) => option === "f")) {
+      new Grep({ name, args } as Call);
+    }
+    return undefined;
+  } catch (error) {
+    return error instanceof InvalidPattern || isInvalidOption(error) ? error as Error : undefined;
   }
 }
 

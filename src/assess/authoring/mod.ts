@@ -1,0 +1,6 @@
+export { loadSkills } from "../workbench.ts";
+export { addCheckpoint, nextId } from "./add.ts";
+export { measureCoverage } from "./coverage.ts";
+export { initCheckpoints, skillPath } from "./init.ts";
+export { addedText, coverageText, validationText } from "./text_report.ts";
+export { skillsAt, validateSkills } from "./validate.ts";

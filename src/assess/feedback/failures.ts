@@ -1,0 +1,28 @@
+import type { Checkpoint, ReviewCheck } from "../checkpoint.ts";
+import type { CheckedSkill } from "../discover.ts";
+import type { SkillRun } from "../report.ts";
+import { keyOf } from "../reviews/packet.ts";
+import type { Verdict } from "../verdict.ts";
+
+export interface Decided {
+  key: string;
+  skill: CheckedSkill;
+  checkpoint: Checkpoint;
+  verdict: Verdict;
+}
+
+export function flatten(runs: readonly SkillRun[]): Decided[] {
+  return runs.flatMap(({ skill, verdicts }) =>
+    verdicts.map(({ checkpoint, verdict }) => ({ key: keyOf(skill, checkpoint), skill, checkpoint, verdict }))
+  );
+}
+
+/** A waived failure was accepted, so nothing is done about it. */
+export function openFailures(runs: readonly SkillRun[]): Decided[] {
+  return flatten(runs).filter(({ verdict }) => verdict.status === "fail" && !verdict.waiver);
+}
+
+/** The targets whose files a check looks at. */
+export function targetsOf({ check }: Checkpoint): string[] {
+  return check.kind === "exists" ? check.targets : [(check as Partial<ReviewCheck>).target ?? []].flat();
+}

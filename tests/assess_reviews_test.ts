@@ -1,0 +1,138 @@
+import assert from "node:assert/strict";
+import { assess, writeSkill } from "./assess_harness.ts";
+import { FAKE_TOKEN, filesUnder, type Sandbox, test } from "./harness.ts";
+
+const SHELF = ["--skills", "../shelf"];
+
+function setUp(box: Sandbox) {
+  box.commit({
+    "README.md": `# Lamps\n\nInstall with npm.\ntoken: ${FAKE_TOKEN}\n`,
+    "src/lamp.js": "export const on = () => true;\n",
+    ".gitignore": "local.txt\n",
+    "local.txt": "PRIVATE\n",
+    ".env": "PRIVATE\n",
+    "out.md": { symlink: "../outside.md" },
+    "../outside.md": "PRIVATE\n",
+    "../shelf/demo/references/rubric.md":
+      "# Rubric\n\n## Install & use\n\nSays how to install.\n\n## Other\n\nUNRELATED\n",
+  });
+  return writeSkill(box, "demo", [{ type: "llm_review", target: "src/**", desc: "No eval" }], {
+    llm_reviews: [
+      { id: "R-1", domain: "docs", rubric: "references/rubric.md#install--use", target: "README.md" },
+      { id: "R-2", domain: "docs", prompt: "Is there a changelog?", severity: "warning" },
+    ],
+  });
+}
+
+const packetOf = async (box: Sandbox, domain: string) =>
+  (await box.json(["assess", "packet", domain, ...SHELF])).json;
+const submit = (box: Sandbox, answer: unknown, options = {}) =>
+  box.json(["assess", "import", ...SHELF, "--input", "-"], { stdin: JSON.stringify(answer), ...options });
+
+const docsAnswer = (packetHash: string) => ({
+  packetHash,
+  judge: "test",
+  reviews: {
+    "demo/R-1": {
+      status: "pass",
+      reason: "It does.",
+      evidence: [{ path: "README.md", startLine: 3, endLine: 3, quote: "Install with npm" }],
+    },
+    "demo/R-2": { status: "fail", reason: "None.", absent: [{ path: "CHANGELOG*" }] },
+  },
+});
+const generalAnswer = (packetHash: string) => ({
+  packetHash,
+  judge: "test",
+  reviews: { "demo/C-0": { status: "pass", reason: "None.", absent: [{ text: "eval(" }] } },
+});
+
+async function statuses(box: Sandbox) {
+  const { code, json } = await assess(box);
+  return [code, ...json.checkpoints.map(({ status }) => status)].join(" ");
+}
+
+test("each review lands in its domain's packet, with its rubric section and no private file", async (box) => {
+  const { packets } = (await setUp(box).json(["assess", ...SHELF, "packet"])).json;
+  assert.deepEqual(packets.map(({ domain, reviews }) => [domain, reviews]), [["docs", 2], ["general", 1]]);
+  const packet = await packetOf(box, "docs");
+  assert.equal(packet.packetHash, packets[0].packetHash);
+  assert.equal(packet.questions[0].criteria, "Install & use\n\nSays how to install.");
+  assert.deepEqual(packet.sources.map(({ path }) => path).sort(), [".gitignore", "README.md", "src/lamp.js"]);
+  assert.doesNotMatch(JSON.stringify(packet), new RegExp(`PRIVATE|UNRELATED|ghp_|${box.base}`));
+
+  const review = (rubric: string) => ({ id: rubric, rubric });
+  writeSkill(box, "demo", [], {
+    llm_reviews: ["gone.md", "references/rubric.md#install-use", "../../outside.md"].map(review),
+  });
+  assert.equal(await statuses(box), "3 blocked blocked blocked");
+});
+
+test("answers change the report, and lapse with their sources", async (box) => {
+  assert.equal(await statuses(setUp(box)), "3 pending pending pending");
+  assert.equal((await submit(box, docsAnswer((await packetOf(box, "docs")).packetHash))).code, 0);
+  assert.equal(await statuses(box), "3 pending pass fail");
+  const { packetHash } = await packetOf(box, "general");
+  await submit(box, generalAnswer(packetHash));
+  assert.equal(await statuses(box), "0 pass pass fail");
+
+  const edits = [
+    [{ "README.md": "# Lamps\n\nInstall with npm.\n" }, "3 pass pending pending"],
+    [{ "src/more.js": "x" }, "3 pending pass pending"],
+    [{ "tool.js": "eval(x)" }, "3 pending pass pending"],
+    [{ "local.txt": "ignored" }, "0 pass pass fail"],
+  ] as const;
+  for (const [files, expected] of edits) {
+    assert.equal(await statuses(box.write(files)), expected);
+    box.stage().git("reset", "--quiet", "--hard");
+  }
+  const late = await submit(box.write({ "src/lamp.js": "changed" }), generalAnswer(packetHash));
+  assert.match(late.json.answers[0].problems[0].message, /is stale: src\/lamp.js changed/);
+
+  const stored = filesUnder(box.env.HOME).find((path) => path.includes("judgments/docs"))!;
+  box.write({ [stored]: box.read(stored).replace('"fail"', '"pass"') }).git("reset", "--quiet", "--hard");
+  assert.equal(await statuses(box), "3 pass pending pending");
+});
+
+test("a missing checkpoint, an invented quote and a false absence are refused", async (box) => {
+  const answer = docsAnswer((await packetOf(setUp(box), "docs")).packetHash);
+  delete answer.reviews["demo/R-2"];
+  answer.reviews["demo/R-1"].evidence[0].quote = "Install with pip";
+  answer.reviews["demo/R-1"].absent = [{ path: "src/*.js" }, { path: "src", text: "export" }, {
+    path: "../outside.md",
+  }];
+  const { code, json } = await submit(box, answer);
+  assert.equal(code, 1);
+  assert.deepEqual(json.answers[0].problems.map(({ path, message }) => `${path} ${message}`.slice(0, 72)), [
+    '$.reviews["demo/R-2"] is missing',
+    '$.reviews["demo/R-1"].absent[0] is not absent: src/lamp.js exists',
+    '$.reviews["demo/R-1"].absent[1] is not absent: src/lamp.js:1 holds "expo',
+    '$.reviews["demo/R-1"].absent[2] names a path outside the project',
+    '$.reviews["demo/R-1"].evidence[0].quote does not occur in README.md. Cop',
+  ]);
+  assert.equal(await statuses(box), "3 pending pending pending");
+});
+
+test("an answer imports in another clone", async (box) => {
+  const answer = docsAnswer((await packetOf(setUp(box), "docs")).packetHash);
+  box.git("clone", "--quiet", ".", "../clone");
+  assert.equal((await submit(box, answer, { cwd: "../clone" })).json.answers[0].result, "1 fail, 1 pass");
+});
+
+test("--judge answers what is pending, once", async (box) => {
+  setUp(box).write({
+    "../docs.json": JSON.stringify(docsAnswer("HASH")),
+    "../general.json": JSON.stringify(generalAnswer("HASH")),
+    "../judge.sh": `packet=$(cat); echo >> ../calls
+      sed "s/HASH/$(sed -n 's/^packetHash: //p' <<<"$packet")/" "../$(sed -n 's/^ *"domain": "\\(.*\\)",/\\1/p' <<<"$packet").json"`,
+  });
+  for (const _ of [1, 2]) {
+    const { code, json } = await assess(box, "--judge", "bash ../judge.sh");
+    assert.deepEqual([code, json.summary.pending, json.checkpoints[0].judge, box.read("../calls")], [
+      0,
+      0,
+      "test",
+      "\n\n",
+    ]);
+  }
+});
