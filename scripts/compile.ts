@@ -31,7 +31,9 @@ if (pinned.code !== 0) {
     `The Deno ${Deno.version.deno} runtime cannot be downloaded. Building on ${FALLBACK_VERSION}, for testing only.`,
   );
   const deno = await fallbackDeno();
-  // File locks were still unstable in that release.
-  await must(compileCommand(deno, "--unstable-fs"), { env: { DENORT_BIN: deno, DENO_NO_UPDATE_CHECK: "1" } });
+  // In that release, file locks were unstable and V8's mid-tier compiler was off.
+  await must(compileCommand(deno, "--unstable-fs", "--v8-flags=--maglev,--min-semi-space-size=16"), {
+    env: { DENORT_BIN: deno, DENO_NO_UPDATE_CHECK: "1" },
+  });
 }
 console.log(`dist/skillrev: ${(await must([BINARY, "--version"])).trim()}`);

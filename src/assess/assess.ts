@@ -1,8 +1,8 @@
-import { namesSkillFolder } from "../sandbox/sandbox.ts";
 import type { Waiver } from "../settings/schema.ts";
 import { redact } from "../text/secrets.ts";
-import type { Checkpoint, MechanicalCheck } from "./checkpoint.ts";
+import type { Check, Checkpoint, MechanicalCheck, ReviewCheck } from "./checkpoint.ts";
 import type { CheckedSkill } from "./discover.ts";
+import { runJobs } from "./lanes.ts";
 import type { SkillRun } from "./report.ts";
 import { Board } from "./reviews/board.ts";
 import { keyOf, questionOf } from "./reviews/packet.ts";
@@ -26,31 +26,41 @@ export async function settle(board: Board, runs: readonly SkillRun[]): Promise<S
 }
 
 /** Reviews come out as pending. */
-export async function runSkills(bench: Workbench, options: RunOptions): Promise<SkillRun[]> {
-  const runs: SkillRun[] = [];
-  const needingOwn = bench.skills.filter(({ file }) =>
-    file.checkpoints.some(({ check }) => check.kind === "command" && namesSkillFolder(check.script))
+export async function runSkills(
+  bench: Workbench,
+  { reviewsOnly, onProgress }: RunOptions,
+): Promise<SkillRun[]> {
+  const gates: Gate[] = [];
+  for (const skill of bench.skills) gates.push(await checkPreconditions(bench, skill));
+  const wanted = ({ skill, applied }: Gate): Checkpoint[] =>
+    skill.file.checkpoints.filter(({ check }) => applied && (!reviewsOnly || check.kind === "review"));
+  const jobs = gates.filter(({ obstacle }) => !obstacle).flatMap((gate) =>
+    wanted(gate).flatMap(({ check }) => check.kind === "review" ? [] : [{ skill: gate.skill, check }])
   );
-  for (const skill of bench.skills) {
-    if (skill === needingOwn[0]) needingOwn.shift();
-    if (needingOwn[0]?.folder && !options.reviewsOnly) bench.sandbox.anticipate(needingOwn[0].folder);
-    runs.push(await runSkill(bench, skill, options));
-    options.onProgress?.(runs.length);
-  }
-  return runs;
+  const results = await runJobs(bench, jobs, onProgress);
+  const verdicts = new Map<Check, Verdict>(jobs.map(({ check }, at) => [check, results[at]!]));
+  return gates.map((gate) => ({
+    ...gate,
+    verdicts: wanted(gate).map((checkpoint) => {
+      const { check } = checkpoint;
+      return {
+        checkpoint,
+        verdict: gate.obstacle ??
+          (check.kind === "review" ? unjudged(gate.skill, checkpoint, check) : verdicts.get(check)!),
+      };
+    }),
+  }));
 }
 
-async function runSkill(
-  bench: Workbench,
-  skill: CheckedSkill,
-  { reviewsOnly }: RunOptions,
-): Promise<SkillRun> {
-  const { broken, preconditions, checkpoints } = skill.file;
-  const unapplied = (reason: string): SkillRun => ({ skill, applied: false, reason, verdicts: [] });
+/** Whether a skill applies; with `obstacle`, that could not be told. */
+type Gate = Omit<SkillRun, "verdicts"> & { obstacle?: Verdict };
+
+async function checkPreconditions(bench: Workbench, skill: CheckedSkill): Promise<Gate> {
+  const { broken, preconditions } = skill.file;
+  const unapplied = (reason: string): Gate => ({ skill, applied: false, reason });
   if (skill.shadowedBy) return unapplied(`${skill.path} has the same id as ${skill.shadowedBy}, which ran`);
   if (broken) return unapplied(`${skill.path}:${broken.line}: ${broken.message}`);
   const runner = new CheckRunner(bench.sandbox, skill, bench.excludes);
-
   let obstacle: Verdict | undefined;
   for (const { check } of bench.flags.force ? [] : preconditions) {
     const verdict = await runner.run(check as MechanicalCheck);
@@ -60,21 +70,17 @@ async function runSkill(
       return unapplied(`a precondition does not hold: ${verdict.evidence}`);
     }
   }
-  const decide = async (checkpoint: Checkpoint): Promise<Verdict> => {
-    if (checkpoint.check.kind !== "review") return await runner.run(checkpoint.check);
-    const question = questionOf(skill, checkpoint, checkpoint.check);
-    return "id" in question ? { status: "pending", evidence: "nobody has judged it" } : blocked(question);
-  };
-  const verdicts: SkillRun["verdicts"] = [];
-  for (const checkpoint of checkpoints.filter(({ check }) => !reviewsOnly || check.kind === "review")) {
-    verdicts.push({ checkpoint, verdict: obstacle ?? await decide(checkpoint) });
-  }
   const held = preconditions.length === 0
     ? "it has no preconditions"
     : bench.flags.force
     ? "--force"
     : "its preconditions hold";
-  return { skill, applied: true, reason: obstacle?.evidence ?? held, verdicts };
+  return { skill, applied: true, reason: obstacle?.evidence ?? held, obstacle };
+}
+
+function unjudged(skill: CheckedSkill, checkpoint: Checkpoint, check: ReviewCheck): Verdict {
+  const question = questionOf(skill, checkpoint, check);
+  return "id" in question ? { status: "pending", evidence: "nobody has judged it" } : blocked(question);
 }
 
 function withWaivers(run: SkillRun, waivers: readonly Waiver[]): SkillRun {

@@ -61,7 +61,11 @@ export async function fullRun(
   };
 
   let runs = await judged(
-    await progress("Assessing", bench.skills.length, (onProgress) => assessProject(bench, { onProgress })),
+    await progress(
+      "Assessing",
+      bench.skills.flatMap(({ file }) => file.checkpoints).length,
+      (onProgress) => assessProject(bench, { onProgress }),
+    ),
   );
   if (flags.history) remember(bench, report(runs), notice);
   const feedback: Pick<Assessment, "autofix" | "review" | "improvements" | "issues"> = {};

@@ -43,6 +43,8 @@ export interface Workbench {
   /** Each with only the checkpoints that were asked for. */
   skills: CheckedSkill[];
   sandbox: Sandbox;
+  /** Works on another core. There is none when a program may run, since it could change them. */
+  searchSandbox?: Sandbox;
 }
 
 export async function withWorkbench<T>(
@@ -57,6 +59,8 @@ export async function withWorkbench<T>(
   const allowances = parseAllowances([...flags.allowRun ?? [], ...flags.prePush ? PRE_PUSH_PROGRAMS : []]);
   // The worker starts up while the checkpoints are read.
   const sandbox = new Sandbox({ project: root, allowances, github, timeoutSeconds, signal });
+  sandbox.warmUp();
+  let searchSandbox: Sandbox | undefined;
   try {
     const { skills, settings } = await loadSkills(
       root,
@@ -73,15 +77,27 @@ export async function withWorkbench<T>(
         "Pick one with --skills",
       );
     }
+    if (allowances.length === 0) searchSandbox = new Sandbox(sandbox.options);
     const { excludes, changes } = resolveExcludes(flags, settings);
     const today = new Date().toISOString().slice(0, 10);
     const waivers = (settings.waivers ?? []).filter(({ until = today }) => until >= today);
     const waived = (settings.waivers ?? []).map((waiver) => describeWaiver(waiver, waivers.includes(waiver)));
     const overrides = [...changes, ...flags.mechanicalOnly ? ["reviews are left out"] : [], ...waived];
     const project = { root, isRepository: findRepository(root) !== undefined };
-    return await action({ project, flags, settings, excludes, overrides, waivers, skills, sandbox });
+    return await action({
+      project,
+      flags,
+      settings,
+      excludes,
+      overrides,
+      waivers,
+      skills,
+      sandbox,
+      searchSandbox,
+    });
   } finally {
     sandbox.close();
+    searchSandbox?.close();
   }
 }
 

@@ -19,6 +19,11 @@ type Result = TaskResult<Report>;
 const MAX_GROWTH_BYTES = 384 << 20;
 const MEMORY_POLL_MS = 20;
 
+export const OUT_OF_MEMORY: Obstacle = {
+  reason: `it used more than ${formatBytes(MAX_GROWTH_BYTES)} of memory`,
+  hint: "Make the check read or keep less",
+};
+
 /** Starts a worker that may read `folders`, and may not write, connect, run, or see the environment. */
 export function spawnConfined(url: URL, folders: readonly string[]): Worker {
   const permissions = {
@@ -86,10 +91,7 @@ export class ConfinedWorker {
     const poll = setInterval(() => {
       const { rss } = Deno.memoryUsage();
       if (rss - (startBytes ??= rss) <= MAX_GROWTH_BYTES) return;
-      endWith({
-        reason: `it used more than ${formatBytes(MAX_GROWTH_BYTES)} of memory`,
-        hint: "Make the check read or keep less",
-      });
+      endWith(OUT_OF_MEMORY);
     }, MEMORY_POLL_MS);
     const interrupt = (): void => reject(new Interrupted());
     signal.addEventListener("abort", interrupt);
@@ -114,6 +116,10 @@ export class ConfinedWorker {
       signal.removeEventListener("abort", interrupt);
       programs.abort();
     }
+  }
+
+  warmUp(context: TaskContext): void {
+    this.#worker.postMessage({ warmUp: context });
   }
 
   end(): void {

@@ -27,7 +27,7 @@ export function inspectScript(source: string): Inspection {
   const problem = syntaxProblem(source);
   if (problem !== undefined) return { problem, commands: [], canPass: true, canFail: true, mistakes: [] };
   const script = parseShell(source);
-  const commands = [...simpleCommands(script)].map(wordsOf);
+  const commands = simpleCommands(script).map(wordsOf);
   const changesRules = commands.some(([name]) =>
     name === undefined || ["set", "trap", "eval", "source", ".", "exec"].includes(name ?? "")
   );

@@ -1,10 +1,10 @@
 // The real jq, compiled to WebAssembly. It has no files, environment or network of its own.
-import { type JqResult, loadJq } from "jq-wasm/inline";
+import type { JqResult } from "jq-wasm/inline";
 import { lazy } from "../core/collections.ts";
 
 export const JQ_COMPILE_ERROR = 3;
 
-const load = lazy(() => loadJq());
+const load = lazy(async () => (await import("jq-wasm/inline")).loadJq());
 
 export async function runJq(input: string, filter: string, flags: readonly string[] = []): Promise<JqResult> {
   // The space keeps a filter that starts with a minus from being read as an option.

@@ -26,7 +26,7 @@ export interface FileNode {
 }
 
 const MAX_FILE_BYTES = 64 << 20;
-const CACHED_CHARACTERS = 96 << 20;
+const CACHED_CHARACTERS = 64 << 20;
 const NO_CHILDREN: ReadonlyMap<string, FileNode> = new Map();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 

@@ -112,7 +112,9 @@ export interface TaskContext {
   allowed: string[];
 }
 
-export type ToWorker = { task: Task; context: TaskContext } | { reply: ProgramReply };
+export type ToWorker = { task: Task; context: TaskContext } | { reply: ProgramReply } | {
+  warmUp: TaskContext;
+};
 export type FromWorker = { ready: true; granted: string[] } | { request: ProgramRequest } | {
   result: TaskResult<Report>;
 };

@@ -68,6 +68,10 @@ export class Sandbox {
     return { ...result as TaskResult<ReportOf<T>>, unconfined };
   }
 
+  warmUp(): void {
+    this.#shared.warmUp({ ...this.#contextOf({ id: "" }, undefined), allowed: [] });
+  }
+
   /** Starts a skill's worker ahead of its turn, since that takes as long as hundreds of checks. */
   anticipate(folder: string): void {
     this.#workerFor(folder);

@@ -1,5 +1,5 @@
 // Runs one command check in just-bash, with our own tools where its differ from the real ones.
-import { Bash, type Command, getCommandNames } from "just-bash/browser";
+import { Bash, type Command, type CommandName, getCommandNames } from "just-bash/browser";
 import { messageOf } from "../core/errors.ts";
 import { encodeUtf8, normalizeNewlines } from "../text/decode.ts";
 import { compileRegex, describePatternError, searchLines } from "../text/regex/mod.ts";
@@ -32,7 +32,7 @@ const NOT_BUILT_IN = [
   "gunzip",
   "zcat",
 ];
-const STOCK_TOOLS = getCommandNames().filter((name) => !NOT_BUILT_IN.includes(name));
+const STOCK_TOOLS = getCommandNames().filter((name) => !NOT_BUILT_IN.includes(name)) as CommandName[];
 
 const OWN_TOOLS: Record<string, Tool> = {
   grep,
@@ -118,6 +118,7 @@ function openShell(session: Session): Bash {
     return false;
   };
   const bash = new Bash({
+    commands: STOCK_TOOLS,
     fs: shellFileSystem(session, hasProgram),
     cwd: session.view.project,
     env: { HOME: "/home/check", TMPDIR: TEMPORARY_FOLDER, ...variables },
@@ -128,7 +129,6 @@ function openShell(session: Session): Bash {
   bash.registerTransformPlugin({ name: "route", transform: ({ ast }) => (routeCommands(ast), { ast }) });
   // `command -v` asks this private table and never the file system. A test holds the pinned version to that.
   const { commands } = bash as unknown as { commands: Map<string, unknown> };
-  for (const name of NOT_BUILT_IN) if (!tools.has(name)) commands.delete(name);
   commands.has = hasProgram;
   return bash;
 }

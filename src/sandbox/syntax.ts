@@ -1,7 +1,7 @@
 // just-bash reports a missing script only as status 127, which a check can hide. So before a script
 // runs, each command that names a file is routed through a tool of ours that can block the check.
 import { Bash } from "just-bash/browser";
-import { isRecord, lazy } from "../core/collections.ts";
+import { lazy } from "../core/collections.ts";
 import { messageOf } from "../core/errors.ts";
 
 export type Script = ReturnType<Bash["transform"]>["ast"];
@@ -32,10 +32,12 @@ export function syntaxProblem(source: string): string | undefined {
   }
 }
 
-export function* simpleCommands(node: unknown): Generator<SimpleCommand> {
-  if (typeof node !== "object" || node === null) return;
-  if (isRecord(node) && node.type === "SimpleCommand") yield node as unknown as SimpleCommand;
-  for (const child of Object.values(node)) yield* simpleCommands(child);
+export function simpleCommands(node: object, found: SimpleCommand[] = []): SimpleCommand[] {
+  if ("type" in node && node.type === "SimpleCommand") found.push(node as SimpleCommand);
+  for (const child of Object.values(node)) {
+    if (typeof child === "object" && child !== null) simpleCommands(child, found);
+  }
+  return found;
 }
 
 /** A word's text, if it holds no expansion. */
@@ -59,7 +61,7 @@ export function literalText({ parts }: { parts: Word["parts"] }): string | undef
 export function routeCommands(script: Script): boolean {
   let changed = false;
   let dispatches = false;
-  for (const command of [...simpleCommands(script)]) {
+  for (const command of simpleCommands(script)) {
     if (!command.name) continue;
     const name = literalText(command.name);
     const [first, ...others] = command.args;

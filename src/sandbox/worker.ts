@@ -14,9 +14,7 @@ import {
   type TaskContext,
   type ToWorker,
 } from "./protocol.ts";
-import { inspectScript } from "./inspect.ts";
 import { Session } from "./session.ts";
-import { runShell } from "./shell.ts";
 import { DiskCache, View } from "./view.ts";
 
 const scope = self as unknown as {
@@ -27,6 +25,7 @@ const cache = new DiskCache();
 const waiting: ((reply: ProgramReply) => void)[] = [];
 
 scope.onmessage = async ({ data }): Promise<void> => {
+  if ("warmUp" in data) return await warmUp(data.warmUp);
   if ("reply" in data) return waiting.shift()?.(data.reply);
   try {
     scope.postMessage({ result: { report: await perform(data.task, data.context) } });
@@ -35,6 +34,13 @@ scope.onmessage = async ({ data }): Promise<void> => {
   }
 };
 scope.postMessage({ ready: true, granted: grantedPermissions() });
+
+/** Loads the shell and jq while the parent is still reading checkpoints. */
+async function warmUp(context: TaskContext): Promise<void> {
+  const script =
+    "for x in $(echo {} | jq . | sed s/a/b/ | awk /./ | sort | head -1); do [ -n $x ] && echo $x | xargs grep -q x; done";
+  await perform({ kind: "shell", script }, context).catch(() => {});
+}
 
 async function perform(task: Task, context: TaskContext): Promise<Report> {
   const view = new View(context.mounts, cache);
@@ -46,9 +52,9 @@ async function perform(task: Task, context: TaskContext): Promise<Report> {
     case "query":
       return await query(view, task);
     case "inspect":
-      return inspectScript(task.source);
+      return (await import("./inspect.ts")).inspectScript(task.source);
     case "shell":
-      return await runShell(new Session(view, context, askParent), task);
+      return await (await import("./shell.ts")).runShell(new Session(view, context, askParent), task);
   }
 }
 

@@ -65,8 +65,9 @@ function entryFor({ text, line }: Statement, id: string): NewEntry {
     : undefined;
   const how = target ? { type: NEGATIVE.test(text) ? "file_not_exists" : "file_exists", target } : {
     domain: "code-quality",
-    prompt:
-      `The skill says: ${text} Pass if the project follows this, fail with the file and line that does not, and skip if it has nothing of the kind.`,
+    prompt: `The skill says: "${
+      text.replace(/\.$/, "")
+    }". Pass if the project follows this, fail with the file and line that does not, and skip if it has nothing of the kind.`,
   };
   return {
     fields: { id, ...how, severity: predicts ? deserved : "info", desc: text, source: `SKILL.md:${line}` },

@@ -44,6 +44,7 @@ export async function autofix(
   }
   // The workers have the old files cached. The checkpoints are not read again, so a fixer gains nothing by editing them.
   bench.sandbox.close();
+  bench.searchSandbox?.close();
   const runs = await assessProject(bench);
   const stateAfter = await fileStates(bench, failures);
 
