@@ -80,7 +80,7 @@ const CASES: Record<string, Case> = {
   "tab-indent": {
     keys: 'metadata:\n\tversion: "1.0.0"',
     finds: ["error frontmatter_valid:5"],
-    says: /a tab/,
+    says: /A tab/,
   },
   "markup": { description: "Sorts <seeds>. Use when a > b.", finds: ["warning description_markup:3"] },
   "stuffed": { description: `Use when ${"seeds ".repeat(8)}`, finds: ["warning keyword_stuffing:3"] },

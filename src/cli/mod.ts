@@ -3,6 +3,7 @@ import { Interrupted, messageOf, systemReason, UserError } from "../core/errors.
 import { TOOL_VERSION } from "../core/version.ts";
 import { addAssess } from "./assess.ts";
 import { addCheckpoints } from "./checkpoints.ts";
+import { addCoherence } from "./coherence.ts";
 import { printNotice, printResult, printToStderr } from "./console.ts";
 import { EXIT, type ExitCode, type Finish } from "./exit.ts";
 import { examples } from "./options.ts";
@@ -19,6 +20,7 @@ const COMMANDS: readonly ((program: Command, finish: Finish) => void)[] = [
   addSemantic,
   addAssess,
   addCheckpoints,
+  addCoherence,
   addRules,
   addRubric,
   addSchema,

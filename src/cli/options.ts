@@ -3,6 +3,8 @@
 import { type Command, InvalidArgumentError, Option, type OptionValues } from "@commander-js/extra-typings";
 import type { SkillSources } from "../assess/discover.ts";
 import type { WorkbenchFlags } from "../assess/workbench.ts";
+import type { ProfileFlags } from "../coherence/validate.ts";
+import type { ChangeFlags } from "../coherence/workspace.ts";
 import { type FailOn, SEVERITIES } from "../report/finding.ts";
 import type { CatalogRequest } from "../skill/catalog.ts";
 import type { GateFlags } from "./exit.ts";
@@ -156,5 +158,22 @@ export function withWorkbenchFlags<Args extends unknown[], Flags extends OptionV
       wholeNumber,
     ),
     new Option("--result-dir <dir>", "keep packets, answers and the history here"),
+  ]);
+}
+
+export type SpecFlags = ChangeFlags & ProfileFlags;
+
+/** Where a spec's change set comes from, and which rules apply. */
+export function withSpecFlags<Args extends unknown[], Flags extends OptionValues>(
+  command: Command<Args, Flags>,
+): With<Args, Flags, SpecFlags> {
+  return adding(command, [
+    new Option("--base <ref>", "the base branch; default: the remote's default branch, else main or master"),
+    new Option("--changed-files <file>", "take the change set from this list of paths, not from Git"),
+    new Option("--profile <name>", "legacy skips what older specs predate (default: current)").choices([
+      "current",
+      "legacy",
+    ]),
+    new Option("--config <file>", "read settings from this file, not from skillrev.yaml"),
   ]);
 }

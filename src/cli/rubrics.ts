@@ -1,3 +1,4 @@
+import coherence from "../../rubrics/coherence.md" with { type: "text" };
 import failureReview from "../../rubrics/failure-review.md" with { type: "text" };
 import projectReview from "../../rubrics/project-review.md" with { type: "text" };
 import skillQuality from "../../rubrics/skill-quality.md" with { type: "text" };
@@ -8,4 +9,5 @@ export const RUBRICS: Readonly<Record<string, string>> = {
   "project-review": projectReview,
   "failure-review": failureReview,
   ...PACK_RUBRICS,
+  coherence,
 };

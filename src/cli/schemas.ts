@@ -5,6 +5,8 @@ import { anySortingAnswerSchema } from "../assess/feedback/sorting_packet.ts";
 import { assessmentSchema } from "../assess/report_schema.ts";
 import { anyReviewsAnswerSchema } from "../assess/reviews/answer.ts";
 import { packetListSchema } from "../assess/reviews/manifest.ts";
+import { anyCoherenceAnswerSchema } from "../coherence/packet.ts";
+import { validationListSchema, validationSchema } from "../coherence/schemas.ts";
 import { importReportSchema } from "../judgment/outcome.ts";
 import { packetSchema } from "../judgment/packet_schema.ts";
 import { semanticAnswerSchema } from "../semantic/answer.ts";
@@ -55,6 +57,9 @@ export const SCHEMAS: Readonly<Record<string, z.ZodType>> = {
   "checkpoints-add": addedSchema,
   "checkpoints-coverage": coverageSchema,
   "checkpoints-calibrate": calibrationSchema,
+  coherence: validationSchema,
+  "coherence-all": validationListSchema,
+  "coherence-answer": anyCoherenceAnswerSchema,
   finding: findingSchema,
   packet: packetSchema,
   import: importReportSchema,

@@ -99,6 +99,10 @@ export const settingsSchema = z.strictObject({
   ),
   ignore: z.array(z.union([glob, ignoreSchema])).max(1000).nullish(),
   assess: assessSchema.nullish(),
+  coherence: z.strictObject({
+    profile: z.enum(["current", "legacy"]).optional(),
+    requireJudged: z.boolean().optional(),
+  }).nullish(),
 });
 
 export type Settings = z.infer<typeof settingsSchema>;

@@ -1,0 +1,123 @@
+import type { Command } from "@commander-js/extra-typings";
+import type { Hearing } from "../coherence/judging.ts";
+import { UserError } from "../core/errors.ts";
+import { jsonDocument } from "../report/json.ts";
+import { paragraphs, plain } from "../report/terminal.ts";
+import { plural } from "../text/strings.ts";
+import { printNotice, withInterrupt } from "./console.ts";
+import { EXIT, type Finish } from "./exit.ts";
+import { judgeOf, reportOutcomes } from "./judging.ts";
+import { examples, type SpecFlags, withJudge, withOutput, withSpecFlags } from "./options.ts";
+import { emit } from "./output.ts";
+
+const STEM = "the plan's file name, without .md";
+
+export function addCoherence(program: Command, finish: Finish): void {
+  const coherence = program.command("coherence")
+    .description("prove that a spec's outcomes, requirements, stories, decisions and tasks tie out")
+    .addHelpText("after", examples("coherence validate", "coherence draft dawn-switch"));
+  for (const add of [addValidate, addDraft, addPacket, addImport]) add(coherence, finish);
+}
+
+function addValidate(coherence: Command, finish: Finish): void {
+  const command = coherence.command("validate")
+    .description("run the gate; --format markdown gives the trace matrix")
+    .argument("[stem]", `${STEM}; default: every spec in the change set`)
+    .option("--require-judged", "exit 3 if a spec has not been judged")
+    .option("--allow-incomplete", "exit 0, not 3, in that case")
+    .addHelpText("after", examples("coherence validate --base origin/main --format markdown"));
+  withOutput(withSpecFlags(command), ["text", "json", "markdown"]).action(async (stem, flags) => {
+    const { openWorkspace, resolveProfile, validateSpecs, validationMarkdown, validationText } = await import(
+      "../coherence/mod.ts"
+    );
+    const workspace = await openWorkspace(flags);
+    const { profile, requireJudged } = await resolveProfile(workspace, flags);
+    const results = await validateSpecs(workspace, stem, profile);
+    const specs = results.map(({ validation }) => validation);
+    const passed = specs.every((spec) => spec.passed);
+    emit(flags, {
+      text: (screen) => validationText(screen, results),
+      json: () => jsonDocument(stem === undefined ? { schemaVersion: 1, passed, specs } : specs[0]),
+      markdown: () => validationMarkdown(results),
+    });
+    const incomplete = requireJudged && !flags.allowIncomplete &&
+      specs.some(({ engaged, judged }) => engaged && judged === "no");
+    finish(!passed ? EXIT.failed : incomplete ? EXIT.incomplete : EXIT.ok);
+  });
+}
+
+function addDraft(coherence: Command): void {
+  const command = coherence.command("draft")
+    .description("write the mapping, or add the rows that it lacks; each starts as gap")
+    .argument("<stem>", STEM)
+    .addHelpText("after", examples("coherence draft dawn-switch"));
+  withSpecFlags(command).action(async (name, flags) => {
+    const { draftMapping, loadSpec, openWorkspace, stemOf, Trace } = await import("../coherence/mod.ts");
+    const workspace = await openWorkspace(flags);
+    const trace = new Trace(await loadSpec(workspace, stemOf(workspace, name)));
+    const added = draftMapping(workspace.root, trace);
+    const { mappingPath, stem } = trace.spec;
+    const said = added === 0
+      ? `${mappingPath} has every row already`
+      : `Added ${plural(added, "row")} to ${mappingPath}. Next: skillrev coherence packet ${stem}`;
+    emit({ format: "text" }, { text: () => `${plain(said)}\n` });
+    if (trace.criteria.length === 0) {
+      printNotice('the stories yield no criterion: list "Given … then …" items under a Happy Path heading');
+    }
+  });
+}
+
+function addPacket(coherence: Command, finish: Finish): void {
+  const command = coherence.command("packet")
+    .description(
+      "write the packet that asks whether each row holds; --json and --format markdown also print it",
+    )
+    .argument("<stem>", STEM)
+    .option("--result-dir <dir>", "keep the packet here")
+    .addHelpText("after", examples("coherence packet dawn-switch --format markdown"));
+  withOutput(withJudge(withSpecFlags(command)), ["text", "json", "markdown"]).action(async (stem, flags) => {
+    const hearing = await openHearing(stem, flags);
+    const files = hearing.store(flags.resultDir);
+    const outcome = await withInterrupt(async (signal) => {
+      const judge = judgeOf(flags, signal);
+      return judge && await hearing.ask(judge);
+    });
+    if (outcome) return finish(await reportOutcomes(flags, [outcome]));
+    const { packetMarkdown } = await import("../judgment/markdown.ts");
+    const { packet } = hearing;
+    emit(flags, {
+      text: () =>
+        paragraphs([[
+          `Packet with ${plural(packet.questions.length, "row")} to judge:`,
+          ...files.map((file) => `  ${plain(file)}`),
+        ]]),
+      json: () => jsonDocument(packet),
+      markdown: () => packetMarkdown(packet),
+    });
+  });
+}
+
+function addImport(coherence: Command, finish: Finish): void {
+  const command = coherence.command("import")
+    .description("check an answer, and write its verdicts into the mapping")
+    .argument("<stem>", STEM)
+    .requiredOption("--input <file>", "the answer, or - for standard input")
+    .addHelpText("after", examples("coherence import dawn-switch --input answer.json"));
+  withOutput(withSpecFlags(command), ["text", "json"]).action(async (stem, flags) => {
+    const [reply, other] = (await import("../judgment/inputs.ts")).repliesAt(flags.input);
+    if (other) {
+      throw new UserError(`${flags.input} holds several answers`, "A spec has one packet: name its answer");
+    }
+    finish(await reportOutcomes(flags, [(await openHearing(stem, flags)).import(reply!)]));
+  });
+}
+
+async function openHearing(stem: string, flags: SpecFlags): Promise<Hearing> {
+  const { openWorkspace, resolveProfile } = await import("../coherence/mod.ts");
+  const workspace = await openWorkspace(flags);
+  return await (await import("../coherence/judging.ts")).Hearing.open(
+    workspace,
+    stem,
+    (await resolveProfile(workspace, flags)).profile,
+  );
+}

@@ -1,0 +1,7 @@
+// What `validate` and `draft` need. Judging is apart, in packet.ts and import.ts, since it loads much more.
+export { draftMapping } from "./draft.ts";
+export { Trace } from "./gate/trace.ts";
+export { validationMarkdown, validationText } from "./report.ts";
+export { loadSpec, readTier, stemOf } from "./spec.ts";
+export { resolveProfile, validateSpecs } from "./validate.ts";
+export { openWorkspace } from "./workspace.ts";

@@ -1,0 +1,121 @@
+// What all spec files share: lines outside fenced code, sections and tables.
+import { readMarkdown } from "../../text/markdown.ts";
+import { splitLines, squeeze } from "../../text/strings.ts";
+
+export interface SpecLine {
+  number: number;
+  text: string;
+  /** Of a heading; 0 for any other line. */
+  level: number;
+  /** A heading's text. */
+  title: string;
+}
+
+export interface Document {
+  path: string;
+  bytes: Uint8Array;
+  text: string;
+  /** Without fenced code. */
+  lines: SpecLine[];
+}
+
+export interface Place {
+  path: string;
+  line: number;
+}
+
+export interface TableRow {
+  line: number;
+  cells: string[];
+}
+
+const SEPARATOR = /^(?=[^-]*-)[\s|:-]+$/;
+const LIST_ITEM = /^\s*(?:[-*+]|\d+[.)])\s+(.*)$/s;
+
+export function readDocument(path: string, bytes: Uint8Array, text: string): Document {
+  const { lines, codeBlocks } = readMarkdown(splitLines(text));
+  const fenced = new Set(codeBlocks.flatMap((block) => block.body));
+  const visible = lines.filter((line) => line.kind !== "fence" && !fenced.has(line)).map(
+    ({ number, raw }): SpecLine => {
+      // Text that was pasted from a web page or a word processor often has no-break spaces.
+      const text = raw.replaceAll("\u00A0", " ").trimEnd();
+      const [, marks = "", title = ""] = /^ {0,3}(#{1,6})[ \t]+(.*)$/s.exec(text) ?? [];
+      return { number, text, level: marks.length, title };
+    },
+  );
+  return { path, bytes, text, lines: visible };
+}
+
+/** The lines under the first heading that fits, up to a heading of the same or a higher rank. */
+export function sectionUnder(
+  lines: readonly SpecLine[],
+  fits: (heading: SpecLine) => boolean,
+): SpecLine[] | undefined {
+  const start = lines.findIndex((line) => line.level > 0 && fits(line));
+  if (start < 0) return undefined;
+  const end = lines.findIndex(({ level }, at) => at > start && level > 0 && level <= lines[start]!.level);
+  return lines.slice(start + 1, end < 0 ? undefined : end);
+}
+
+export function levelTwo(title: RegExp): (heading: SpecLine) => boolean {
+  return (heading) => heading.level === 2 && title.test(heading.title);
+}
+
+/** What follows `**Label:**` on each line that starts with it. */
+export function labelled(lines: readonly SpecLine[], label: string): { line: number; value: string }[] {
+  const pattern = new RegExp(`^\\s*\\*\\*(?:${label}):\\*\\*(.*)$`, "is");
+  return lines.flatMap(({ number, text }) => {
+    const value = pattern.exec(text)?.[1];
+    return value === undefined ? [] : [{ line: number, value: value.trim() }];
+  });
+}
+
+/** List items, each joined with the lines that `continues` accepts after it. */
+export function listItems(lines: readonly SpecLine[], continues: RegExp): { line: number; text: string }[] {
+  const items: { line: number; text: string }[] = [];
+  let open = false;
+  for (const { number, text, level } of lines) {
+    const item = LIST_ITEM.exec(text)?.[1];
+    if (item !== undefined) items.push({ line: number, text: item });
+    else if (open && level === 0 && continues.test(text)) items.at(-1)!.text += ` ${text.trim()}`;
+    else {
+      open = false;
+      continue;
+    }
+    open = true;
+  }
+  return items;
+}
+
+/** Data rows, table by table. A header starts a table; prose and blank lines do not end one. */
+export function tablesIn(lines: readonly SpecLine[]): { headed: boolean; rows: TableRow[] }[] {
+  const tableLines = lines.filter(({ text }) => text.trimStart().startsWith("|"));
+  const tables = [{ headed: false, rows: [] as TableRow[] }];
+  tableLines.forEach(({ number, text }, at) => {
+    if (SEPARATOR.test(text)) return;
+    if (SEPARATOR.test(tableLines[at + 1]?.text ?? "")) tables.push({ headed: true, rows: [] });
+    else tables.at(-1)!.rows.push({ line: number, cells: cellsOf(text) });
+  });
+  return tables.filter(({ rows }) => rows.length > 0);
+}
+
+function cellsOf(text: string): string[] {
+  return text.trim().slice(1).replace(/(?<!\\)\|$/, "").split(/(?<!\\)\|/).map((cell) =>
+    cell.replaceAll("\\|", "|").trim()
+  );
+}
+
+export function rowText(cells: readonly string[]): string {
+  return `|${
+    cells.map((cell) => cell === "" ? " " : ` ${squeeze(cell).replaceAll("|", "\\|")} `).join("|")
+  }|`;
+}
+
+/** A comma list, in which a dash, `none` or `n/a` means that there is nothing. */
+export function idList(cell: string): string[] {
+  return /^(?:[—–-]|none|n\/a)$/i.test(cell) ? [] : cell.split(",").map((id) => id.trim()).filter(Boolean);
+}
+
+export function unquote(text: string): string {
+  return squeeze(text.trim().replace(/^["“](.*)["”]$/s, "$1"));
+}

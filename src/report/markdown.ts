@@ -1,0 +1,18 @@
+import { redact } from "../text/secrets.ts";
+import { squeeze } from "../text/strings.ts";
+import { plain, withoutWorkflowCommands } from "./terminal.ts";
+
+/** Reviewed text as one line of Markdown that renders as that text: no markup, cell break, link or mention. */
+export function markdownText(text: string): string {
+  const escaped = plain(squeeze(redact(text))).replace(/[\\`*_[\]|~!$]/g, "\\$&");
+  return withoutWorkflowCommands(escaped.replace(/[&<>@]|:(?=\/\/)/g, (char) => `&#${char.charCodeAt(0)};`));
+}
+
+/** Cells must be Markdown already. */
+export function markdownTable(header: readonly string[], rows: readonly (readonly string[])[]): string[] {
+  return [
+    `| ${header.join(" | ")} |`,
+    `|${"---|".repeat(header.length)}`,
+    ...rows.map((row) => `| ${row.join(" | ")} |`),
+  ];
+}
