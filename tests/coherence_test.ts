@@ -52,6 +52,14 @@ test("a list of paths stands in for Git", async (box) => {
   assert.deepEqual((await validate(box, "--changed-files", "changed.txt")).refusals, ["fabricated-id"]);
 });
 
+test("a list is read as Git prints it, or refused", async (box) => {
+  branchWithSpec(box).commit({ ".docs/decisions/adr-été.md": "# Summer\n" });
+  box.write({ "changed.txt": box.git("diff", "--name-only", "main") });
+  assert.deepEqual((await validate(box, "--changed-files", "changed.txt")).open, ["adr-été"]);
+  box.write({ "changed.txt": box.git("diff", "--name-status", "main") });
+  await box.refuses(["coherence", "validate", "--changed-files", "changed.txt"], /changed.txt:1: a status/);
+});
+
 test("tier S is exempt, and the technical track has no requirement checks", async (box) => {
   edit(branchWithSpec(box), [STORIES, /FR-\d/g, "speed"], [MAPPING, /^\| fr .*\n/gm, ""]);
   assert.deepEqual((await validate(box)).open, ["fr-1", "fr-2", "story-1", "story-2"]);

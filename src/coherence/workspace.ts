@@ -8,6 +8,7 @@ import { lstat, readNamedFile } from "../store/files.ts";
 import { realPath } from "../store/result_folder.ts";
 import { decodeText } from "../text/decode.ts";
 import { formatBytes } from "../text/strings.ts";
+import { listedSpecPaths } from "./changed_list.ts";
 import { type Document, readDocument } from "./read/document.ts";
 import { sourceRefIn } from "./read/sources.ts";
 
@@ -115,14 +116,8 @@ function findRoot(start: string): string {
 }
 
 function listedChanges(root: string, file: string): Map<string, Change> {
-  const paths = decodeFile(file, file).text.split("\n").map((line) =>
-    line.trim().replaceAll("\\", "/").replace(/^\.\//, "")
-  );
-  return new Map(
-    paths.filter((path) => path.startsWith(".docs/")).map((
-      path,
-    ) => [path, lstat(join(root, path)) ? "added" : "deleted"]),
-  );
+  const paths = listedSpecPaths(file, decodeFile(file, file).text);
+  return new Map(paths.map((path) => [path, lstat(join(root, path)) ? "added" : "deleted"]));
 }
 
 async function defaultBase(root: string): Promise<string> {
