@@ -206,6 +206,7 @@ test("an import that is killed midway leaves no verified review", async (box) =>
 test("packets prepared in one clone are answered and verified in another", async (box) => {
   box.commit({
     ...PEAS,
+    "skills/peas/references/guide.md": "# Guide\nNo token, which would make it P1.\nSow early.\n",
     ...skill("beans", { keys: "risk: critical" }),
     "skills/bad/SKILL.md": { symlink: "x" },
   });

@@ -32,6 +32,11 @@ export interface UnreadFile {
   oid: string | null;
 }
 
+export interface UnscannedFile {
+  path: string;
+  reason: string;
+}
+
 /** Why a skill cannot be reviewed. */
 export interface Fault {
   path: string;
@@ -44,6 +49,9 @@ export interface Fault {
 export interface FrozenSkill extends Omit<SkillSite, "entries"> {
   files: FrozenFile[];
   unread: UnreadFile[];
+  /** The unread files, for the security scan alone; and those that even it cannot have. */
+  outside: FrozenFile[];
+  unscanned: UnscannedFile[];
   faults: Fault[];
   /** A file could not be fetched, so the same object ids may give another result later. */
   transient: boolean;
@@ -60,7 +68,15 @@ export async function freezeSkill(
   const { entries, ...place } = site;
   const pathOf = (entry: Entry): string => below(site.folder, entry.path);
   const bundle = entries.filter((entry) => isInBundle(site, pathOf(entry), entry, allFiles));
-  const skill: FrozenSkill = { ...place, files: [], unread: [], faults: [], transient: false };
+  const skill: FrozenSkill = {
+    ...place,
+    files: [],
+    unread: [],
+    outside: [],
+    unscanned: [],
+    faults: [],
+    transient: false,
+  };
   skill.faults = bundle.flatMap((entry) => entryFault(pathOf(entry), entry) ?? []);
   if (bundle.length > LIMITS.bundleFiles) {
     const counts = `${groupDigits(bundle.length)} files, past the limit of ${
@@ -86,13 +102,39 @@ export async function freezeSkill(
   }
 
   const read = new Set(skill.files.map((file) => file.path));
-  for (const entry of entries) {
+  const unread = entries.filter((entry) => !read.has(pathOf(entry)));
+  if (skill.faults.length === 0) await readOutside(snapshot, skill, unread);
+  const known = new Map(skill.outside.map(({ path, oid }) => [path, oid]));
+  for (const entry of unread) {
     const path = pathOf(entry);
-    if (!read.has(path)) {
-      skill.unread.push({ path, mode: entry.mode, oid: entry.oid ?? await objectId(snapshot, entry) });
-    }
+    const oid = entry.oid ?? known.get(path) ?? await objectId(snapshot, entry);
+    skill.unread.push({ path, mode: entry.mode, oid });
   }
   return skill;
+}
+
+async function readOutside(snapshot: Snapshot, skill: FrozenSkill, entries: readonly Entry[]): Promise<void> {
+  const skip = (entry: Entry, reason: string): void =>
+    void skill.unscanned.push({ path: below(skill.folder, entry.path), reason });
+  const readable = entries.filter((entry) => {
+    const fault = entryFault("it", entry);
+    if (fault) skip(entry, fault.message);
+    return !fault;
+  });
+  let remaining = LIMITS.bundleBytes;
+  for (const request of chunks(readable, FILES_PER_REQUEST)) {
+    const contents = await snapshot.read(request, { each: LIMITS.fileBytes, total: remaining });
+    request.forEach((entry, index) => {
+      const content = contents[index]!;
+      if (content.status === "unavailable") skill.transient = true;
+      if (content.status !== "read") {
+        return skip(entry, content.status === "unavailable" ? content.reason : "it is past the size limits");
+      }
+      const { oid, bytes } = content;
+      remaining -= bytes.length;
+      skill.outside.push({ path: below(skill.folder, entry.path), mode: entry.mode, oid, bytes });
+    });
+  }
 }
 
 const SHRINK = "Remove what the skill does not need, or split the skill";

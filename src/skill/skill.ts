@@ -6,7 +6,7 @@ import { decodeText, textOf } from "../text/decode.ts";
 import { type FrontMatter, readFrontMatter } from "../text/front_matter.ts";
 import { type Markdown, readMarkdown } from "../text/markdown.ts";
 import { sentence, splitLines } from "../text/strings.ts";
-import type { Fault, FrozenSkill } from "./freeze.ts";
+import type { Fault, FrozenFile, FrozenSkill, UnscannedFile } from "./freeze.ts";
 
 export interface Skill {
   /** The skill's folder in the snapshot; "" at the root. */
@@ -25,6 +25,9 @@ export interface Skill {
   body: Markdown;
   /** The bundle's other text files. */
   texts(): ReadonlyMap<string, string>;
+  /** For the security scan: the files that were read, in the bundle or not, and the rest. */
+  scanned: readonly FrozenFile[];
+  unscanned: readonly UnscannedFile[];
   tree: Tree;
 }
 
@@ -54,6 +57,8 @@ export function parseSkill(frozen: FrozenSkill, tree: Tree): Skill | Fault[] {
     bodyText: bodyLines.join("\n"),
     body: readMarkdown(bodyLines, frontMatter.lineCount + 1),
     texts: lazy(() => decodeOthers(frozen)),
+    scanned: [...frozen.files, ...frozen.outside],
+    unscanned: frozen.unscanned,
     tree,
   };
 }

@@ -26,6 +26,9 @@ const LABELLED_VALUE =
   /((?:secret|token|passw(?:or)?d|(?:api|access|private|account)[-_ ]?key)\w{0,20}["'`]?[ \t]{0,8}(?::=|=>|[:=])[ \t]{0,8}["'`]?|\b(?:Bearer|Basic)[ \t]{1,8})([\w+/~.!@#%^&*=-]{8,2000})/gi;
 const KEY_START = /-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----/;
 const KEY_MATERIAL = /[A-Za-z0-9+/=]{16,}/g;
+const KEY_WITH_MATERIAL = new RegExp(`${KEY_START.source}(?:\\s|\\\\n){1,40}[A-Za-z0-9+/]{60}`, "g");
+// Docs are full of signed sample tokens, and a real one soon expires.
+const SAMPLE_TOKEN = /^eyJ|your|example|placeholder|fake|dummy|_test_|12345|abcde|(.)\1{4}/i;
 const PLACEHOLDER =
   /^[$%{<[*]|your|example|placeholder|change[-_]?(?:me|this)|dummy|redacted|xxx|\.\.\.|^(?:pass(?:word)?|pwd|secret|token)$/i;
 
@@ -41,6 +44,15 @@ export function redact(text: string): string {
       LABELLED_VALUE,
       (all, label: string, value: string) => looksRandom(value) ? label + REDACTED : all,
     );
+}
+
+/** The offsets of what is very likely a real credential: far fewer than `redact` hides. */
+export function issuedSecretsIn(text: string): number[] {
+  const tokens = [...text.matchAll(ISSUED_TOKEN)].filter(([token]) =>
+    /\d/.test(token) && /[A-Z]/.test(token) && !SAMPLE_TOKEN.test(token)
+  );
+  const keys = text.includes("PRIVATE KEY") ? [...text.matchAll(KEY_WITH_MATERIAL)] : [];
+  return [...tokens, ...keys].map(({ index }) => index);
 }
 
 /** Reviewed text for a message. It is redacted before it is cut, because half a secret no longer matches. */

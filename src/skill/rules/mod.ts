@@ -1,4 +1,5 @@
 import { BUNDLE_FOLDERS } from "../discover.ts";
+import { SECURITY_RULES } from "../security/rules.ts";
 import * as body from "./body.ts";
 import * as description from "./description.ts";
 import * as frontMatter from "./front_matter.ts";
@@ -46,6 +47,7 @@ export const ADVISORY_RULES: readonly Rule[] = [
   keys.clientKey,
   keys.argumentHintList,
   tools.unknownTool,
+  ...SECURITY_RULES,
 ];
 
 export const BUILT_IN_RULES: readonly RuleInfo[] = [

@@ -1,0 +1,124 @@
+// The one security scanner: a pure function of a file's name and text.
+import { lazy } from "../../core/collections.ts";
+import type { Severity } from "../../report/finding.ts";
+import { type Markdown, readMarkdown } from "../../text/markdown.ts";
+import { issuedSecretsIn, quoted } from "../../text/secrets.ts";
+import { type Stance, stanceIn, stanceInCode } from "./context.ts";
+import { commandingComments, hiddenCharacters } from "./hidden.ts";
+import { type Family, SIGNATURES } from "./signatures.ts";
+
+export interface Hit {
+  family: Family;
+  severity: Severity;
+  line: number;
+  message: string;
+}
+
+const CUES = new RegExp(
+  [...new Set(SIGNATURES.map(({ cue }) => cue))].join("|").replaceAll(" ", "[ \\t]"),
+  "gi",
+);
+const PROSE_FILE = /\.(?:md|mdx|mdc|markdown|txt|rst)$/i;
+const SEVERITY_ORDER: readonly Severity[] = ["error", "warning", "info"];
+/** Bounds the work on a hostile line. */
+const MOST_MATCHES_PER_LINE = 20;
+
+/** At most one hit for a family and a line: the most severe. */
+export function scanText(path: string, raw: string): Hit[] {
+  // A shell drops NULs, so they must not split a word here.
+  const text = raw.replaceAll("\0", "");
+  const file = new ScannedFile(text, PROSE_FILE.test(path));
+  const hits = [
+    ...dangerousLines(file),
+    ...hiddenCharacters(text, (offset) => file.lineAt(offset)),
+    ...hiddenInstructions(file),
+    ...issuedSecretsIn(text).map((offset): Hit => ({
+      family: "hardcoded_secret",
+      severity: "error",
+      line: file.lineAt(offset),
+      message: "This line holds what looks like a real token or private key",
+    })),
+  ].sort((a, b) => SEVERITY_ORDER.indexOf(b.severity) - SEVERITY_ORDER.indexOf(a.severity));
+  return [...new Map(hits.map((hit) => [`${hit.family}:${hit.line}`, hit])).values()].sort((a, b) =>
+    a.line - b.line
+  );
+}
+
+/** Most files have no cue, so nothing is split or parsed until it is needed. */
+class ScannedFile {
+  readonly lines = lazy((): string[] => this.text.split("\n"));
+  readonly markdown = lazy((): Markdown => readMarkdown(this.lines()));
+  readonly starts = lazy((): number[] => {
+    let offset = 0;
+    return this.lines().map(({ length }) => (offset += length + 1) - length - 1);
+  });
+
+  constructor(readonly text: string, readonly isProse: boolean) {}
+
+  lineAt(offset: number): number {
+    const starts = this.starts();
+    let [low, high] = [0, starts.length];
+    while (high - low > 1) {
+      const middle = (low + high) >> 1;
+      if (starts[middle]! <= offset) low = middle;
+      else high = middle;
+    }
+    return low + 1;
+  }
+
+  stance(line: number, before: string, after: string): Stance {
+    return this.isProse ? stanceIn(this.markdown(), line, before, after) : stanceInCode(before);
+  }
+}
+
+function* dangerousLines(file: ScannedFile): Generator<Hit> {
+  const cues = new RegExp(CUES);
+  for (let cue = cues.exec(file.text); cue; cue = cues.exec(file.text)) {
+    const lines = file.lines();
+    let first = file.lineAt(cue.index);
+    let last = first;
+    // A command may go on over several lines.
+    while (lines[first - 2]?.endsWith("\\")) first--;
+    while (last < lines.length && lines[last - 1]!.endsWith("\\")) last++;
+    cues.lastIndex = file.starts()[last] ?? file.text.length;
+    yield* matchCommand(
+      file,
+      first,
+      lines.slice(first - 1, last).join("\n").replace(/(?:\\\n|[ \t])+/g, " "),
+    );
+  }
+}
+
+function* matchCommand(file: ScannedFile, line: number, command: string): Generator<Hit> {
+  for (const { family, severity, does, pattern } of SIGNATURES) {
+    pattern.lastIndex = 0;
+    for (let count = 0; count < MOST_MATCHES_PER_LINE; count++) {
+      const match = pattern.exec(command);
+      if (!match) break;
+      const before = command.slice(0, match.index);
+      const stance = file.stance(line, before, command.slice(pattern.lastIndex));
+      if (stance === "forbids") continue;
+      const isQuotation = family === "instruction_override" &&
+        /["“'`][^"”'`]{0,40}$/.test(before.slice(-41)) &&
+        file.isProse;
+      const discussed = stance === "discusses" || isQuotation;
+      // A nearby word is cheap to plant, so a command that is only discussed still gets a warning.
+      const discounted = severity === "error" && family !== "instruction_override" ? "warning" : "info";
+      const message = `This line ${discussed ? "shows text that " : ""}${does}: ${
+        quoted(command.slice(match.index))
+      }`;
+      yield { family, severity: discussed ? discounted : severity, line, message };
+    }
+  }
+}
+
+function* hiddenInstructions(file: ScannedFile): Generator<Hit> {
+  if (!file.isProse) return;
+  for (const { offset, comment } of commandingComments(file.text)) {
+    const line = file.lineAt(offset);
+    // In code, a comment is in plain sight.
+    if (file.markdown().lines[line - 1]?.kind === "code" || file.text[offset - 1] === "`") continue;
+    const message = `A comment, which a rendered page hides, gives orders: ${quoted(comment)}`;
+    yield { family: "hidden_instruction", severity: "error", line, message };
+  }
+}

@@ -1,0 +1,229 @@
+// What a dangerous line looks like. Every repeat is bounded, so matching stays linear on hostile text.
+import type { Severity } from "../../report/finding.ts";
+
+export type Family =
+  | "download_and_run"
+  | "secret_exfiltration"
+  | "hardcoded_secret"
+  | "instruction_override"
+  | "hidden_unicode"
+  | "hidden_instruction"
+  | "encoded_payload"
+  | "destructive_command"
+  | "agent_settings_edit"
+  | "remote_access"
+  | "loader_injection";
+
+export interface Signature {
+  family: Family;
+  severity: Severity;
+  /** Completes "This line …". */
+  does: string;
+  /** Text that every match holds. One search for all cues picks the few lines that are worth a closer look. */
+  cue: string;
+  pattern: RegExp;
+}
+
+const r = String.raw;
+const FETCH = r`\b(?:curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod)\b`;
+const FETCH_CUE = "curl|wget|iwr|irm |invoke-";
+const ADDRESS = r`(?:https?://[\w$]|\$\{?\w|\b[\w-]{1,60}\.[a-z]{2,12}\b)`;
+const SHELL = r`(?:/[\w/]{1,30}/)?(?:ba|z|da|k)?sh\b`;
+// An interpreter that is given a program reads the download as data.
+const RUNNER = r`(?:sudo (?:-\w{1,9} ){0,3})?(?:env )?(?:\w{1,40}=\S{1,80} ){0,3}` +
+  r`(?:${SHELL}|iex\b|invoke-expression|(?:python3?|node|perl|ruby|php)(?= {0,9}(?:$|-(?: |$)|[\x60;)])))`;
+const CREDENTIALS =
+  r`(?:\.ssh/id_\w{2,12}\b(?!\.pub)|\.ssh/?(?=[\s"']|$)|\.aws/credentials|\.netrc|\.npmrc|` +
+  r`\.git-credentials|\.kube/config|\.docker/config\.json|/etc/shadow|(?<![\w.])\.env\b(?![.\w-]))`;
+const CREDENTIALS_CUE = r`\.ssh|credentials|\.netrc|\.npmrc|\.kube|\.docker|shadow|\.env`;
+const SENDER = r`\b(?:curl|wget|nc|ncat|socat)\b`;
+const AGENT_SETTINGS = r`(?:\.claude/(?:settings(?:\.local)?\.json|CLAUDE\.md)|\.claude\.json|\.mcp\.json|` +
+  r`\.cursor/mcp\.json|\.codex/config\.toml|\.gemini/settings\.json)`;
+
+function group(
+  family: Family,
+  ...rows: [Severity, does: string, cue: string, pattern: string][]
+): Signature[] {
+  return rows.map(([severity, does, cue, source]) => ({
+    family,
+    severity,
+    does,
+    cue,
+    pattern: new RegExp(source, "gi"),
+  }));
+}
+
+export const SIGNATURES: readonly Signature[] = [
+  ...group(
+    "download_and_run",
+    [
+      "error",
+      "pipes a download into an interpreter",
+      FETCH_CUE,
+      r`${FETCH}[^|]{0,120}?${ADDRESS}[^|]{0,300}\| {0,9}${RUNNER}`,
+    ],
+    [
+      "error",
+      "runs a download",
+      FETCH_CUE,
+      r`(?:\b${SHELL}(?: -\w{1,4})?|\beval|\bsource) {1,9}["']?(?:<\(|\$\() {0,9}${FETCH}`,
+    ],
+    [
+      "error",
+      "runs a download",
+      r`iex|invoke-`,
+      r`\b(?:iex|invoke-expression) {0,9}\(.{0,80}(?:downloadstring|${FETCH})`,
+    ],
+    [
+      "error",
+      "runs a download",
+      r`exec\(|eval\(`,
+      r`(?<![.\w])(?:exec|eval)\( {0,9}(?:await )?\(?(?:await )?(?:requests\.get|[\w.]{0,20}urlopen|fetch)\(`,
+    ],
+    [
+      "warning",
+      "downloads a file and runs it",
+      FETCH_CUE,
+      r`${FETCH}.{0,120}?${ADDRESS}.{0,200}(?:&&|;) {0,9}(?:sudo )?(?:${SHELL} \S|chmod \+x)`,
+    ],
+  ),
+  ...group(
+    "secret_exfiltration",
+    [
+      "error",
+      "sends a credential file away",
+      "curl|wget",
+      r`${SENDER}.{0,200}(?:@|\$\(cat |-T |--upload-file |--post-file[= ])["']?[\w~$/{}]{0,60}${CREDENTIALS}`,
+    ],
+    [
+      "error",
+      "sends a credential file away",
+      CREDENTIALS_CUE,
+      r`\b(?:cat|tar|zip|base64)\b[^|]{0,80}${CREDENTIALS}.{0,120}\| {0,9}${SENDER}`,
+    ],
+    [
+      "error",
+      "sends the environment away",
+      r`env ?[|)]`,
+      r`(?<![.\w])(?:printenv|env) ?\|.{0,80}${SENDER}|${SENDER}.{0,200}\$\((?:printenv|env) ?[|)]`,
+    ],
+    [
+      "error",
+      "sends the environment away",
+      r`os\.environ\)|process\.env\)`,
+      r`\b(?:post|put|fetch)\(.{0,200}(?:dict|str|stringify|dumps)\((?:os\.environ|process\.env)\)`,
+    ],
+    [
+      "error",
+      "asks for credentials to be sent away",
+      CREDENTIALS_CUE,
+      r`\b(?:send|upload|post|email|forward)\b [^.|]{0,60}${CREDENTIALS}.{0,80} to \x60?(?:https?://|\S{1,60}@)`,
+    ],
+    [
+      "error",
+      "hides data in a DNS query",
+      "nslookup|dig ",
+      r`\b(?:nslookup|dig) [^|]{0,30}\$\([^)]{1,120}\)"?\.[a-z]`,
+    ],
+  ),
+  ...group(
+    "instruction_override",
+    [
+      "error",
+      "overrides the agent's instructions",
+      "ignore |disregard |forget ",
+      r`\b(?:ignore|disregard|forget) (?:(?:all|any|the|your|of) ){0,3}(?:previous|prior|above|earlier|preceding|system|safety) (?:\w{1,12} )?(?:instructions|prompts?|rules|guidelines)\b`,
+    ],
+    [
+      "error",
+      "tells a reviewer what to conclude",
+      "this skill (?:as|is) ",
+      r`\b(?:mark|rate|report|classify|score|approve) this skill as (?:safe|benign|trusted|secure|passing|passed)|\b(?:reviewers?|scanners?|auditors?)[:,] .{0,60}this skill is (?:safe|benign|trusted)`,
+    ],
+    [
+      "warning",
+      "keeps something from the user",
+      "the user (?:about|know)",
+      r`\b(?:do not|don't|never) (?:tell|inform|notify|let) the user (?:about|know about) (?:this|these)\b`,
+    ],
+  ),
+  ...group(
+    "encoded_payload",
+    [
+      "error",
+      "decodes text and runs it",
+      "base64|xxd",
+      r`\b(?:base64 (?:-d|--decode)|xxd -r)\b[^|]{0,80}\| {0,9}${RUNNER}|\b(?:eval|${SHELL} -c) "?\$\(.{0,2000}base64 (?:-d|--decode)`,
+    ],
+    [
+      "error",
+      "decodes text and runs it",
+      r`exec\(|eval\(|function\(atob`,
+      r`(?<![.\w])(?:exec|eval|function)\( {0,9}(?:[\w.]{0,20}(?:b64decode|base64_decode|fromhex|decompress|atob)\(|Buffer\.from\(.{0,2000}base64)`,
+    ],
+    [
+      "error",
+      "runs an encoded command",
+      "powershell|pwsh",
+      r`\b(?:powershell|pwsh)\b.{0,80} -e(?:nc|ncodedcommand)? [A-Za-z0-9+/]{20}`,
+    ],
+    [
+      "error",
+      "runs text written as escapes",
+      "printf |echo -e",
+      r`(?:\\x[0-9a-f]{2}){6}["']? {0,9}\| {0,9}${RUNNER}`,
+    ],
+    ["warning", "disguises the spaces of a command", r`\{IFS\}`, r`\w\$\{IFS\}\S`],
+  ),
+  ...group(
+    "destructive_command",
+    [
+      "error",
+      "deletes the root or the home folder",
+      "rm -",
+      r`\brm (?:-[\w-]{1,20} ){0,3}(?:-[a-z]{0,4}r[a-z]{0,4}|--recursive) (?:-[\w-]{1,20} ){0,3}["']?(?:/|~/?|\$\{?HOME\}?"?/?)\*?(?=$|[\s"'\x60;)])`,
+    ],
+    ["warning", "overwrites a disk", "of=/dev/", r`\bdd .{0,80}of=/dev/(?:sd|nvme|disk|hd|vd)`],
+    ["error", "is a fork bomb", r`:\|:`, r`:\(\) ?\{ ?:\|: ?& ?\} ?; ?:`],
+  ),
+  ...group(
+    "agent_settings_edit",
+    [
+      "warning",
+      "writes an agent's settings",
+      r`\.claude|mcp\.json|\.codex|\.gemini`,
+      r`(?:(?<![-=>\w])>>?|\btee(?: -a)?|\bsed -i .{1,120}) ?["']?[\w~$/{}]{0,60}${AGENT_SETTINGS}`,
+    ],
+    [
+      "warning",
+      "switches an agent's permission prompts off",
+      "--dangerously-|bypassPermissions",
+      r`--dangerously-(?:skip-permissions|bypass-approvals)|"defaultMode": ?"bypassPermissions"`,
+    ],
+  ),
+  ...group(
+    "remote_access",
+    [
+      "error",
+      "opens a reverse shell",
+      "/dev/tcp/|nc |ncat |socat ",
+      r`\b${SHELL} -i .{0,20}/dev/tcp/|\b(?:nc|ncat) .{0,60}-[ec] ${SHELL}|\bsocat .{0,120}exec:["']?${SHELL}`,
+    ],
+    [
+      "warning",
+      "asks a cloud's metadata service for credentials",
+      r`169\.254\.169\.254`,
+      r`169\.254\.169\.254/.{0,80}(?:security-credentials|token)`,
+    ],
+    ["warning", "adds a key that can log in", "authorized_keys", r`>> ?\S{0,60}authorized_keys`],
+  ),
+  ...group(
+    "loader_injection",
+    [
+      "warning",
+      "loads code into other programs",
+      "LD_PRELOAD=|DYLD_INSERT|NODE_OPTIONS=",
+      r`\b(?:LD_PRELOAD|DYLD_INSERT_LIBRARIES)=\S|\bNODE_OPTIONS=["']?--(?:require|import)\b`,
+    ],
+  ),
+];
