@@ -48,7 +48,7 @@ export async function runPool<Setup, Reply>(
       const skill = await freezeSkill(snapshot, queue.pop()!, options.allFiles);
       if (work.settle?.(skill)) continue;
       skills.push(skill);
-      bytes += sum(skill.files.map((file) => file.bytes.length));
+      bytes += sum([...skill.files, ...skill.outside].map((file) => file.bytes.length));
     }
     return skills;
   };
