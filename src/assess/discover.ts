@@ -131,9 +131,7 @@ export function* walk(start: string, fence?: string, visited = new Set<string>()
 /** Where a skill's checkpoints are, if it has any. */
 export function placeOf(folder: string): SkillPlace | undefined {
   const entry = join(folder, "SKILL.md");
-  const text = lstat(entry)?.isFile
-    ? normalizeNewlines(decodeLossy(readNamedFile(entry, LIMITS.entryBytes)))
-    : "";
+  const text = entryText(folder);
   const declared = text.includes("checkpoints")
     ? stringField(readFrontMatter(text.split("\n")), "checkpoints")
     : undefined;
@@ -147,6 +145,12 @@ export function placeOf(folder: string): SkillPlace | undefined {
     file: declared === undefined ? file : entry,
     refusal: `${quoted(declared ?? CHECKPOINTS_FILE)} ${fault}`,
   };
+}
+
+/** A skill's `SKILL.md`; empty if it has none. */
+export function entryText(folder: string): string {
+  const entry = join(folder, "SKILL.md");
+  return lstat(entry)?.isFile ? normalizeNewlines(decodeLossy(readNamedFile(entry, LIMITS.entryBytes))) : "";
 }
 
 function newestVersionFirst(a: string, b: string): number {

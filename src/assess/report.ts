@@ -1,7 +1,7 @@
 // Puts the verdicts of a run together. Pure.
 import { tabulate } from "../core/collections.ts";
 import { type FailOn, type Finding, reaches, type Severity } from "../report/finding.ts";
-import { redact } from "../text/secrets.ts";
+import { redact, redactValues } from "../text/secrets.ts";
 import type { Checkpoint } from "./checkpoint.ts";
 import type { CheckedSkill } from "./discover.ts";
 import type { Assessment, CheckpointResult } from "./report_schema.ts";
@@ -82,7 +82,7 @@ function resultOf(
     fix_skill: fixSkill ?? skill.id,
     ...details,
     domain: check.kind === "review" ? check.domain : undefined,
-    ...JSON.parse(JSON.stringify(carried), (_, value) => typeof value === "string" ? redact(value) : value),
+    ...redactValues(carried),
   };
 }
 

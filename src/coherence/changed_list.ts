@@ -1,6 +1,6 @@
 // The list of paths that stands in for Git.
 import { UserError } from "../core/errors.ts";
-import { encodeUtf8 } from "../text/decode.ts";
+import { decodeLossy, encodeUtf8 } from "../text/decode.ts";
 
 const ESCAPED: Record<string, string> = { t: "\t", n: "\n", r: "\r" };
 
@@ -24,5 +24,5 @@ function unquotePath(line: string): string {
   const bytes = [...inner.matchAll(/\\([0-7]{3})|\\(.)|[^\\]+/gs)].flatMap(([plain, octal, escaped]) =>
     octal ? [parseInt(octal, 8)] : [...encodeUtf8(escaped ? ESCAPED[escaped] ?? escaped : plain)]
   );
-  return new TextDecoder().decode(new Uint8Array(bytes));
+  return decodeLossy(new Uint8Array(bytes));
 }

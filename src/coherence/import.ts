@@ -1,6 +1,6 @@
 // Writes a verified answer into the mapping.
-import type { Outcome } from "../judgment/outcome.ts";
-import { redact } from "../text/secrets.ts";
+import { countVerdicts, type Outcome } from "../judgment/outcome.ts";
+import { redact, redactValues } from "../text/secrets.ts";
 import { squeeze } from "../text/strings.ts";
 import { mappingLines, renderMapping, writeSpecFile } from "./draft.ts";
 import type { Profile } from "./gate/mod.ts";
@@ -38,16 +38,11 @@ export function applyAnswer(
     ...paragraphs.flatMap((paragraph) => ["", paragraph]),
   ]);
   // The judgment goes first: if the mapping is never written, it is stale, and the same answer imports again.
-  const stored: unknown = JSON.parse(
-    JSON.stringify(answer),
-    (_, value) => typeof value === "string" ? redact(value) : value,
-  );
+  const stored = redactValues(answer);
   writeSpecFile(root, judgmentPath(spec), judgmentText(spec, basisOf(spec, mapping), stored, paragraphs));
   writeSpecFile(root, spec.mappingPath, text);
-  const counts = [...Map.groupBy(Object.values(answer.rows), ({ verdict }) => verdict)].map((
-    [verdict, rows],
-  ) => `${rows.length} ${verdict}`);
-  return { name: spec.stem, status: "imported", result: counts.sort().join(", "), problems: [] };
+  const result = countVerdicts(Object.values(answer.rows).map(({ verdict }) => verdict));
+  return { name: spec.stem, status: "imported", result, problems: [] };
 }
 
 /** A judge's words, on one line and without HTML. */

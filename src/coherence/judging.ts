@@ -1,6 +1,6 @@
 import { checkReply } from "../judgment/answer.ts";
 import type { Reply } from "../judgment/inputs.ts";
-import { askJudge, type Judge } from "../judgment/judge.ts";
+import { type Judge, judgePacket } from "../judgment/judge.ts";
 import type { Outcome } from "../judgment/outcome.ts";
 import type { Packet } from "../judgment/packet.ts";
 import { JudgmentStore } from "../judgment/store.ts";
@@ -53,15 +53,12 @@ export class Hearing {
     return { input, ...applyAnswer(this.workspace.root, this.trace, this.profile, checked.answer) };
   }
 
-  async ask(judge: Judge): Promise<Outcome> {
+  ask(judge: Judge): Promise<Outcome> {
     const { stem } = this.trace.spec;
-    const { tries, ...judged } = await askJudge(judge, this.packet, coherenceRules(this.trace, this.profile));
-    if (!("answer" in judged)) return { input: "judge", name: stem, tries, ...judged };
-    // The files may have been edited while the judge was at work.
-    const now = await Hearing.open(this.workspace, stem, this.profile);
-    return {
-      ...now.import({ input: "judge", read: () => encodeUtf8(JSON.stringify(judged.answer)) }),
-      tries,
-    };
+    return judgePacket(judge, stem, this.packet, coherenceRules(this.trace, this.profile), async (answer) => {
+      // The files may have been edited while the judge was at work.
+      const now = await Hearing.open(this.workspace, stem, this.profile);
+      return now.import({ input: "judge", read: () => encodeUtf8(JSON.stringify(answer)) });
+    });
   }
 }

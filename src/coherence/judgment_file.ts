@@ -3,6 +3,7 @@ import { isRecord } from "../core/collections.ts";
 import { describeChanges } from "../judgment/packet.ts";
 import { jsonDocument } from "../report/json.ts";
 import { hashJson } from "../store/hash.ts";
+import { parseRecord } from "../text/json.ts";
 import type { Mapping } from "./read/mapping.ts";
 import type { Spec } from "./spec.ts";
 import { readText } from "./workspace.ts";
@@ -70,13 +71,4 @@ export function readJudged(root: string, spec: Spec): Judged {
     causes,
     paragraphs: [body.paragraphs].flat().map(String),
   };
-}
-
-function parseRecord(text: string): Record<string, unknown> {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isRecord(value) ? value : {};
-  } catch {
-    return {};
-  }
 }

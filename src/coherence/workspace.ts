@@ -59,9 +59,9 @@ export function readText(root: string, path: string): { bytes: Uint8Array; text:
   return lstat(real)?.isFile ? decodeFile(real, path) : undefined;
 }
 
-export function openDocument(root: string, path: string | undefined): Document | undefined {
-  const file = path === undefined ? undefined : readText(root, path);
-  return file && readDocument(path!, file.bytes, file.text);
+export function openDocument(root: string, path: string): Document | undefined {
+  const file = readText(root, path);
+  return file && readDocument(path, file.bytes, file.text);
 }
 
 export function listMarkdown(root: string, folder: string): string[] {

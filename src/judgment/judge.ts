@@ -7,6 +7,7 @@ import { snippet } from "../text/secrets.ts";
 import { type AnswerProblem, type AnswerRules, checkReply } from "./answer.ts";
 import { MAX_ANSWER_BYTES } from "./answer_text.ts";
 import { packetMarkdown } from "./markdown.ts";
+import type { Outcome } from "./outcome.ts";
 import type { Packet } from "./packet.ts";
 
 export interface Judge {
@@ -17,7 +18,7 @@ export interface Judge {
   signal: AbortSignal;
 }
 
-export type Judged<Answer> =
+type Judged<Answer> =
   & { tries: number }
   & ({ answer: Answer } | { status: "refused" | "unanswered"; problems: AnswerProblem[] });
 
@@ -25,8 +26,20 @@ const MOST_TRIES = 3;
 const SHELL_CANNOT_RUN = [126, 127];
 const LONGEST_ECHO = 40_000;
 
+/** Asks the judge about `name`, and hands an answer that has passed to `accept`. */
+export async function judgePacket<Answer>(
+  judge: Judge,
+  name: string,
+  packet: Packet,
+  rules: AnswerRules<Answer>,
+  accept: (answer: Answer) => Promise<Omit<Outcome, "input">>,
+): Promise<Outcome> {
+  const { tries, ...judged } = await askJudge(judge, packet, rules);
+  return { input: "judge", ..."answer" in judged ? await accept(judged.answer) : { name, ...judged }, tries };
+}
+
 /** Sends the packet, and after a bad answer sends it again with the problems. A timeout is not retried. */
-export async function askJudge<Answer>(
+async function askJudge<Answer>(
   judge: Judge,
   packet: Packet,
   rules: AnswerRules<Answer>,

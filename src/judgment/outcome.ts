@@ -17,6 +17,12 @@ export const importReportSchema = z.object({ schemaVersion: z.literal(1), answer
 
 export type Outcome = z.infer<typeof outcomeSchema>;
 
+/** Such as "3 fail, 11 skip". */
+export function countVerdicts(verdicts: readonly string[]): string {
+  return [...Map.groupBy(verdicts, (verdict) => verdict)].map(([verdict, all]) => `${all.length} ${verdict}`)
+    .sort().join(", ");
+}
+
 const COLOURS = { imported: "green", refused: "red", unanswered: "yellow" } as const;
 
 export function outcomesText(screen: Screen, outcomes: readonly Outcome[]): string[] {

@@ -1,7 +1,7 @@
 import { lazy, mapConcurrently } from "../core/collections.ts";
 import { checkReply, claimedHash, refuseUnplaced } from "../judgment/answer.ts";
 import type { Reply } from "../judgment/inputs.ts";
-import { askJudge, type Judge } from "../judgment/judge.ts";
+import { type Judge, judgePacket } from "../judgment/judge.ts";
 import type { Outcome } from "../judgment/outcome.ts";
 import type { SkillSite } from "../skill/discover.ts";
 import { POLICIES } from "../skill/policy/built_in.ts";
@@ -45,12 +45,15 @@ export function judgeSkills(
   let done = 0;
   return mapConcurrently(sites, judge.jobs, async (site): Promise<Outcome> => {
     const packet = await desk.packet(site);
-    const { tries, ...judged } = await askJudge(judge, packet, ANSWER_RULES);
-    const outcome = "answer" in judged
-      ? await accept(desk, packet, judged.answer)
-      : { name: site.id, ...judged };
+    const outcome = await judgePacket(
+      judge,
+      site.id,
+      packet,
+      ANSWER_RULES,
+      (answer) => accept(desk, packet, answer),
+    );
     onProgress(++done);
-    return { input: "judge", ...outcome, tries };
+    return outcome;
   });
 }
 

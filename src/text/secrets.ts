@@ -46,6 +46,11 @@ export function redact(text: string): string {
     );
 }
 
+/** A copy of a JSON value with every string in it redacted. */
+export function redactValues<T>(value: T): T {
+  return JSON.parse(JSON.stringify(value), (_, item) => typeof item === "string" ? redact(item) : item);
+}
+
 /** The offsets of what is very likely a real credential: far fewer than `redact` hides. */
 export function issuedSecretsIn(text: string): number[] {
   const tokens = [...text.matchAll(ISSUED_TOKEN)].filter(([token]) =>

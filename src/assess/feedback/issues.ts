@@ -1,17 +1,14 @@
 // Files improvements as issues. These two gh calls are all that --create-issues allows.
-import { join } from "node:path";
 import { isRecord } from "../../core/collections.ts";
 import { GitHub, runGh } from "../../sandbox/broker/github.ts";
 import { Blocked } from "../../sandbox/protocol.ts";
-import { LIMITS } from "../../skill/freeze.ts";
-import { lstat, readNamedFile } from "../../store/files.ts";
 import { sha256 } from "../../store/hash.ts";
 import type { PrivateFolder } from "../../store/private_folder.ts";
 import { openUserFolder } from "../../store/result_folder.ts";
-import { decodeLossy, encodeUtf8, normalizeNewlines } from "../../text/decode.ts";
+import { decodeLossy, encodeUtf8 } from "../../text/decode.ts";
 import { readFrontMatter } from "../../text/front_matter.ts";
 import { snippet } from "../../text/secrets.ts";
-import type { CheckedSkill } from "../discover.ts";
+import { type CheckedSkill, entryText } from "../discover.ts";
 import type { Workbench } from "../workbench.ts";
 import type { FiledIssue, Improvement } from "./schemas.ts";
 
@@ -104,11 +101,7 @@ async function fileOnce(
 /** What the skill's front matter names, or else the remote of the checkout that holds it. */
 async function repositoryOf({ folder }: CheckedSkill, signal: AbortSignal): Promise<string> {
   if (folder === undefined) throw new Blocked("a built-in pack has no repository of its own", "");
-  const entry = join(folder, "SKILL.md");
-  const text = lstat(entry)?.isFile
-    ? normalizeNewlines(decodeLossy(readNamedFile(entry, LIMITS.entryBytes)))
-    : "";
-  const metadata = readFrontMatter(text.split("\n")).fields.get("metadata")?.value;
+  const metadata = readFrontMatter(entryText(folder).split("\n")).fields.get("metadata")?.value;
   const declared = /^https:\/\/github\.com\/(\w[\w-]*\/[\w.-]+?)(?:\.git)?\/?$/.exec(
     isRecord(metadata) ? String(metadata.repository) : "",
   )?.[1];

@@ -2,7 +2,7 @@
 // certain, and otherwise by packet.
 import { stringify } from "yaml";
 import { checkAnswer, checkReply, refusal } from "../../judgment/answer.ts";
-import { askJudge, type Judge } from "../../judgment/judge.ts";
+import { type Judge, judgePacket } from "../../judgment/judge.ts";
 import type { Outcome } from "../../judgment/outcome.ts";
 import { JudgmentStore } from "../../judgment/store.ts";
 import { openUserFolder } from "../../store/result_folder.ts";
@@ -42,12 +42,13 @@ export async function sortFailures(
   let answer = storedAnswer(board, packet);
   let outcome: Outcome | undefined;
   if (!answer && judge) {
-    const { tries, ...judged } = await askJudge(judge, packet, sortingRules(packet));
-    outcome = {
-      input: "judge",
-      tries,
-      ..."answer" in judged ? await accept(board, packet, judged.answer) : { name: NAME, ...judged },
-    };
+    outcome = await judgePacket(
+      judge,
+      NAME,
+      packet,
+      sortingRules(packet),
+      (judged) => accept(board, packet, judged),
+    );
     answer = storedAnswer(board, packet);
   }
   if (!answer) {

@@ -8,6 +8,7 @@ import { runAllowed } from "../../sandbox/broker/program.ts";
 import { Blocked } from "../../sandbox/protocol.ts";
 import { lstat, removeQuietly } from "../../store/files.ts";
 import { decodeLossy } from "../../text/decode.ts";
+import { parseRecord } from "../../text/json.ts";
 import { snippet } from "../../text/secrets.ts";
 import { blocked, type Verdict } from "../verdict.ts";
 import { majorOf, narrowTo } from "./constraints.ts";
@@ -57,7 +58,7 @@ export function availableMajors(lab: Lab, { name }: Dependency): Promise<number[
       "--",
       name,
     ]);
-    const { versions } = parseJson(shown.stdout);
+    const { versions } = parseRecord(decodeLossy(shown.stdout));
     if (!Array.isArray(versions)) {
       throw new Blocked(`Composer cannot list ${name}: ${lastWords(shown)}`, "Check its repositories");
     }
@@ -81,7 +82,7 @@ export function tryMajor(lab: Lab, { name, constraint, section }: Dependency, ma
     if (install.code !== 0) {
       throw new Blocked(`Composer failed: ${lastWords(install)}`, "Check its repositories and the network");
     }
-    const lock = parseJson(readIfThere(join(cwd, "composer.lock")));
+    const lock = parseRecord(decodeLossy(readIfThere(join(cwd, "composer.lock"))));
     const installed = [lock.packages, lock["packages-dev"]].flat().find((entry) =>
       isRecord(entry) && entry.name === name
     );
@@ -129,7 +130,7 @@ async function runTool(
 }
 
 function phpstanFindings(result: ProgramResult, cwd: string): ToolRun {
-  const { files, errors = [] } = parseJson(result.stdout) as {
+  const { files, errors = [] } = parseRecord(decodeLossy(result.stdout)) as {
     files?: Record<string, { messages: { line: number; message: string }[] }>;
     errors?: string[];
   };
@@ -227,15 +228,6 @@ function copyTree(project: string, folder: string, copy: string): void {
 
 function readIfThere(path: string): Uint8Array {
   return lstat(path)?.isFile ? Deno.readFileSync(path) : new Uint8Array();
-}
-
-export function parseJson(bytes: Uint8Array): Record<string, unknown> {
-  try {
-    const value: unknown = JSON.parse(decodeLossy(bytes));
-    return isRecord(value) ? value : {};
-  } catch {
-    return {};
-  }
 }
 
 function lastWords({ stdout, stderr }: ProgramResult): string {

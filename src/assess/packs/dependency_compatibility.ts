@@ -4,6 +4,8 @@ import { isRecord } from "../../core/collections.ts";
 import { isAllowed } from "../../sandbox/broker/allowance.ts";
 import { Blocked } from "../../sandbox/protocol.ts";
 import { lstat, readNamedFile } from "../../store/files.ts";
+import { decodeLossy } from "../../text/decode.ts";
+import { parseRecord } from "../../text/json.ts";
 import { listSome } from "../../text/strings.ts";
 import type { NativeCheck } from "../checkpoint.ts";
 import type { CheckedSkill } from "../discover.ts";
@@ -15,7 +17,6 @@ import {
   CRASH,
   type Dependency,
   type Lab,
-  parseJson,
   type ToolRun,
   type Trial,
   tryMajor,
@@ -88,7 +89,7 @@ export function dependencyCompatibilityPack(project: string): CheckedSkill {
 
 function readManifest(project: string): Record<string, unknown> {
   const path = join(project, "composer.json");
-  return lstat(path)?.isFile ? parseJson(readNamedFile(path, MAX_MANIFEST_BYTES)) : {};
+  return lstat(path)?.isFile ? parseRecord(decodeLossy(readNamedFile(path, MAX_MANIFEST_BYTES))) : {};
 }
 
 /** PHP itself and its extensions have no vendor, and cannot be swapped by Composer. */

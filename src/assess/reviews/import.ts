@@ -1,8 +1,8 @@
 import { lazy, mapConcurrently } from "../../core/collections.ts";
 import { type AnswerRules, checkReply, claimedHash, refuseUnplaced } from "../../judgment/answer.ts";
 import type { Reply } from "../../judgment/inputs.ts";
-import { askJudge, type Judge } from "../../judgment/judge.ts";
-import type { Outcome } from "../../judgment/outcome.ts";
+import { type Judge, judgePacket } from "../../judgment/judge.ts";
+import { countVerdicts, type Outcome } from "../../judgment/outcome.ts";
 import { runSkills } from "../assess.ts";
 import { importSorting } from "../feedback/sorting.ts";
 import type { SkillRun } from "../report.ts";
@@ -46,12 +46,16 @@ export async function judgeReviews(
 ): Promise<Outcome[]> {
   let done = 0;
   return await mapConcurrently(packets, judge.jobs, async (packet): Promise<Outcome> => {
-    const { tries, ...judged } = await askJudge(judge, packet, await rulesFor(board, packet));
-    const outcome = "answer" in judged
-      ? await accept(board, packet, judged.answer)
-      : { name: packet.subject.domain, ...judged };
+    const rules = await rulesFor(board, packet);
+    const outcome = await judgePacket(
+      judge,
+      packet.subject.domain,
+      packet,
+      rules,
+      (answer) => accept(board, packet, answer),
+    );
     onProgress(++done);
-    return { input: "judge", ...outcome, tries };
+    return outcome;
   });
 }
 
@@ -85,8 +89,6 @@ async function rulesFor(board: Board, packet: ReviewsPacket): Promise<AnswerRule
 
 async function accept(board: Board, packet: ReviewsPacket, answer: ReviewsAnswer): Promise<Result> {
   await board.store().save(packet.subject.domain, packet, answer);
-  const counts = [...Map.groupBy(Object.values(answer.reviews), ({ status }) => status)].map((
-    [status, all],
-  ) => `${all.length} ${status}`);
-  return { name: packet.subject.domain, status: "imported", result: counts.sort().join(", "), problems: [] };
+  const result = countVerdicts(Object.values(answer.reviews).map(({ status }) => status));
+  return { name: packet.subject.domain, status: "imported", result, problems: [] };
 }

@@ -1,5 +1,6 @@
 // Outcomes, requirements, stories and decisions.
 import { unique } from "../../core/collections.ts";
+import { lastSegment } from "../../core/paths.ts";
 import { splitLines, squeeze } from "../../text/strings.ts";
 import {
   type Document,
@@ -104,7 +105,7 @@ function criteriaIn(body: readonly SpecLine[], kind: string): { line: number; te
 
 /** `document` is undefined for an ADR that the change set deletes. */
 export function readAdr(path: string, document: Document | undefined): Adr {
-  const id = path.slice(path.lastIndexOf("/") + 1, -".md".length);
+  const id = lastSegment(path).slice(0, -".md".length);
   const decisions = new Map<string, Item>();
   for (const { number, text } of sectionUnder(document?.lines ?? [], levelTwo(/^decisions?\s*$/i)) ?? []) {
     const [, numbered, lettered] = DECISION.exec(text) ?? [];

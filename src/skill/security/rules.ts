@@ -1,3 +1,4 @@
+import { compareSeverity } from "../../report/finding.ts";
 import { quoted } from "../../text/secrets.ts";
 import { allowedTools } from "../allowed_tools.ts";
 import type { Problem, Rule } from "../rules/rule.ts";
@@ -16,8 +17,7 @@ const scanSkill = perSkill((skill): { hits: (Hit & { path: string })[]; programs
     else if (isProgram(file)) programs.push(path);
   }
   // A rule lists only its first findings, and harmless ones must not crowd an error out.
-  const rank = ({ severity }: Hit): number => ["error", "warning", "info"].indexOf(severity);
-  return { hits: hits.flat().sort((a, b) => rank(a) - rank(b)), programs };
+  return { hits: hits.flat().sort(compareSeverity), programs };
 });
 
 type Description = Pick<Rule, "severity" | "summary" | "detail"> & { hint: string };
@@ -83,7 +83,7 @@ const FAMILIES: Record<Family, Description> = {
     summary: "No command gives another machine a way in",
     detail:
       "A reverse shell is an error. A new login key or a request for a cloud's credentials is a warning.",
-    hint: "Remove it, or declare the skill's risk",
+    hint: "Remove it",
   },
   loader_injection: {
     severity: "warning",

@@ -1,6 +1,6 @@
 // The one security scanner: a pure function of a file's name and text.
 import { lazy } from "../../core/collections.ts";
-import type { Severity } from "../../report/finding.ts";
+import { compareSeverity, type Severity } from "../../report/finding.ts";
 import { type Markdown, readMarkdown } from "../../text/markdown.ts";
 import { issuedSecretsIn, quoted } from "../../text/secrets.ts";
 import { type Stance, stanceIn, stanceInCode } from "./context.ts";
@@ -19,7 +19,6 @@ const CUES = new RegExp(
   "gi",
 );
 const PROSE_FILE = /\.(?:md|mdx|mdc|markdown|txt|rst)$/i;
-const SEVERITY_ORDER: readonly Severity[] = ["error", "warning", "info"];
 /** Bounds the work on a hostile line. */
 const MOST_MATCHES_PER_LINE = 20;
 
@@ -38,7 +37,7 @@ export function scanText(path: string, raw: string): Hit[] {
       line: file.lineAt(offset),
       message: "This line holds what looks like a real token or private key",
     })),
-  ].sort((a, b) => SEVERITY_ORDER.indexOf(b.severity) - SEVERITY_ORDER.indexOf(a.severity));
+  ].sort((a, b) => compareSeverity(b, a));
   return [...new Map(hits.map((hit) => [`${hit.family}:${hit.line}`, hit])).values()].sort((a, b) =>
     a.line - b.line
   );
