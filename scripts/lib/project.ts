@@ -40,10 +40,10 @@ export function fail(message: string): never {
   Deno.exit(1);
 }
 
-/** The command under test: `SKILLREV_BIN`, or else the source. */
+/** The command under test: `SKILLREV_BIN`, or else the source. On a cold cache Deno would report its downloads. */
 export function skillrev(): string[] {
   const binary = Deno.env.get("SKILLREV_BIN");
-  return binary ? [binary] : [Deno.execPath(), "run", ...PERMISSIONS, join(ROOT, "main.ts")];
+  return binary ? [binary] : [Deno.execPath(), "run", "--quiet", ...PERMISSIONS, join(ROOT, "main.ts")];
 }
 
 /** Files below `folder` of the project, by their path from the root. */

@@ -4,7 +4,7 @@ import { UserError } from "../core/errors.ts";
 import { writeAtomic } from "../store/files.ts";
 import { encodeUtf8, normalizeNewlines } from "../text/decode.ts";
 import type { Trace } from "./gate/trace.ts";
-import { readDocument, rowText } from "./read/document.ts";
+import { readDocument, rowText } from "../text/document.ts";
 import { LINK_CLASSES, type LinkClass, type Mapping, readMapping } from "./read/mapping.ts";
 import { bareOutcome, type Item } from "./read/sources.ts";
 import type { Spec } from "./spec.ts";

@@ -1,7 +1,7 @@
 import type { Finding, Severity } from "../report/finding.ts";
 import { editDistance } from "../text/nearest.ts";
 import { quoted, redact } from "../text/secrets.ts";
-import type { Place } from "./read/document.ts";
+import type { Place } from "../text/document.ts";
 
 export interface Fault extends Finding {
   /** What a waiver names. */

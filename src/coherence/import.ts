@@ -7,7 +7,7 @@ import type { Profile } from "./gate/mod.ts";
 import type { Trace } from "./gate/trace.ts";
 import { basisOf, judgmentPath, judgmentText, readJudged } from "./judgment_file.ts";
 import { type CoherenceAnswer, type CriterionAnswer, type LinkAnswer, rowsToJudge } from "./packet.ts";
-import { rowText } from "./read/document.ts";
+import { rowText } from "../text/document.ts";
 import type { CriterionRow, Link } from "./read/mapping.ts";
 
 export function applyAnswer(

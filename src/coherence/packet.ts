@@ -132,9 +132,10 @@ function existingCode(root: string, { spec }: Trace): { sources: Source[]; omitt
   ) {
     try {
       const file = readText(root, path);
-      if (file && file.bytes.length <= room) sources.push(sourceOf(path, file.bytes, file.text));
-      else omitted.push({ path, reason: file ? "past the budget" : "no such file" });
-      room -= file?.bytes.length ?? 0;
+      if (file && file.bytes.length <= room) {
+        sources.push(sourceOf(path, file.bytes, file.text));
+        room -= file.bytes.length;
+      } else omitted.push({ path, reason: file ? "past the budget" : "no such file" });
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       omitted.push({ path, reason: "not a text file inside the project" });

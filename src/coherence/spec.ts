@@ -3,7 +3,7 @@ import { unique } from "../core/collections.ts";
 import { UserError } from "../core/errors.ts";
 import { lastSegment, parentOf, resolveFrom } from "../core/paths.ts";
 import { nearMiss } from "../text/nearest.ts";
-import { type Document, labelled, type Place } from "./read/document.ts";
+import { type Document, labelled, type Place } from "../text/document.ts";
 import { type Mapping, readMapping } from "./read/mapping.ts";
 import { type Plan, readPlan } from "./read/plan.ts";
 import {

@@ -9,7 +9,7 @@ import { realPath } from "../store/result_folder.ts";
 import { decodeText } from "../text/decode.ts";
 import { formatBytes } from "../text/strings.ts";
 import { listedSpecPaths } from "./changed_list.ts";
-import { type Document, readDocument } from "./read/document.ts";
+import { type Document, readDocument } from "../text/document.ts";
 import { sourceRefIn } from "./read/sources.ts";
 
 export type Change = "added" | "modified" | "deleted";
@@ -127,7 +127,7 @@ async function defaultBase(root: string): Promise<string> {
 }
 
 async function gitChanges(root: string, commit: string): Promise<Map<string, Change>> {
-  const config = await filterOverrides(async (args) => (await tryGit(root, args)).stdout);
+  const config = await filterOverrides(root);
   const diff = [
     "diff",
     "--name-status",

@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import { UserError } from "../core/errors.ts";
 import { lstat } from "../store/files.ts";
-import { filterOverrides, git, splitNul, tryGit } from "./run.ts";
+import { filterOverrides, git, literal, splitNul, tryGit } from "./run.ts";
 
 export interface GitEntry {
   path: string;
@@ -79,7 +79,7 @@ export async function mergeBase(root: string, base: string, tip: string): Promis
 
 /** Tracked files in `scopes` whose work-tree copy differs from the index. */
 export async function unstagedPaths(root: string, scopes: readonly string[]): Promise<string[]> {
-  const config = await filterOverrides(async (args) => (await tryGit(root, args)).stdout);
+  const config = await filterOverrides(root);
   return splitNul(
     await git(root, ["ls-files", "-z", "--modified", ...pathspecs(scopes)], config),
   );
@@ -92,7 +92,7 @@ export async function untrackedPaths(root: string, scopes: readonly string[]): P
 }
 
 function pathspecs(scopes: readonly string[]): string[] {
-  return scopes.includes("") ? [] : ["--", ...scopes.map((scope) => `:(literal)${scope}`)];
+  return scopes.includes("") ? [] : ["--", ...scopes.map(literal)];
 }
 
 async function historyError(root: string, cause: string, hint: string): Promise<UserError> {

@@ -71,13 +71,23 @@ export function gitError(subcommand: string, stderr: string): UserError {
   return new UserError(`git ${subcommand} failed: ${reason || "it gave no reason"}`);
 }
 
+export function literal(path: string): string {
+  return `:(literal)${path}`;
+}
+
 export function splitNul(output: string): string[] {
   return output.split("\0").slice(0, -1);
 }
 
 /** Settings that switch off every content filter, since Git runs them when it compares the work tree. */
-export async function filterOverrides(run: (args: readonly string[]) => Promise<string>): Promise<GitConfig> {
-  const keys = splitNul(await run(["config", "-z", "--name-only", "--get-regexp", "^filter\\."]));
+export async function filterOverrides(root: string): Promise<GitConfig> {
+  return overridesFor((await tryGit(root, LIST_FILTERS)).stdout);
+}
+
+export const LIST_FILTERS = ["config", "-z", "--name-only", "--get-regexp", "^filter\\."];
+
+export function overridesFor(listedFilters: string): GitConfig {
+  const keys = splitNul(listedFilters);
   return keys.map((key) => [key, key.endsWith(".required") ? "false" : ""]);
 }
 

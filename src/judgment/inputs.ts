@@ -11,6 +11,13 @@ export interface Reply {
   read(): Uint8Array;
 }
 
+/** For a command that has one packet open at a time. */
+export function onlyReplyAt(input: string): Reply {
+  const [reply, other] = repliesAt(input);
+  if (other) throw new UserError(`${input} holds several answers`, "Name one of them");
+  return reply!;
+}
+
 /** The replies that `--input` names: a file, `-` for standard input, or a folder of them. */
 export function repliesAt(input: string): Reply[] {
   if (input === "-") {

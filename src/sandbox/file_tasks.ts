@@ -37,6 +37,7 @@ export function search(view: View, { subject, pattern, literal, multiline, until
     const offset = regex ? match?.index ?? -1 : text.indexOf(wanted);
     if (offset < 0 && until === "miss") return { ...report, miss: { path } };
     if (offset >= 0 && until === "hit") return { ...report, hits: [sightingAt(path, text, offset)] };
+    if (match && until === "each") report.hits.push({ path, offsets: offsetsOf(regex!, text, match) });
     for (; match && until === "end" && report.hits.length < MOST_HITS;) {
       const end = match.index + match[0].length;
       report.hits.push({ path, text: text.slice(reportedStart(match), end) });
@@ -44,6 +45,15 @@ export function search(view: View, { subject, pattern, literal, multiline, until
     }
   }
   return report;
+}
+
+function offsetsOf(regex: RegExp, text: string, first: RegExpExecArray): number[] {
+  const offsets: number[] = [];
+  for (let match: RegExpExecArray | undefined = first; match && offsets.length < MOST_HITS;) {
+    offsets.push(match.index);
+    match = searchLines(regex, text, match.index + Math.max(1, match[0].length));
+  }
+  return offsets;
 }
 
 export async function query(

@@ -15,8 +15,11 @@ export interface SearchTask {
   pattern: string;
   literal: boolean;
   multiline: boolean;
-  /** Stop at the first file that matches, or at the first that does not; or collect every match. */
-  until: "hit" | "miss" | "end";
+  /**
+   * Stop at the first file that matches, or at the first that does not; or collect the text of every
+   * match; or, for each file, the offsets of its matches.
+   */
+  until: "hit" | "miss" | "end" | "each";
 }
 
 export interface QueryTask {
@@ -62,6 +65,7 @@ export interface Sighting {
   path: string;
   line?: number;
   text?: string;
+  offsets?: number[];
 }
 
 export interface FileReport {

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { type Allowance, allowedFor, viewPath } from "./broker/allowance.ts";
-import type { GitHub } from "./broker/github.ts";
+import { GitHub } from "./broker/github.ts";
 import { answerRequest } from "./broker/mod.ts";
 import { type Broker, ConfinedWorker } from "./confined_worker.ts";
 import type { ReportOf, Task, TaskContext, TaskResult } from "./protocol.ts";
@@ -109,6 +109,22 @@ export class Sandbox {
       variables: { CLAUDE_SKILL_DIR: skillDir, CLAUDE_PLUGIN_ROOT: PLUGIN_ROOT },
       allowed: allowedFor(allowances, owner.id, mounts),
     };
+  }
+}
+
+/** A sandbox on `project` in which no check may reach a program or GitHub. */
+export async function withPlainSandbox<T>(
+  project: string,
+  action: (sandbox: Sandbox) => Promise<T>,
+  timeoutSeconds = 10,
+): Promise<T> {
+  const { signal } = new AbortController();
+  const github = new GitHub(project, false, timeoutSeconds, signal);
+  const sandbox = new Sandbox({ project, allowances: [], github, timeoutSeconds, signal });
+  try {
+    return await action(sandbox);
+  } finally {
+    sandbox.close();
   }
 }
 

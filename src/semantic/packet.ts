@@ -1,8 +1,7 @@
 import rubric from "../../rubrics/skill-quality.md" with { type: "text" };
 import { lazy } from "../core/collections.ts";
-import { lastSegment } from "../core/paths.ts";
 import { toJsonSchema } from "../judgment/answer.ts";
-import { makePacket, type Omitted, type Packet, type Source, sourceOf } from "../judgment/packet.ts";
+import { makePacket, type Packet } from "../judgment/packet.ts";
 import type { BundleIdentity } from "../skill/bundle_hash.ts";
 import type { FrozenSkill } from "../skill/freeze.ts";
 import { entryLinks } from "../skill/links.ts";
@@ -10,11 +9,9 @@ import { ownMentions } from "../skill/mentions.ts";
 import { DIMENSION_NAMES, DIMENSIONS } from "../skill/quality/dimensions.ts";
 import type { SkillRecord } from "../skill/record.ts";
 import type { Skill } from "../skill/skill.ts";
+import { chooseSources } from "../skill/sources.ts";
 import { redact } from "../text/secrets.ts";
-import { formatBytes } from "../text/strings.ts";
 import { semanticAnswerSchema } from "./answer.ts";
-
-const MAX_TEXT_BYTES = 2 << 20;
 
 /** The only settings that a packet depends on. */
 export interface PacketScope {
@@ -85,30 +82,4 @@ function fileDigests({ files, unread }: BundleIdentity): Record<string, string> 
     ...files.map(({ path, mode, sha256 }) => [path, `${mode} ${sha256.slice(0, 12)}`]),
     ...unread.map(({ path, mode, oid }) => [path, `${mode} ${oid?.slice(0, 12)}`]),
   ]);
-}
-
-function chooseSources(frozen: FrozenSkill, skill: Skill): { sources: Source[]; omitted: Omitted[] } {
-  const rank = (path: string): number =>
-    path === skill.entryName ? 0 : skill.text.includes(lastSegment(path)) ? 1 : 2;
-  const sources: Source[] = [];
-  const omitted: Omitted[] = [];
-  let room = MAX_TEXT_BYTES;
-  for (
-    const { path, bytes } of frozen.files.map((file) => ({ ...file, rank: rank(file.path) })).sort((a, b) =>
-      a.rank - b.rank
-    )
-  ) {
-    const text = path === skill.entryName ? skill.text : skill.texts().get(path);
-    if (text === undefined) omitted.push({ path, reason: "not UTF-8 text" });
-    else if (bytes.length > room) {
-      omitted.push({ path, reason: `past the packet's ${formatBytes(MAX_TEXT_BYTES)} of text` });
-    } else {
-      sources.push(sourceOf(path, bytes, text));
-      room -= bytes.length;
-    }
-  }
-  return {
-    sources,
-    omitted: [...omitted, ...frozen.unread.map(({ path }) => ({ path, reason: "outside the bundle" }))],
-  };
 }

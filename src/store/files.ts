@@ -8,6 +8,8 @@ export interface WriteOptions {
   mode?: number;
   /** Reach the disk before the rename. For what cannot be recomputed. */
   durable?: boolean;
+  /** The file to rename from, where a format prescribes one. Only for a writer that holds a lock. */
+  temporary?: string;
 }
 
 const TEMPORARY_PREFIX = ".skillrev-tmp-";
@@ -15,8 +17,9 @@ const FLUSH_LENGTH = 1 << 20;
 
 /** Readers see the old file or the new one, never a part. A symlink at `path` is replaced, not followed. */
 export function writeAtomic(path: string, content: Content, options: WriteOptions = {}): void {
-  const temporary = join(dirname(path), TEMPORARY_PREFIX + crypto.randomUUID());
+  const temporary = options.temporary ?? temporaryBeside(path);
   try {
+    if (options.temporary) removeQuietly(temporary);
     const file = Deno.openSync(temporary, { write: true, createNew: true, mode: options.mode });
     try {
       writeContent(file, content);
@@ -29,6 +32,10 @@ export function writeAtomic(path: string, content: Content, options: WriteOption
     removeQuietly(temporary);
     throw new UserError(`cannot write ${path}: ${systemReason(error)}`);
   }
+}
+
+export function temporaryBeside(path: string): string {
+  return join(dirname(path), TEMPORARY_PREFIX + crypto.randomUUID());
 }
 
 /** Whether `name` is what a killed `writeAtomic` leaves behind. */

@@ -45,6 +45,18 @@ export function stringField(frontMatter: FrontMatter, key: string): string | und
   return typeof value === "string" ? value : undefined;
 }
 
+/** The file with one top-level key set. `value` is YAML. All other lines stay as they are. */
+export function withField(text: string, key: string, value: string): string {
+  const lines = text.split("\n");
+  const { fields, lineCount } = readFrontMatter(lines.map((line) => line.replace(/^\uFEFF|\r$/g, "")));
+  const entry = `${key}: ${value}${lines[0]!.endsWith("\r") ? "\r" : ""}`;
+  const field = fields.get(key);
+  if (field) lines.splice(field.line - 1, Math.max(1, field.endLine - field.line + 1), entry);
+  else if (lineCount > 0) lines.splice(lineCount - 1, 0, entry);
+  else lines.unshift("---", entry, "---");
+  return lines.join("\n");
+}
+
 function mistake(message: string, hint: string, line: number): YamlProblem {
   return { kind: "syntax", message, hint, line };
 }

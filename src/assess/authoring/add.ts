@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { stringify } from "yaml";
 import { UserError } from "../../core/errors.ts";
+import { withPlainSandbox } from "../../sandbox/sandbox.ts";
 import { lstat, writeAtomic } from "../../store/files.ts";
 import { hashJson } from "../../store/hash.ts";
 import { realPath } from "../../store/result_folder.ts";
@@ -12,7 +13,7 @@ import { resolveExcludes } from "../excludes.ts";
 import { parseCheckpoints } from "../parse.ts";
 import { CheckRunner } from "../run_check.ts";
 import type { Verdict } from "../verdict.ts";
-import { type CheckpointFinding, findingOf, remarksOn, withPlainSandbox } from "./validate.ts";
+import { type CheckpointFinding, findingOf, remarksOn } from "./validate.ts";
 
 export interface NewEntry {
   fields: Record<string, string | boolean | undefined>;

@@ -2,8 +2,7 @@ import { basename } from "node:path";
 import { stringify } from "yaml";
 import { UserError } from "../../core/errors.ts";
 import { compareFindings, type Finding } from "../../report/finding.ts";
-import { GitHub } from "../../sandbox/broker/github.ts";
-import { Sandbox } from "../../sandbox/sandbox.ts";
+import { type Sandbox, withPlainSandbox } from "../../sandbox/sandbox.ts";
 import { lstat } from "../../store/files.ts";
 import { realPath } from "../../store/result_folder.ts";
 import { encodeUtf8 } from "../../text/decode.ts";
@@ -14,23 +13,6 @@ import { parseCheckpoints } from "../parse.ts";
 import { lintCheckpoint } from "./lint.ts";
 
 export type CheckpointFinding = Finding & { id?: string };
-
-const TIMEOUT_SECONDS = 10;
-
-/** A sandbox on `project` in which no check may reach a program or GitHub. */
-export async function withPlainSandbox<T>(
-  project: string,
-  action: (sandbox: Sandbox) => Promise<T>,
-): Promise<T> {
-  const { signal } = new AbortController();
-  const github = new GitHub(project, false, TIMEOUT_SECONDS, signal);
-  const sandbox = new Sandbox({ project, allowances: [], github, timeoutSeconds: TIMEOUT_SECONDS, signal });
-  try {
-    return await action(sandbox);
-  } finally {
-    sandbox.close();
-  }
-}
 
 /** Checkpoint files, and folders to search for them. */
 export function skillsAt(paths: readonly string[]): CheckedSkill[] {

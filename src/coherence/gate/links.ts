@@ -2,7 +2,7 @@
 import { quoted } from "../../text/secrets.ts";
 import { listSome } from "../../text/strings.ts";
 import { type Fault, fault, type Suggester } from "../fault.ts";
-import { idList, type Place } from "../read/document.ts";
+import { idList, type Place } from "../../text/document.ts";
 import { type Link, LINK_CLASSES, type LinkClass } from "../read/mapping.ts";
 import { bareOutcome, type Item, type Story } from "../read/sources.ts";
 import type { Trace } from "./trace.ts";

@@ -1,7 +1,7 @@
 // The plan's Architecture Obligation Coverage table. Its faults cannot be waived.
 import { quoted } from "../../text/secrets.ts";
 import { type Fault, fault, type Suggester } from "../fault.ts";
-import { idList, unquote } from "../read/document.ts";
+import { idList, unquote } from "../../text/document.ts";
 import { isInChecks, nearestCheck } from "./criteria.ts";
 import type { Trace } from "./trace.ts";
 

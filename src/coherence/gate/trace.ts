@@ -1,6 +1,6 @@
 // How a spec's parts connect, recomputed from the source files whatever the mapping says.
 import { unique } from "../../core/collections.ts";
-import type { Place } from "../read/document.ts";
+import type { Place } from "../../text/document.ts";
 import type { LinkClass } from "../read/mapping.ts";
 import type { Task } from "../read/plan.ts";
 import type { Item } from "../read/sources.ts";

@@ -1,7 +1,7 @@
 import { quoted } from "../../text/secrets.ts";
 import { squeeze } from "../../text/strings.ts";
 import { type Fault, fault } from "../fault.ts";
-import { type Document, idList, type TableRow, tablesIn, unquote } from "./document.ts";
+import { type Document, idList, type TableRow, tablesIn, unquote } from "../../text/document.ts";
 
 export const LINK_CLASSES = ["outcome", "adr", "fr", "story", "task"] as const;
 export type LinkClass = typeof LINK_CLASSES[number];
@@ -55,7 +55,7 @@ export function readMapping({ path, text, lines }: Document): Mapping {
     refuse("empty-coherence-artifact", 1, "The mapping is empty", "Run skillrev coherence draft");
   } else if (tables.length === 0) {
     refuse(UNPARSEABLE, 1, "The mapping has no rows", "Run skillrev coherence draft");
-  } else if (!tables[0]!.headed) {
+  } else if (!tables[0]!.header) {
     refuse(
       UNPARSEABLE,
       tables[0]!.rows[0]!.line,

@@ -1,14 +1,14 @@
 import { squeeze } from "../../text/strings.ts";
 import {
   type Document,
+  type DocumentLine,
   labelled,
   levelTwo,
   listItems,
   sectionUnder,
-  type SpecLine,
   type TableRow,
   tablesIn,
-} from "./document.ts";
+} from "../../text/document.ts";
 import type { Item } from "./sources.ts";
 
 export interface Task extends Item {
@@ -53,8 +53,8 @@ export function readPlan({ path, lines }: Document): Plan {
   };
 }
 
-function readTasks(path: string, lines: readonly SpecLine[]): Task[] {
-  const blocks: { ids: string[]; heading: SpecLine; body: SpecLine[] }[] = [];
+function readTasks(path: string, lines: readonly DocumentLine[]): Task[] {
+  const blocks: { ids: string[]; heading: DocumentLine; body: DocumentLine[] }[] = [];
   let open = false;
   for (const line of lines) {
     const ids = line.level > 0 ? taskIds(line.title) : [];
@@ -86,7 +86,7 @@ function taskIds(title: string): string[] {
   });
 }
 
-function readTask(body: readonly SpecLine[]): Omit<Task, keyof Item> {
+function readTask(body: readonly DocumentLine[]): Omit<Task, keyof Item> {
   const values = labelled(body, "Story").map(({ value }) => value);
   const cited = values.filter((value) => !/^(?:none|n\/a|all|prerequisite)\b/i.test(value))
     .map((value) =>
@@ -103,7 +103,7 @@ function readTask(body: readonly SpecLine[]): Omit<Task, keyof Item> {
   };
 }
 
-function checksIn(body: readonly SpecLine[]): string[] {
+function checksIn(body: readonly DocumentLine[]): string[] {
   const start = body.findIndex(({ text }) => DONE_WHEN.test(text));
   if (start < 0) return [];
   const end = body.findIndex(({ level, text }, at) => at > start && (level > 0 || BOLD_LABEL.test(text)));

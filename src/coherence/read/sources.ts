@@ -4,14 +4,14 @@ import { lastSegment } from "../../core/paths.ts";
 import { splitLines, squeeze } from "../../text/strings.ts";
 import {
   type Document,
+  type DocumentLine,
   labelled,
   levelTwo,
   listItems,
   type Place,
   sectionUnder,
-  type SpecLine,
   unquote,
-} from "./document.ts";
+} from "../../text/document.ts";
 
 /** Something that a mapping row can be about. `id` is as the mapping writes it. */
 export interface Item extends Place {
@@ -98,7 +98,7 @@ export function readStories({ path, lines }: Document): Story[] {
   });
 }
 
-function criteriaIn(body: readonly SpecLine[], kind: string): { line: number; text: string }[] {
+function criteriaIn(body: readonly DocumentLine[], kind: string): { line: number; text: string }[] {
   const section = sectionUnder(body, ({ title }) => title.toLowerCase().includes(`${kind} path`)) ?? [];
   return listItems(section, /^\s+\S/).filter(({ text }) => /\bgiven\b/i.test(text) && /\bthen\b/i.test(text));
 }

@@ -4,7 +4,7 @@ import { isNotFound } from "../../core/errors.ts";
 import { pathInside } from "../../core/paths.ts";
 import type { ProgramResult } from "../../core/process.ts";
 import { findRepository } from "../../git/repository.ts";
-import { filterOverrides, type GitConfig, gitEnvironment, gitError } from "../../git/run.ts";
+import { type GitConfig, gitEnvironment, gitError, LIST_FILTERS, overridesFor } from "../../git/run.ts";
 import { lstat, removeQuietly } from "../../store/files.ts";
 import { realPath } from "../../store/result_folder.ts";
 import { decodeLossy, encodeUtf8 } from "../../text/decode.ts";
@@ -63,7 +63,7 @@ export async function runReadOnlyGit(
     });
   const config = REPORTS_SETTINGS.includes(plan.subcommand) ? [] : [...NEUTRAL_SETTINGS];
   if (COMPARES_WORK_TREE.includes(plan.subcommand)) {
-    config.push(...await filterOverrides(async (args) => decodeLossy((await run(args)).stdout)));
+    config.push(...overridesFor(decodeLossy((await run(LIST_FILTERS)).stdout)));
   }
   if (!plan.refreshesIndex) return finish(plan.subcommand, await run(plan.args, config));
 

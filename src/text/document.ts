@@ -1,8 +1,8 @@
-// What all spec files share: lines outside fenced code, sections and tables.
-import { readMarkdown } from "../../text/markdown.ts";
-import { splitLines, squeeze } from "../../text/strings.ts";
+// What specs and task files share: lines outside fenced code, sections and tables.
+import { readMarkdown } from "./markdown.ts";
+import { splitLines, squeeze } from "./strings.ts";
 
-export interface SpecLine {
+export interface DocumentLine {
   number: number;
   text: string;
   /** Of a heading; 0 for any other line. */
@@ -16,7 +16,7 @@ export interface Document {
   bytes: Uint8Array;
   text: string;
   /** Without fenced code. */
-  lines: SpecLine[];
+  lines: DocumentLine[];
 }
 
 export interface Place {
@@ -29,6 +29,11 @@ export interface TableRow {
   cells: string[];
 }
 
+export interface Table {
+  header?: string[];
+  rows: TableRow[];
+}
+
 const SEPARATOR = /^(?=[^-]*-)[\s|:-]+$/;
 const LIST_ITEM = /^\s*(?:[-*+]|\d+[.)])\s+(.*)$/s;
 
@@ -36,7 +41,7 @@ export function readDocument(path: string, bytes: Uint8Array, text: string): Doc
   const { lines, codeBlocks } = readMarkdown(splitLines(text));
   const fenced = new Set(codeBlocks.flatMap((block) => block.body));
   const visible = lines.filter((line) => line.kind !== "fence" && !fenced.has(line)).map(
-    ({ number, raw }): SpecLine => {
+    ({ number, raw }): DocumentLine => {
       // Text that was pasted from a web page or a word processor often has no-break spaces.
       const text = raw.replaceAll("\u00A0", " ").trimEnd();
       const [, marks = "", title = ""] = /^ {0,3}(#{1,6})[ \t]+(.*)$/s.exec(text) ?? [];
@@ -48,21 +53,21 @@ export function readDocument(path: string, bytes: Uint8Array, text: string): Doc
 
 /** The lines under the first heading that fits, up to a heading of the same or a higher rank. */
 export function sectionUnder(
-  lines: readonly SpecLine[],
-  fits: (heading: SpecLine) => boolean,
-): SpecLine[] | undefined {
+  lines: readonly DocumentLine[],
+  fits: (heading: DocumentLine) => boolean,
+): DocumentLine[] | undefined {
   const start = lines.findIndex((line) => line.level > 0 && fits(line));
   if (start < 0) return undefined;
   const end = lines.findIndex(({ level }, at) => at > start && level > 0 && level <= lines[start]!.level);
   return lines.slice(start + 1, end < 0 ? undefined : end);
 }
 
-export function levelTwo(title: RegExp): (heading: SpecLine) => boolean {
+export function levelTwo(title: RegExp): (heading: DocumentLine) => boolean {
   return (heading) => heading.level === 2 && title.test(heading.title);
 }
 
 /** What follows `**Label:**` on each line that starts with it. */
-export function labelled(lines: readonly SpecLine[], label: string): { line: number; value: string }[] {
+export function labelled(lines: readonly DocumentLine[], label: string): { line: number; value: string }[] {
   const pattern = new RegExp(`^\\s*\\*\\*(?:${label}):\\*\\*(.*)$`, "is");
   return lines.flatMap(({ number, text }) => {
     const value = pattern.exec(text)?.[1];
@@ -71,7 +76,10 @@ export function labelled(lines: readonly SpecLine[], label: string): { line: num
 }
 
 /** List items, each joined with the lines that `continues` accepts after it. */
-export function listItems(lines: readonly SpecLine[], continues: RegExp): { line: number; text: string }[] {
+export function listItems(
+  lines: readonly DocumentLine[],
+  continues: RegExp,
+): { line: number; text: string }[] {
   const items: { line: number; text: string }[] = [];
   let open = false;
   for (const { number, text, level } of lines) {
@@ -88,12 +96,12 @@ export function listItems(lines: readonly SpecLine[], continues: RegExp): { line
 }
 
 /** Data rows, table by table. A header starts a table; prose and blank lines do not end one. */
-export function tablesIn(lines: readonly SpecLine[]): { headed: boolean; rows: TableRow[] }[] {
+export function tablesIn(lines: readonly DocumentLine[]): Table[] {
   const tableLines = lines.filter(({ text }) => text.trimStart().startsWith("|"));
-  const tables = [{ headed: false, rows: [] as TableRow[] }];
+  const tables: Table[] = [{ rows: [] }];
   tableLines.forEach(({ number, text }, at) => {
     if (SEPARATOR.test(text)) return;
-    if (SEPARATOR.test(tableLines[at + 1]?.text ?? "")) tables.push({ headed: true, rows: [] });
+    if (SEPARATOR.test(tableLines[at + 1]?.text ?? "")) tables.push({ header: cellsOf(text), rows: [] });
     else tables.at(-1)!.rows.push({ line: number, cells: cellsOf(text) });
   });
   return tables.filter(({ rows }) => rows.length > 0);

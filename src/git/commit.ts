@@ -1,0 +1,60 @@
+// Commits named files and nothing else. The rest of the index stays as it is.
+import { join, resolve } from "node:path";
+import { UserError } from "../core/errors.ts";
+import { lstat } from "../store/files.ts";
+import { filterOverrides, git, type GitConfig, literal, splitNul, tryGit } from "./run.ts";
+
+/** No hook, signing program or background job: the repository's settings grant no program. */
+const NO_PROGRAMS: GitConfig = [
+  ["core.hooksPath", "/dev/null"],
+  ["commit.gpgSign", "false"],
+  ["gc.auto", "0"],
+  ["maintenance.auto", "false"],
+];
+
+const OPERATIONS = {
+  MERGE_HEAD: "a merge",
+  CHERRY_PICK_HEAD: "a cherry-pick",
+  REVERT_HEAD: "a revert",
+  "rebase-merge": "a rebase",
+  "rebase-apply": "a rebase",
+  "index.lock": "another Git command (index.lock exists)",
+};
+
+/** Fails now for whatever would fail a commit later, so that nothing is left half done. */
+export async function requireIdleRepository(root: string, otherwise: string): Promise<void> {
+  const [folder, ...identities] = await Promise.all([
+    git(root, ["rev-parse", "--git-dir"]),
+    tryGit(root, ["var", "GIT_AUTHOR_IDENT"]),
+    tryGit(root, ["var", "GIT_COMMITTER_IDENT"]),
+  ]);
+  if (identities.some(({ code }) => code !== 0)) {
+    throw new UserError("Git does not know who commits", `Set user.name and user.email, or ${otherwise}`);
+  }
+  for (const [name, operation] of Object.entries(OPERATIONS)) {
+    if (lstat(join(resolve(root, folder.trimEnd()), name))) {
+      throw new UserError(`${operation} is in progress`, `Finish it first, or ${otherwise}`);
+    }
+  }
+}
+
+/** Leaves out what Git ignores. Returns the new commit; undefined if there was nothing to commit. */
+export async function commitOnly(
+  root: string,
+  paths: readonly string[],
+  message: string,
+): Promise<string | undefined> {
+  const config = [...NO_PROGRAMS, ...await filterOverrides(root)];
+  const listed = async (...args: string[]): Promise<string[]> =>
+    splitNul(await git(root, [...args, "-z", "--", ...paths.map(literal)], config));
+  const wanted = await listed("ls-files", "--cached", "--others", "--exclude-standard");
+  if (wanted.length === 0) return undefined;
+  await git(root, ["add", "--force", "--", ...wanted.map(literal)], config);
+  if ((await listed("diff", "--cached", "--name-only")).length === 0) return undefined;
+  await git(
+    root,
+    ["commit", "--quiet", "--only", `--message=${message}`, "--", ...wanted.map(literal)],
+    config,
+  );
+  return (await git(root, ["rev-parse", "HEAD"])).trim();
+}

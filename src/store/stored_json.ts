@@ -1,0 +1,29 @@
+import type * as z from "zod";
+import { isRecord } from "../core/collections.ts";
+import { messageOf, UserError } from "../core/errors.ts";
+import { lineAt } from "../text/decode.ts";
+import { checkSchema, formatPath } from "../text/schema_problems.ts";
+
+/** Reads a JSON file that must be whole. `hint` says what to do if it is not. */
+export function parseStored<T>(path: string, text: string, schema: z.ZodType<T>, hint: string): T {
+  const checked = checkSchema(schema, parseJson(path, text, hint));
+  if ("data" in checked) return checked.data;
+  const { path: place, message } = checked.problems[0]!;
+  if (place[0] === "schemaVersion") throw new UserError(`${path} is in a format that needs a newer skillrev`);
+  throw new UserError(`${path}: ${formatPath(place)} ${message}`, hint);
+}
+
+function parseJson(path: string, text: string, hint: string): Record<string, unknown> {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    const offset = Number(/position (\d+)/.exec(messageOf(error))?.[1] ?? NaN);
+    const place = Number.isNaN(offset) ? path : `${path}:${lineAt(text, offset)}`;
+    const conflicted = /^<{7} /m.test(text);
+    const cause = text.trim() === "" ? "is empty" : conflicted ? "has a merge conflict" : "is not valid JSON";
+    throw new UserError(`${place} ${cause}`, hint);
+  }
+  if (isRecord(value)) return value;
+  throw new UserError(`${path} does not hold a JSON object`, hint);
+}
