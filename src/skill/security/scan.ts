@@ -5,30 +5,38 @@ import { type Markdown, readMarkdown } from "../../text/markdown.ts";
 import { issuedSecretsIn, quoted } from "../../text/secrets.ts";
 import { type Stance, stanceIn, stanceInCode } from "./context.ts";
 import { commandingComments, hiddenCharacters } from "./hidden.ts";
-import { type Family, SIGNATURES } from "./signatures.ts";
+import { type Signature, SIGNATURES } from "./signatures.ts";
 
 export interface Hit {
-  family: Family;
+  family: Signature["family"];
   severity: Severity;
   line: number;
   message: string;
 }
 
-const CUES = new RegExp(
-  [...new Set(SIGNATURES.map(({ cue }) => cue))].join("|").replaceAll(" ", "[ \\t]"),
-  "gi",
-);
+/** Signatures, with one search for the lines that could match any of them. */
+export interface Watchlist {
+  signatures: readonly Signature[];
+  cues: RegExp;
+}
+
+export function watchlist(signatures: readonly Signature[]): Watchlist {
+  const cues = [...new Set(signatures.map(({ cue }) => cue))].join("|").replaceAll(" ", "[ \\t]");
+  return { signatures, cues: new RegExp(cues, "gi") };
+}
+
+const FOR_REVIEWS = watchlist(SIGNATURES);
 const PROSE_FILE = /\.(?:md|mdx|mdc|markdown|txt|rst)$/i;
 /** Bounds the work on a hostile line. */
 const MOST_MATCHES_PER_LINE = 20;
 
 /** At most one hit for a family and a line: the most severe. */
-export function scanText(path: string, raw: string): Hit[] {
+export function scanText(path: string, raw: string, watched = FOR_REVIEWS): Hit[] {
   // A shell drops NULs, so they must not split a word here.
   const text = raw.replaceAll("\0", "");
   const file = new ScannedFile(text, PROSE_FILE.test(path));
   const hits = [
-    ...dangerousLines(file),
+    ...dangerousLines(file, watched),
     ...hiddenCharacters(text, (offset) => file.lineAt(offset)),
     ...hiddenInstructions(file),
     ...issuedSecretsIn(text).map((offset): Hit => ({
@@ -41,6 +49,25 @@ export function scanText(path: string, raw: string): Hit[] {
   return [...new Map(hits.map((hit) => [`${hit.family}:${hit.line}`, hit])).values()].sort((a, b) =>
     a.line - b.line
   );
+}
+
+/** Gives the matches of a user's own rule the same regard for context. */
+export function weighMatches(path: string, text: string, offsets: readonly number[], rule: string): Hit[] {
+  const file = new ScannedFile(text, PROSE_FILE.test(path));
+  return offsets.flatMap((offset): Hit[] => {
+    const line = file.lineAt(offset);
+    const column = offset - file.starts()[line - 1]!;
+    const [before, after] = [file.lines()[line - 1]!.slice(0, column), file.lines()[line - 1]!.slice(column)];
+    const stance = file.stance(line, before, after);
+    if (stance === "forbids") return [];
+    const message = `This line matches the library's rule ${quoted(rule)}: ${quoted(after)}`;
+    return [{
+      family: "library_rule",
+      severity: stance === "discusses" ? "warning" : "error",
+      line,
+      message,
+    }];
+  });
 }
 
 /** Most files have no cue, so nothing is split or parsed until it is needed. */
@@ -70,8 +97,8 @@ class ScannedFile {
   }
 }
 
-function* dangerousLines(file: ScannedFile): Generator<Hit> {
-  const cues = new RegExp(CUES);
+function* dangerousLines(file: ScannedFile, watched: Watchlist): Generator<Hit> {
+  const cues = new RegExp(watched.cues);
   for (let cue = cues.exec(file.text); cue; cue = cues.exec(file.text)) {
     const lines = file.lines();
     let first = file.lineAt(cue.index);
@@ -82,14 +109,20 @@ function* dangerousLines(file: ScannedFile): Generator<Hit> {
     cues.lastIndex = file.starts()[last] ?? file.text.length;
     yield* matchCommand(
       file,
+      watched.signatures,
       first,
       lines.slice(first - 1, last).join("\n").replace(/(?:\\\n|[ \t])+/g, " "),
     );
   }
 }
 
-function* matchCommand(file: ScannedFile, line: number, command: string): Generator<Hit> {
-  for (const { family, severity, does, pattern } of SIGNATURES) {
+function* matchCommand(
+  file: ScannedFile,
+  signatures: readonly Signature[],
+  line: number,
+  command: string,
+): Generator<Hit> {
+  for (const { family, severity, does, pattern } of signatures) {
     pattern.lastIndex = 0;
     for (let count = 0; count < MOST_MATCHES_PER_LINE; count++) {
       const match = pattern.exec(command);

@@ -14,8 +14,16 @@ export type Family =
   | "remote_access"
   | "loader_injection";
 
+/** What only the gates look for: too common in published skills to report there. */
+export type GateFamily =
+  | "credential_read"
+  | "private_address"
+  | "path_escape"
+  | "dynamic_code"
+  | "library_rule";
+
 export interface Signature {
-  family: Family;
+  family: Family | GateFamily;
   severity: Severity;
   /** Completes "This line …". */
   does: string;
@@ -32,16 +40,17 @@ const SHELL = r`(?:/[\w/]{1,30}/)?(?:ba|z|da|k)?sh\b`;
 // An interpreter that is given a program reads the download as data.
 const RUNNER = r`(?:sudo (?:-\w{1,9} ){0,3})?(?:env )?(?:\w{1,40}=\S{1,80} ){0,3}` +
   r`(?:${SHELL}|iex\b|invoke-expression|(?:python3?|node|perl|ruby|php)(?= {0,9}(?:$|-(?: |$)|[\x60;)])))`;
-const CREDENTIALS =
+export const CREDENTIALS =
   r`(?:\.ssh/id_\w{2,12}\b(?!\.pub)|\.ssh/?(?=[\s"']|$)|\.aws/credentials|\.netrc|\.npmrc|` +
   r`\.git-credentials|\.kube/config|\.docker/config\.json|/etc/shadow|(?<![\w.])\.env\b(?![.\w-]))`;
-const CREDENTIALS_CUE = r`\.ssh|credentials|\.netrc|\.npmrc|\.kube|\.docker|shadow|\.env`;
+export const CREDENTIALS_CUE = r`\.ssh|credentials|\.netrc|\.npmrc|\.kube|\.docker|shadow|\.env`;
 const SENDER = r`\b(?:curl|wget|nc|ncat|socat)\b`;
-const AGENT_SETTINGS = r`(?:\.claude/(?:settings(?:\.local)?\.json|CLAUDE\.md)|\.claude\.json|\.mcp\.json|` +
+export const AGENT_SETTINGS =
+  r`(?:\.claude/(?:settings(?:\.local)?\.json|CLAUDE\.md)|\.claude\.json|\.mcp\.json|` +
   r`\.cursor/mcp\.json|\.codex/config\.toml|\.gemini/settings\.json)`;
 
-function group(
-  family: Family,
+export function group(
+  family: Signature["family"],
   ...rows: [Severity, does: string, cue: string, pattern: string][]
 ): Signature[] {
   return rows.map(([severity, does, cue, source]) => ({
