@@ -1,6 +1,5 @@
 import type { Command } from "@commander-js/extra-typings";
 import type { Hearing } from "../coherence/judging.ts";
-import { UserError } from "../core/errors.ts";
 import { jsonDocument } from "../report/json.ts";
 import { paragraphs, plain } from "../report/terminal.ts";
 import { plural } from "../text/strings.ts";
@@ -104,11 +103,8 @@ function addImport(coherence: Command, finish: Finish): void {
     .requiredOption("--input <file>", "the answer, or - for standard input")
     .addHelpText("after", examples("coherence import dawn-switch --input answer.json"));
   withOutput(withSpecFlags(command), ["text", "json"]).action(async (stem, flags) => {
-    const [reply, other] = (await import("../judgment/inputs.ts")).repliesAt(flags.input);
-    if (other) {
-      throw new UserError(`${flags.input} holds several answers`, "A spec has one packet: name its answer");
-    }
-    finish(await reportOutcomes(flags, [(await openHearing(stem, flags)).import(reply!)]));
+    const reply = (await import("../judgment/inputs.ts")).onlyReplyAt(flags.input);
+    finish(await reportOutcomes(flags, [(await openHearing(stem, flags)).import(reply)]));
   });
 }
 

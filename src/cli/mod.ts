@@ -2,6 +2,7 @@ import { Command, CommanderError } from "@commander-js/extra-typings";
 import { Interrupted, messageOf, systemReason, UserError } from "../core/errors.ts";
 import { TOOL_VERSION } from "../core/version.ts";
 import { addAssess } from "./assess.ts";
+import { addCheck } from "./check.ts";
 import { addCheckpoints } from "./checkpoints.ts";
 import { addCoherence } from "./coherence.ts";
 import { printNotice, printResult, printToStderr } from "./console.ts";
@@ -21,6 +22,7 @@ const COMMANDS: readonly ((program: Command, finish: Finish) => void)[] = [
   addAssess,
   addCheckpoints,
   addCoherence,
+  addCheck,
   addRules,
   addRubric,
   addSchema,

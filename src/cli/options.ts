@@ -27,6 +27,11 @@ export function wholeNumber(text: string): number {
   return Number(text);
 }
 
+export function count(text: string): number {
+  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError("Give a whole number from 0.");
+  return Number(text);
+}
+
 export function seconds(text: string): number {
   if (!(Number(text) > 0 && Number(text) < 1e6)) {
     throw new InvalidArgumentError("Give a number of seconds above 0.");
@@ -158,6 +163,20 @@ export function withWorkbenchFlags<Args extends unknown[], Flags extends OptionV
       wholeNumber,
     ),
     new Option("--result-dir <dir>", "keep packets, answers and the history here"),
+  ]);
+}
+
+export interface TaskFlags {
+  task?: string;
+  commit: boolean;
+}
+
+export function withTaskFlags<Args extends unknown[], Flags extends OptionValues>(
+  command: Command<Args, Flags>,
+): With<Args, Flags, TaskFlags> {
+  return adding(command, [
+    new Option("--task <name>", "the task's name or folder, if it is not the nearest"),
+    new Option("--no-commit", "write the task's files, and commit nothing"),
   ]);
 }
 

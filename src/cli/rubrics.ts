@@ -1,6 +1,8 @@
 import coherence from "../../rubrics/coherence.md" with { type: "text" };
 import failureReview from "../../rubrics/failure-review.md" with { type: "text" };
+import gatedReview from "../../rubrics/gated-review.md" with { type: "text" };
 import projectReview from "../../rubrics/project-review.md" with { type: "text" };
+import skillDeepReview from "../../rubrics/skill-deep-review.md" with { type: "text" };
 import skillQuality from "../../rubrics/skill-quality.md" with { type: "text" };
 import { PACK_RUBRICS } from "../assess/packs/rubrics.ts";
 
@@ -10,4 +12,6 @@ export const RUBRICS: Readonly<Record<string, string>> = {
   "failure-review": failureReview,
   ...PACK_RUBRICS,
   coherence,
+  "gated-review": gatedReview,
+  "skill-deep-review": skillDeepReview,
 };

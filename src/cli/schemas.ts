@@ -5,6 +5,8 @@ import { anySortingAnswerSchema } from "../assess/feedback/sorting_packet.ts";
 import { assessmentSchema } from "../assess/report_schema.ts";
 import { anyReviewsAnswerSchema } from "../assess/reviews/answer.ts";
 import { packetListSchema } from "../assess/reviews/manifest.ts";
+import { anyGatedAnswerSchema, deepAnswerSchema } from "../check/answer.ts";
+import { budgetSchema, checkReportSchema, fixReportSchema, statusReportSchema } from "../check/report.ts";
 import { anyCoherenceAnswerSchema } from "../coherence/packet.ts";
 import { validationListSchema, validationSchema } from "../coherence/schemas.ts";
 import { importReportSchema } from "../judgment/outcome.ts";
@@ -60,6 +62,12 @@ export const SCHEMAS: Readonly<Record<string, z.ZodType>> = {
   coherence: validationSchema,
   "coherence-all": validationListSchema,
   "coherence-answer": anyCoherenceAnswerSchema,
+  check: checkReportSchema,
+  "check-answer": anyGatedAnswerSchema,
+  "check-deep-answer": deepAnswerSchema,
+  "check-budget": budgetSchema,
+  "check-fix": fixReportSchema,
+  "check-status": statusReportSchema,
   finding: findingSchema,
   packet: packetSchema,
   import: importReportSchema,

@@ -1,0 +1,111 @@
+import { type Command, Option } from "@commander-js/extra-typings";
+import { passes } from "../check/decide/verdict.ts";
+import type { Desk, Result } from "../check/desk.ts";
+import { jsonDocument } from "../report/json.ts";
+import { addTaskCommands } from "./check_task.ts";
+import { printNotice, withInterrupt } from "./console.ts";
+import { EXIT, type ExitCode, type Finish } from "./exit.ts";
+import { judgeOf, reportOutcomes } from "./judging.ts";
+import {
+  examples,
+  type FolderFlags,
+  type TaskFlags,
+  withJudge,
+  withOutput,
+  withTaskFlags,
+} from "./options.ts";
+import { emit, type OutputFlags } from "./output.ts";
+
+const FORMATS = ["text", "json", "markdown"] as const;
+const CHECKPOINT_NAMES = [
+  "post-plan",
+  "mid-exec",
+  "post-exec",
+  "skill-review",
+  "skill-deep-review",
+  "audit-validate",
+] as const;
+const RESULT_DIR = ["--result-dir <dir>", "keep packets and judgments here"] as const;
+
+export function addCheck(program: Command, finish: Finish): void {
+  const command = program.command("check")
+    .description("take a text, a task's plan or work, a skill or candidate rules through the gates")
+    .argument("[focus]", "what a review of a text should look at most")
+    .addOption(
+      new Option("--checkpoint <name>", "what to review; without it, the text in --target").choices(
+        CHECKPOINT_NAMES,
+      ),
+    )
+    .option("--target <file>", "the text, or - for standard input; or the skill")
+    .option("--type <type>", "what the text is: plan, fix, design or code; or a task type such as ml")
+    .option(...RESULT_DIR)
+    .addHelpText(
+      "after",
+      "\nIf a judge is needed, this writes a packet and exits 3; --json and --format markdown print it.\n" +
+        examples(
+          'check "error handling" --target design.md --type design',
+          "check --checkpoint post-plan --judge 'llm'",
+        ),
+    );
+  withOutput(withJudge(withTaskFlags(command)), FORMATS).action((focus, flags) =>
+    withInterrupt(async (signal) => {
+      const desk = await openDesk(flags);
+      const judge = judgeOf(flags, signal);
+      const opened = await desk.open({ ...flags, focus });
+      finish(await show(desk, flags, judge && opened.packet ? await desk.ask(judge, opened.packet) : opened));
+    })
+  );
+  addImport(command as unknown as Command, finish);
+  addTaskCommands(command as unknown as Command, finish);
+}
+
+function addImport(check: Command, finish: Finish): void {
+  const command = check.command("import")
+    .description("verify an answer, give the verdict, move the task and commit its files")
+    .requiredOption("--input <file>", "the answer, or - for standard input")
+    .option(...RESULT_DIR)
+    .addHelpText("after", examples("check import --input answer.json"));
+  withOutput(withTaskFlags(command), FORMATS).action(async (flags) => {
+    const reply = (await import("../judgment/inputs.ts")).onlyReplyAt(flags.input);
+    const bytes = reply.read();
+    const desk = await openDesk(flags);
+    finish(await show(desk, flags, await withInterrupt(() => desk.import({ ...reply, read: () => bytes }))));
+  });
+}
+
+async function openDesk(flags: TaskFlags & FolderFlags): Promise<Desk> {
+  return new (await import("../check/desk.ts")).Desk({ ...flags, notify: printNotice });
+}
+
+async function show(
+  desk: Desk,
+  flags: OutputFlags<typeof FORMATS[number]>,
+  result: Result,
+): Promise<ExitCode> {
+  if ("outcome" in result) return await reportOutcomes(flags, [result.outcome]);
+  const { checkText, packetText } = await import("../check/text_report.ts");
+  if (!result.report) {
+    const { packet } = result;
+    const { packetMarkdown } = await import("../judgment/markdown.ts");
+    const files = desk.keep(packet);
+    emit(flags, {
+      text: (screen) => packetText(screen, `${packet.subject.checkpoint}: ${packet.subject.name}`, files),
+      json: () => jsonDocument(packet),
+      markdown: () => packetMarkdown(packet),
+    });
+    for (const note of packet.subject.notes) printNotice(note);
+    return EXIT.incomplete;
+  }
+  const { packet } = result;
+  const report = {
+    ...result.report,
+    nextPacket: packet && { packetHash: packet.packetHash, files: desk.keep(packet) },
+  };
+  const { analysisText } = await import("../check/records.ts");
+  emit(flags, {
+    text: (screen) => checkText(screen, report),
+    json: () => jsonDocument(report),
+    markdown: () => analysisText(undefined, report),
+  });
+  return report.verdict === null ? EXIT.incomplete : passes(report.verdict) ? EXIT.ok : EXIT.failed;
+}

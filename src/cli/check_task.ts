@@ -1,0 +1,154 @@
+// The subcommands of `check` that need no judge.
+import { Argument, type Command, Option } from "@commander-js/extra-typings";
+import { EXEMPTIONS, FIX_STEPS } from "../check/decide/fix_protocol.ts";
+import { STATUSES } from "../check/decide/statuses.ts";
+import type { TaskPlace } from "../check/task/locate.ts";
+import type { Task, TaskOptions } from "../check/task/task.ts";
+import { jsonDocument } from "../report/json.ts";
+import { plain, withoutWorkflowCommands } from "../report/terminal.ts";
+import { redact } from "../text/secrets.ts";
+import { splitLines } from "../text/strings.ts";
+import { printNotice, printToStderr, withInterrupt } from "./console.ts";
+import { EXIT, type Finish } from "./exit.ts";
+import { count, examples, seconds, type TaskFlags, withOutput, withTaskFlags } from "./options.ts";
+import { emit, type OutputFlags } from "./output.ts";
+
+const FORMATS = ["text", "json"] as const;
+const OUTPUT_LINES = 20;
+
+export function addTaskCommands(check: Command, finish: Finish): void {
+  for (const add of [addInit, addStatus, addFix, addStage, addBudget]) add(check, finish);
+}
+
+function optionsOf({ commit }: { commit: boolean }): TaskOptions {
+  return { commit, notify: printNotice };
+}
+
+async function showStatus(
+  place: TaskPlace,
+  flags: OutputFlags<typeof FORMATS[number]> & { commit: boolean },
+): Promise<void> {
+  const { statusOf, statusText } = await import("../check/mod.ts");
+  const report = statusOf(place, optionsOf(flags));
+  emit(flags, { text: (screen) => statusText(screen, report), json: () => jsonDocument(report) });
+}
+
+/** Ctrl-C waits for the change to end, so that the lock is always released. */
+async function changeTask<T>(
+  place: TaskPlace,
+  flags: TaskFlags,
+  change: (task: Task, signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const { withTask } = await import("../check/mod.ts");
+  return await withInterrupt((signal) => withTask(place, optionsOf(flags), (task) => change(task, signal)));
+}
+
+function addInit(check: Command): void {
+  const command = check.command("init")
+    .description("create a task in <name>/.working, with the status planning")
+    .argument("<name>", "letters, digits, _ and -")
+    .option("--type <type>", "such as software, documentation or data-pipeline|ml", "")
+    .option("--no-commit", "write the task's files, and commit nothing")
+    .addHelpText("after", examples("check init rate-limit --type software"));
+  withOutput(command, FORMATS).action(async (name, flags) => {
+    const { createTask } = await import("../check/mod.ts");
+    await showStatus(await withInterrupt(() => createTask(name, flags.type, optionsOf(flags))), flags);
+  });
+}
+
+function addStatus(check: Command): void {
+  const command = check.command("status")
+    .description("show where the task stands and what comes next")
+    .addOption(new Option("--set <status>", "move it, where no verdict is needed for that").choices(STATUSES))
+    .addHelpText("after", examples("check status", "check status --set executing"));
+  withOutput(withTaskFlags(command), FORMATS).action(async (flags) => {
+    const { isInterrupted, requireTask, setStatus } = await import("../check/mod.ts");
+    const [place, wanted] = [await requireTask(flags.task), flags.set];
+    if (wanted || isInterrupted(place)) {
+      await changeTask(place, flags, async (task) => wanted && await setStatus(task, wanted));
+    }
+    await showStatus(place, flags);
+  });
+}
+
+function addStage(check: Command): void {
+  const example = examples("check stage close");
+  const command = check.command("stage").description("close an accepted stage").addHelpText("after", example)
+    .command("close").description("after ACCEPT, add the stage to the task's history").addHelpText(
+      "after",
+      example,
+    );
+  withOutput(withTaskFlags(command), FORMATS).action(async (flags) => {
+    const { closeStage, requireTask } = await import("../check/mod.ts");
+    const place = await requireTask(flags.task);
+    await changeTask(place, flags, closeStage);
+    await showStatus(place, flags);
+  });
+}
+
+function addFix(check: Command, finish: Finish): void {
+  const command = check.command("fix")
+    .description("run your test, and record a step of a finding's fix")
+    .addArgument(new Argument("<step>", "red must fail; green and suite must pass").choices(FIX_STEPS))
+    .argument("<command...>", "the test, after --")
+    .requiredOption("--finding <id>", "such as F1")
+    .addOption(
+      new Option("--exempt <kind>", "with suite: the fix is only this, and needs no test of its own").choices(
+        EXEMPTIONS,
+      ),
+    )
+    .option("--timeout <seconds>", "the time for the test", seconds, 1800)
+    .addHelpText(
+      "after",
+      examples("check fix red --finding F1 -- npm test limiter", "check fix suite --finding F1 -- npm test"),
+    );
+  withOutput(withTaskFlags(command), FORMATS).action(async (step, test, flags) => {
+    const { fixText, recordFixStep, requireTask } = await import("../check/mod.ts");
+    const { finding, exempt, timeout: timeoutSeconds } = flags;
+    const { report, output } = await changeTask(
+      await requireTask(flags.task),
+      flags,
+      (task, signal) => recordFixStep(task, { step, finding, exempt, command: test, timeoutSeconds, signal }),
+    );
+    const tail = output.trim() === ""
+      ? []
+      : splitLines(redact(output).replace(/\x1b\[[\d;]*m|\r/g, "")).slice(-OUTPUT_LINES);
+    printToStderr(withoutWorkflowCommands(tail.map((line) => `│ ${plain(line)}\n`).join("")));
+    emit(flags, { text: (screen) => fixText(screen, report), json: () => jsonDocument(report) });
+    finish(report.ok ? EXIT.ok : EXIT.failed);
+  });
+}
+
+function addBudget(check: Command): void {
+  const command = check.command("budget")
+    .description("how many rounds a review may take: from the task's diff, or from the figures given")
+    .option("--files <n>", "changed files", count)
+    .option("--lines <n>", "lines added and removed", count)
+    .option("--dirs <n>", "folders that hold a changed file, without the root", count)
+    .option("--type <type>", "the task's type")
+    .addOption(
+      new Option("--checkpoint <name>", "default: the one that the status calls for").choices(
+        ["post-plan", "mid-exec", "post-exec"] as const,
+      ),
+    )
+    .option("--task <name>", "the task's name or folder, if it is not the nearest")
+    .addHelpText(
+      "after",
+      examples("check budget", "check budget --files 6 --lines 201 --dirs 4 --type software"),
+    );
+  withOutput(command, ["json", "text"]).action(async (flags) => {
+    const { budgetFor, budgetOf, requireTask, Task } = await import("../check/mod.ts");
+    const { files, lines, dirs, type } = flags;
+    const budget = (files ?? lines ?? dirs) === undefined
+      ? await budgetOf(
+        new Task(await requireTask(flags.task), optionsOf({ commit: false })),
+        flags.checkpoint,
+        type,
+      )
+      : budgetFor({ files: files ?? 0, lines: lines ?? 0, dirs: dirs ?? 0 }, type ?? "");
+    emit(flags, {
+      json: () => jsonDocument({ schemaVersion: 1, ...budget }),
+      text: () => `${budget.max_rounds}\n`,
+    });
+  });
+}
