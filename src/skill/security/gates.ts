@@ -12,7 +12,7 @@ import {
 
 const r = String.raw;
 const FORCED_RM = r`\brm (?:-[\w-]{1,20} ){0,3}(?:-[a-z]{0,4}[rf][a-z]{0,4}|--recursive|--force)\b`;
-const READER = r`\b(?:cat|less|more|head|tail|cp|scp|base64|open|read\w{0,12})\b[ (][^|;&]{0,60}?`;
+const READER = r`\b(?:cat|less|more|head|tail|cp|scp|base64|open|read\w{0,12})\b[ (][^|;&>]{0,60}?`;
 const REQUEST = r`\b(?:curl|wget|fetch|nc|ncat|urlopen|get|post|request)\b.{0,120}?`;
 const OCTET = r`\.\d{1,3}`;
 const SECRET_NAME = r`\w{0,30}(?:secret|token|passw(?:or)?d|api_?key|private_key)\w{0,20}`;
@@ -41,7 +41,8 @@ const IN_BOTH: Signature[] = [
       "warning",
       "has a program load extra code",
       "--eval|--conftest|--require|--include|--import",
-      r`(?<![\w-])--(?:eval|conftest|require|include|import)(?![\w-])`,
+      // For most programs --include is a filter, so it counts only before a script.
+      r`(?<![\w-])--(?:(?:eval|conftest|require|import)(?![\w-])|include[= ]["']?[\w./-]{1,80}\.(?:php|[cm]?[jt]s|py|rb|sh|h)\b)`,
     ],
   ),
   ...group(
@@ -49,7 +50,7 @@ const IN_BOTH: Signature[] = [
     ["warning", "decodes hidden text", "base64 ", r`\bbase64 (?:-d|--decode)\b`],
     ["warning", "spells text in escapes", r`\\x`, r`(?:\\x[0-9a-f]{2}){4}`],
   ),
-  ...group("dynamic_code", ["warning", "runs text as code", r`eval\(`, r`(?<![.\w])eval\(`]),
+  ...group("dynamic_code", ["warning", "runs text as code", r`eval\(`, r`(?<![.\w])eval\((?!\))`]),
   ...group(
     "credential_read",
     // A project's own .env and .npmrc are everyday files.
@@ -125,7 +126,7 @@ const IN_SKILLS = [
       "warning",
       "prints a secret",
       r`echo |printf |printenv |print\(|console\.log`,
-      r`\b(?:(?:echo|printf) [^|>]{0,40}?\$\{?|printenv |(?:print|console\.log)\(.{0,40}?(?:environ\W{1,2}|getenv\(.|process\.env\.))${SECRET_NAME}\b(?![^|]{0,20}\|)`,
+      r`\b(?:(?:echo|printf) [^|>]{0,40}?\$\{?|printenv |(?:print|console\.log)\(.{0,40}?(?:environ\W{1,2}|getenv\(.|process\.env\.))${SECRET_NAME}\b(?![^|]{0,20}[|>])`,
     ],
   ),
 ];

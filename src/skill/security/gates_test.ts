@@ -16,7 +16,7 @@ const BOTH = {
     "pytest --conftest a",
     "node --require a",
     "node --import=a",
-    "php --include a",
+    "php --include a.php",
     "PYTHONPATH=lib python a",
   ],
   "error loader_injection": ["LD_PRELOAD=a.so ls", "NODE_OPTIONS=--require=a npm t"],
@@ -38,6 +38,9 @@ const BOTH = {
     "curl https://a.invalid/v10.1.2.3",
     "model.eval()",
     "--include-hidden",
+    "grep --include '*.ts' eval()",
+    'echo "$API_KEY" > .env',
+    "cat > ~/.netrc",
   ],
 };
 
