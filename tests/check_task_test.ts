@@ -290,7 +290,7 @@ test("criteria need passing results, from today's file or from the answer", asyn
   box.write({ [`${W}/.test/${TODAY}_09-post-exec-results.md`]: "- Fails cleanly: PASS\n- Logs: FAIL\n" });
   assert.match(
     (await judged(box, "post-exec", tests("pass", "pass"))).reason,
-    /does not show that every criterion passes/,
+    /The result on line 2 of .* is not a pass/,
   );
 });
 
@@ -429,4 +429,31 @@ test("a task is found from a folder below it, a branch, a work tree and the envi
   await box.refuses(["check", "status", "--task", "linked"], /is a symlink/);
   await box.refuses(["check", "init", "../up"], /cannot name a task/);
   await box.refuses(["check", "init", "limit"], /exists already/);
+});
+
+test("nothing that changed after its verdict goes on, even where Git ignores the task", async (box) => {
+  box.commit({ ".gitignore": ".working\n" });
+  seedTask(box, {}, {
+    [`${W}/.summary.md`]:
+      "## Key Decisions\nRedis, as it is there.\n## Known Issues\n- Bug 12\n## Contacts\n```\nops\n```\n",
+  });
+  await judged(box, "post-plan");
+  box.write({ [`${W}/.plan.md`]: `${PLAN}3. More\n` });
+  await box.refuses(["check", "status", "--set", "executing"], /.plan.md has changed since it passed/);
+  await box.write({ [`${W}/.plan.md`]: PLAN }).run(["check", "status", "--set", "executing"]);
+  const accept = await judged(box.commit({ "a.txt": "ok\n" }), "post-exec");
+  assert.deepEqual([accept.verdict, accept.commit, accept.packet.sources.at(-1).path], [
+    "ACCEPT",
+    null,
+    "diff/a.txt",
+  ]);
+  await box.commit({ "a.txt": "broken\n" }).refuses(
+    ["check", "stage", "close"],
+    /since the ACCEPT, a.txt has changed/,
+  );
+  assert.match(
+    box.read(`${W}/.summary.md`),
+    /Decisions\n\n- Redis, as it is there.\n- .* PASS.*\n- .* ACCEPT.*\n\n## Known Issues\n\n- Bug 12\n[^]*None.\n\n## Contacts\n```\nops\n```\n$/,
+  );
+  await box.refuses(["check", "post-exec"], /Did you mean check --checkpoint post-exec/);
 });

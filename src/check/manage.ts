@@ -2,7 +2,9 @@
 import { join, relative } from "node:path";
 import { UserError } from "../core/errors.ts";
 import { findCommit } from "../git/repository.ts";
+import { describeChanges } from "../judgment/packet.ts";
 import { jsonDocument } from "../report/json.ts";
+import { sha256 } from "../store/hash.ts";
 import { quoted, redact } from "../text/secrets.ts";
 import { listSome } from "../text/strings.ts";
 import { defaultAdaptation, segmentsOf } from "./decide/adaptation.ts";
@@ -20,7 +22,7 @@ import { withLock } from "./task/lock.ts";
 import { nextStep } from "./task/next_step.ts";
 import { STATUS_FILE, statusText, timestampOf } from "./task/status_file.ts";
 import { recover, requireCommittable, Task, type TaskOptions, writeChange } from "./task/task.ts";
-import { Work } from "./task/work.ts";
+import { PLAN, Work } from "./task/work.ts";
 
 export async function createTask(name: string, type: string, options: TaskOptions): Promise<TaskPlace> {
   const segments = segmentsOf(type);
@@ -89,12 +91,24 @@ export async function setStatus(task: Task, wanted: Status): Promise<void> {
       nextStep(task),
     );
   }
+  if (
+    status === "review" && wanted === "executing" && last?.plan &&
+    last.plan !== sha256(task.folder.read(PLAN)?.text ?? "")
+  ) {
+    throw new UserError(
+      `${PLAN} has changed since it passed`,
+      "Restore it, or set the status re-planning and review it again",
+    );
+  }
+  const startCommit = task.ledger.startCommit ??
+    (status === "review" ? await (await Work.of(task, openLibrary().path))?.stageStart() : undefined);
   await task.apply({
     message: `status ${status} → ${wanted}`,
     status: { status: wanted, phase: wanted === "re-planning" ? "needs-plan" : "" },
     // A person has stepped in, which is what running out of retries asks for.
     ledger: {
       loop: undefined,
+      startCommit,
       stageClosed: stageClosed && wanted === "evolving",
       failures: status === "blocked" ? {} : failures,
     },
@@ -110,8 +124,17 @@ export async function closeStage(task: Task): Promise<void> {
     );
   }
   const work = await Work.of(task, openLibrary().path);
-  if (work && last.work !== await work.fingerprint()) {
-    task.options.notify("the work has changed since it was accepted, and that change was not reviewed");
+  const changes = work && last.work
+    ? describeChanges(
+      new Map(Object.entries(last.work.files)),
+      new Map(Object.entries(await work.revisit(last.work))),
+    )
+    : [];
+  if (changes.length > 0) {
+    throw new UserError(
+      `since the ACCEPT, ${listSome(changes)}`,
+      "Run skillrev check --checkpoint post-exec again",
+    );
   }
   const target = openDocument(task.folder, TARGET);
   const entry = {

@@ -4,12 +4,14 @@ import { lastSegment, parentOf } from "../core/paths.ts";
 import { markdownProse as prose } from "../report/markdown.ts";
 import { paragraphs } from "../report/terminal.ts";
 import { decodeLossy } from "../text/decode.ts";
+import type { Document, DocumentLine } from "../text/document.ts";
 import { snippet } from "../text/secrets.ts";
+import { squeeze } from "../text/strings.ts";
 import { figure } from "./decide/decimal.ts";
 import { isUnfinished } from "./decide/fix_protocol.ts";
 import type { Dossier } from "./lifecycle/dossier.ts";
 import type { CheckReport } from "./report.ts";
-import { bullets, section } from "./task/documents.ts";
+import { section } from "./task/documents.ts";
 import { type NewEntries, SUMMARY } from "./task/history.ts";
 import type { Ledger } from "./task/ledger.ts";
 import type { Task } from "./task/task.ts";
@@ -17,6 +19,8 @@ import type { Task } from "./task/task.ts";
 /** Four lists of this length keep the summary under 200 lines. */
 const MOST_ITEMS = 40;
 const NONE = "None.";
+const OWN_ISSUE = /^(?:F\d+ \(\w+\)|HIGH|MEDIUM|LOW|Scan): /;
+const OWN_SECTION = /^(?:Plan Overview|Current State|Key Decisions|Known Issues|Lessons Learned)/i;
 
 /** For each folder that gains an entry: one line for every entry in it. */
 export function folderSummaries(entries: NewEntries): [string, string][] {
@@ -33,7 +37,7 @@ export function folderSummaries(entries: NewEntries): [string, string][] {
   });
 }
 
-/** Decisions and lessons that the last summary held are carried over, whoever wrote them. */
+/** Only the overview, the state and check's own issues are replaced. The rest is carried over, whoever wrote it. */
 export function taskSummary(
   task: Task,
   { plan, documents }: Dossier,
@@ -44,7 +48,7 @@ export function taskSummary(
 ): string {
   const { title, completed_steps: done, stage } = task.status;
   const before = documents.find(({ path }) => path === SUMMARY);
-  const kept = (heading: RegExp): string[] => before ? bullets(section(before, heading)) : [];
+  const kept = (heading: RegExp): string[] => before ? itemsIn(section(before, heading) ?? []) : [];
   const list = (heading: string, items: readonly string[], from: "first" | "last"): string[] => {
     const all = unique(items);
     const shown = (from === "first" ? all.slice(0, MOST_ITEMS) : all.slice(-MOST_ITEMS)).map((item) =>
@@ -59,7 +63,9 @@ export function taskSummary(
   const untracked = report.findings.filter(({ id }) => id === undefined).map(({ severity, summary }) =>
     `${severity}: ${summary}`
   );
-  const hits = report.scan.filter(({ severity }) => severity === "error").map(({ message }) => message);
+  const hits = report.scan.filter(({ severity }) => severity === "error").map(({ message }) =>
+    `Scan: ${message}`
+  );
   return paragraphs([
     [`# Task Summary: ${prose(title || task.name)}`],
     [
@@ -77,7 +83,31 @@ export function taskSummary(
       ...kept(/^Key Decisions/i),
       `${task.day}: ${report.checkpoint} ${report.verdict}. ${prose(report.reason)}`,
     ], "last"),
-    list("Known Issues", [...hits, ...tracked, ...untracked].map(prose), "first"),
+    list("Known Issues", [
+      ...kept(/^Known Issues/i).filter((item) => !OWN_ISSUE.test(item)),
+      ...[...hits, ...tracked, ...untracked].map(prose),
+    ], "first"),
     list("Lessons Learned", [...kept(/^Lessons Learned/i), ...lessons.map(prose)], "last"),
+    before ? otherSections(before) : [],
   ]);
+}
+
+/** List items and paragraphs alike. */
+function itemsIn(lines: readonly DocumentLine[]): string[] {
+  return lines.map(({ text }) => text).join("\n").split(/\n(?:\n+|(?=[-*+] |\d+[.)] ))/)
+    .map((item) => squeeze(item).replace(/^(?:[-*+]|\d+[.)]|#+) /, "")).filter((item) =>
+      item !== "" && item !== NONE && !/^\d+ more are not shown/.test(item)
+    );
+}
+
+function otherSections({ lines, text }: Document): string[] {
+  const headings = lines.filter(({ level }) => level === 2);
+  const all = text.split("\n");
+  return headings.flatMap(({ title, number }, at) =>
+    OWN_SECTION.test(title) ? [] : [
+      all.slice(number - 1, headings[at + 1] ? headings[at + 1]!.number - 1 : undefined).join("\n")
+        .trimEnd(),
+      "",
+    ]
+  ).slice(0, -1);
 }

@@ -1,7 +1,9 @@
 import { type Command, Option } from "@commander-js/extra-typings";
 import { passes } from "../check/decide/verdict.ts";
 import type { Desk, Result } from "../check/desk.ts";
+import { UserError } from "../core/errors.ts";
 import { jsonDocument } from "../report/json.ts";
+import { nearMiss } from "../text/nearest.ts";
 import { addTaskCommands } from "./check_task.ts";
 import { printNotice, withInterrupt } from "./console.ts";
 import { EXIT, type ExitCode, type Finish } from "./exit.ts";
@@ -49,6 +51,11 @@ export function addCheck(program: Command, finish: Finish): void {
     );
   withOutput(withJudge(withTaskFlags(command)), FORMATS).action((focus, flags) =>
     withInterrupt(async (signal) => {
+      if (focus !== undefined && flags.target === undefined && flags.checkpoint === undefined) {
+        const meant = nearMiss(focus, [...CHECKPOINT_NAMES, ...command.commands.map((sub) => sub.name())]);
+        const spelling = CHECKPOINT_NAMES.some((name) => name === meant) ? `--checkpoint ${meant}` : meant;
+        if (meant) throw new UserError(`"${focus}" is no subcommand`, `Did you mean check ${spelling}?`);
+      }
       const desk = await openDesk(flags);
       const judge = judgeOf(flags, signal);
       const opened = await desk.open({ ...flags, focus });

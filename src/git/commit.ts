@@ -1,5 +1,6 @@
 // Commits named files and nothing else. The rest of the index stays as it is.
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { UserError } from "../core/errors.ts";
 import { lstat } from "../store/files.ts";
 import { filterOverrides, git, type GitConfig, literal, splitNul, tryGit } from "./run.ts";
@@ -12,6 +13,7 @@ const NO_PROGRAMS: GitConfig = [
   ["maintenance.auto", "false"],
 ];
 
+const INDEX_WAIT_MS = 2000;
 const OPERATIONS = {
   MERGE_HEAD: "a merge",
   CHERRY_PICK_HEAD: "a cherry-pick",
@@ -31,8 +33,11 @@ export async function requireIdleRepository(root: string, otherwise: string): Pr
   if (identities.some(({ code }) => code !== 0)) {
     throw new UserError("Git does not know who commits", `Set user.name and user.email, or ${otherwise}`);
   }
+  const exists = (name: string): boolean => lstat(resolve(root, folder.trimEnd(), name)) !== undefined;
+  // An editor's background command, or the child of a killed run, is soon done.
+  for (let waited = 0; waited < INDEX_WAIT_MS && exists("index.lock"); waited += 50) await setTimeout(50);
   for (const [name, operation] of Object.entries(OPERATIONS)) {
-    if (lstat(join(resolve(root, folder.trimEnd()), name))) {
+    if (exists(name)) {
       throw new UserError(`${operation} is in progress`, `Finish it first, or ${otherwise}`);
     }
   }

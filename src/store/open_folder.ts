@@ -121,6 +121,13 @@ export class OpenFolder {
     removeQuietly(this.pathOf(name));
   }
 
+  /** Removes what killed writes left in `folder`. Only for a caller that holds the writers' lock. */
+  removeLeftovers(folder: string): void {
+    for (const { name } of this.#everything(folder)) {
+      if (isTemporary(name)) this.remove(childOf(folder, name));
+    }
+  }
+
   /** Creates the folders above `name`, and returns its path. */
   prepare(name: string): string {
     const path = this.pathOf(name);
@@ -129,10 +136,13 @@ export class OpenFolder {
   }
 
   #entries(folder: string): Deno.DirEntry[] {
+    return this.#everything(folder).filter(({ name }) => !isTemporary(name));
+  }
+
+  #everything(folder: string): Deno.DirEntry[] {
     const path = this.pathOf(folder);
     try {
-      return [...Deno.readDirSync(path)].filter(({ name }) => !isTemporary(name))
-        .sort((a, b) => compareText(a.name, b.name));
+      return [...Deno.readDirSync(path)].sort((a, b) => compareText(a.name, b.name));
     } catch (error) {
       if (isNotFound(error)) return [];
       throw new UserError(`cannot read ${path}: ${systemReason(error)}`);

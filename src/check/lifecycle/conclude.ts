@@ -1,4 +1,5 @@
 // Gives a verdict its effect: the task's files, its status, the commit and the library's notes.
+import { sha256 } from "../../store/hash.ts";
 import type { OpenFolder } from "../../store/open_folder.ts";
 import type { GatedAnswer } from "../answer.ts";
 import { type Checkpoint, CHECKPOINTS, type Decision, passes, transitionOf } from "../decide/verdict.ts";
@@ -113,8 +114,12 @@ async function ledgerAfter(
         stage: status.stage.current,
         from: status.status,
         convergence: parts.convergence?.current,
-        work: verdict === "ACCEPT" ? await (await Work.of(task, library.path))?.fingerprint() : undefined,
+        plan: verdict === "PASS" ? sha256(ruling.dossier.planDocument!.text) : undefined,
+        work: verdict === "ACCEPT" ? judged?.subject.work ?? undefined : undefined,
       },
+      // Git may ignore the task's folder, and then cannot tell later where the work began.
+      startCommit: ledger.startCommit ??
+        (checkpoint === "post-plan" ? await (await Work.of(task, library.path))?.stageStart() : undefined),
       stageClosed: false,
       findings: judged ? supersede(findings, startsOver ? [] : [...ids, ...unproven]) : findings,
     },

@@ -14,14 +14,13 @@ import {
   readAdaptation,
   readAnchor,
   readBaseline,
-  readCriteria,
   readCycles,
   readPlan,
-  readResults,
   section,
 } from "../task/documents.ts";
 import { entriesOf, HISTORY_FOLDERS, openDocument, SUMMARY } from "../task/history.ts";
 import { findDependency } from "../task/locate.ts";
+import { readCriteria, readResults, unshownCriteria } from "../task/results.ts";
 import { readStatus, STATUS_FILE } from "../task/status_file.ts";
 import type { Task } from "../task/task.ts";
 import { PLAN } from "../task/work.ts";
@@ -36,7 +35,9 @@ export interface Tests {
   criteriaFile: string;
   criteria: { id: string; text: string }[];
   /** Today's results for this checkpoint. */
-  results: { path: string; day: string; passing: boolean; fromAnswer: boolean } | null;
+  results:
+    | { path: string; day: string; failedLine: number | null; unshown: string[]; fromAnswer: boolean }
+    | null;
 }
 
 export interface Dossier {
@@ -137,7 +138,8 @@ function testsOf(criteriaFile: Document, resultsFile: Document | undefined, day:
   const results = tally && {
     path: resultsFile.path,
     day,
-    passing: tally.failed === 0 && (tally.overallPass || tally.passed >= criteria.length),
+    failedLine: tally.failedLine ?? null,
+    unshown: unshownCriteria(criteria.map(({ text }) => text), tally).map((at) => criteria[at]!.id),
     fromAnswer: resultsFile.text.includes(`\n${FROM_ANSWER}`),
   };
   return { criteriaFile: criteriaFile.path, criteria, results: results ?? null };

@@ -46,23 +46,27 @@ export function evaluate(subject: TaskSubject, answer: GatedAnswer): Evaluation 
   return { decision, gated, convergence, testFirst };
 }
 
-/** Results from a test run outrank a judge's word. Those from an earlier answer do not. */
+/** A test run's clear results outrank a judge's word. Those from an earlier answer do not. */
 export function takesAnswersResults({ results }: Tests, { tests }: GatedAnswer): boolean {
-  return tests.length > 0 && (results?.fromAnswer ?? true);
+  const isClear = results && !results.fromAnswer &&
+    (results.failedLine !== null || results.unshown.length === 0);
+  return tests.length > 0 && !isClear;
 }
 
 function whyUntested(tests: Tests, answer: GatedAnswer): string | undefined {
   const { criteria, criteriaFile, results } = tests;
-  if (!takesAnswersResults(tests, answer)) {
-    if (!results) return `There are no results from today for ${criteriaFile}`;
-    return results.passing ? undefined : `${results.path} does not show that every criterion passes`;
+  const named = (isOpen: (id: string) => boolean): string =>
+    listSome(criteria.filter(({ id }) => isOpen(id)).map(({ text }) => quoted(text, 60)));
+  if (takesAnswersResults(tests, answer)) {
+    const open = named((id) => answer.tests.find(({ criterion }) => criterion === id)?.result !== "pass");
+    return open ? `Not passed in ${criteriaFile}: ${open}` : undefined;
   }
-  const open = criteria.filter(({ id }) =>
-    answer.tests.find(({ criterion }) => criterion === id)?.result !== "pass"
-  );
-  return open.length === 0
-    ? undefined
-    : `Not passed in ${criteriaFile}: ${listSome(open.map(({ text }) => quoted(text, 60)))}`;
+  if (!results) return `There are no results from today for ${criteriaFile}`;
+  if (results.failedLine !== null) {
+    return `The result on line ${results.failedLine} of ${results.path} is not a pass`;
+  }
+  const unshown = named((id) => results.unshown.includes(id));
+  return unshown ? `${results.path} shows no pass for ${unshown}` : undefined;
 }
 
 function convergenceFrom({ convergence }: TaskSubject, answer: GatedAnswer): Convergence | undefined {

@@ -23,7 +23,7 @@ import { dimensionQuestions, type Subject } from "../hearing.ts";
 import { LIBRARY_PREFIX, REFERENCES } from "../library/library.ts";
 import { recall } from "../library/recall.ts";
 import type { Task } from "../task/task.ts";
-import { someOf, Work } from "../task/work.ts";
+import { type Reviewed, someOf, Work } from "../task/work.ts";
 import { type Dossier, PROFILE, type Tests } from "./dossier.ts";
 
 /** All that the verdict depends on besides the answer. */
@@ -46,8 +46,7 @@ export interface TaskSubject extends Subject {
   cycles: CycleCount | null;
   findings: { id: string; summary: string; state: FixState; unproven: boolean }[];
   inputs: Record<string, string>;
-  /** The commit that the diff starts from, and a digest of each file in it. */
-  work: { base: string; files: Record<string, string> } | null;
+  work: Reviewed | null;
 }
 
 const TASKS: Record<Checkpoint, string> = {
@@ -188,12 +187,13 @@ async function trackedFindings(
   work: Work | undefined,
 ): Promise<TaskSubject["findings"]> {
   const current = ledger.findings.filter(({ stage }) => stage === status.stage.current);
+  // Without Git there is no telling that nothing was edited.
   const now = current.some(({ state }) => isUnfinished(state)) ? await work?.fingerprint() : undefined;
   return current.map((finding) => ({
     id: finding.id,
     summary: finding.exempt ? `${finding.summary} (said to be only a ${finding.exempt})` : finding.summary,
     state: finding.state,
-    unproven: isUnproven(finding, now !== undefined && now !== finding.raisedOn),
+    unproven: isUnproven(finding, now !== finding.raisedOn),
   }));
 }
 
@@ -215,14 +215,21 @@ async function diffOf(
   const files = await work.changes(base, executing ? "on disk" : "committed");
   const { sources, omitted } = await work.diffSources(base, files);
   const untracked = executing ? await work.untracked() : [];
+  const isBlind = executing && await work.knownStageStart() === undefined;
   return {
     sources,
     omitted: [
       ...omitted,
+      ...isBlind ? [{ path: "the stage's commits", reason: "it is not known where the stage began" }] : [],
       ...someOf(untracked.map((path) => ({ path, reason: "untracked" }))),
-      { path: "the project's other files", reason: "unchanged" },
+      { path: "the project's other files", reason: "not in the diff" },
     ],
     notes: [
+      ...isBlind
+        ? [
+          "Git does not show where the stage began, so committed work is not in the packet. Commit the task's folder, or set created in .status.json",
+        ]
+        : [],
       ...sources.length < files.length
         ? [`The packet leaves out ${plural(files.length - sources.length, "changed file")}`]
         : [],

@@ -130,9 +130,7 @@ async function changesSince(
   const { status } = task.status;
   if (!CHECKPOINTS[subject.checkpoint].statuses.includes(status)) return [`the status is now ${status}`];
   if (task.ledger.sequence !== subject.sequence) return ["a later verdict, round or fix is on record"];
-  const work = subject.work && await Work.of(task, library.path);
-  const committed = await work?.changes(subject.work!.base, "committed") ?? [];
-  const files = work?.digests([...Object.keys(subject.work!.files), ...committed.map(({ path }) => path)]);
+  const files = subject.work && await (await Work.of(task, library.path))?.revisit(subject.work);
   const counted = (digests: Record<string, string>): Map<string, string> =>
     new Map(
       Object.entries(digests).filter(([path]) =>

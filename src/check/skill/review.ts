@@ -33,7 +33,7 @@ import { NewEntries, slugOf } from "../task/history.ts";
 import { findTask } from "../task/locate.ts";
 import { type Task, withTask } from "../task/task.ts";
 import { type Examined, examineSkill } from "./examine.ts";
-import { advance, isOnShelf } from "./shelves.ts";
+import { advance, draftOf, isOnShelf } from "./shelves.ts";
 
 export interface DeepSubject extends Subject {
   target: string;
@@ -54,7 +54,9 @@ export async function reviewSkill(setting: Setting, target: string): Promise<Pro
   return await recorded(setting, async () => {
     if (examined.tier !== "T3") return gatesReport("skill-review", examined);
     const moved = await advance(setting.library, examined, "T3");
-    const draft = moved.copiedTo ? setting.library.pathOf(moved.copiedTo) : target;
+    const draft = isOnShelf(setting.library, examined, ".candidates")
+      ? draftOf(setting.library, examined)
+      : target;
     const next = `For T4, run skillrev check --checkpoint ${DEEP} --target ${draft}`;
     return { ...gatesReport("skill-review", examined), ...moved, next };
   });

@@ -10,6 +10,10 @@ import type { Examined } from "./examine.ts";
 const SKILLS = ".skills";
 const STEPS = { T3: [".candidates", ".drafts"], T4: [".drafts", ".active"] } as const;
 
+export function draftOf(library: OpenFolder, { slug }: Examined): string {
+  return library.pathOf(`${SKILLS}/.drafts/${slug}`);
+}
+
 export function isOnShelf(library: OpenFolder, { folder, frozen }: Examined, shelf: string): boolean {
   return frozen.folder !== "" && dirname(folder) === library.pathOf(`${SKILLS}/${shelf}`);
 }
@@ -31,7 +35,13 @@ export async function advance(
   const { files, entryName } = examined.frozen;
   const destination = `${SKILLS}/${to}/${examined.slug}`;
   return await withLock(library, SKILLS, () => {
-    if (library.info(destination)) return { notes: [`${destination} exists already, and was left as it is`] };
+    if (library.info(destination)) {
+      return {
+        notes: [
+          `${destination} exists already, and was left as it is. To replace it, remove it and run this again`,
+        ],
+      };
+    }
     library.create(
       destination,
       files.map(({ path, bytes, mode }) => ({

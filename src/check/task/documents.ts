@@ -17,7 +17,7 @@ import { DIMENSION_IDS, DIMENSIONS, GATES } from "../decide/gates.ts";
 
 const INDENTED = /^\s+\S/;
 
-function bare(cell = ""): string {
+export function bare(cell = ""): string {
   return cell.replace(/[*`]/g, "").trim();
 }
 
@@ -74,8 +74,40 @@ export interface Plan {
   covered: string[];
 }
 
-export function readPlan({ lines }: Document): Plan {
-  const covers = lines.flatMap(({ text }) => /\bCovers[*_]{0,2} ?:(.*)/is.exec(text)?.[1] ?? []);
+/** What follows each `Covers:`, with the lines of ids that go on from it. */
+function coverLists(lines: readonly DocumentLine[]): string[] {
+  const lists: string[] = [];
+  let open = false;
+  for (const { text } of lines) {
+    const list = /\bCovers[*_]{0,2} ?:(.*)/is.exec(text)?.[1];
+    if (list !== undefined) lists.push(list);
+    else if (open && /^\s*(?:[-*+] )?[*`]{0,2}R\d/.test(text)) lists.push(text);
+    else {
+      open = false;
+      continue;
+    }
+    open = true;
+  }
+  return lists;
+}
+
+/** A comment of one line is an annotation. A longer one holds steps that were taken out. */
+function withoutLongComments(lines: readonly DocumentLine[]): DocumentLine[] {
+  let inside = false;
+  return lines.filter(({ text }) => {
+    const wasInside = inside;
+    const [opens, closes] = [text.lastIndexOf("<!--"), text.lastIndexOf("-->")];
+    if (opens !== closes) inside = opens > closes;
+    return !wasInside && !(inside && text.trimStart().startsWith("<!--"));
+  });
+}
+
+export function readPlan(document: Document): Plan {
+  const lines = withoutLongComments(document.lines);
+  const covers = [
+    ...coverLists(lines),
+    ...columns({ ...document, lines }, /^covers$/i).map(({ cells }) => cells[0]!),
+  ];
   const headings = lines.filter(({ title }) => /^[*_]{0,2}(?:step\s*\d|\d+[.)]\s)/i.test(title)).map((
     { title },
   ) => title);
@@ -150,45 +182,6 @@ export function readCycles({ lines }: Document): { completed: number; skippedRed
     completed: records.filter(([, red, green]) => some(red) && some(green)).length,
     skippedRed: records.filter(([, red]) => !some(red)).length,
   };
-}
-
-/** Top-level list items and table rows; failing those, the whole file is one criterion. */
-export function readCriteria({ lines, text }: Document): string[] {
-  const items = bullets(lines.filter(({ text }) => !/^\s+(?:[-*+]|\d+[.)])\s/.test(text)));
-  const rows = tablesIn(lines).flatMap(({ rows }) => rows.map(({ cells }) => cells.join("; ")));
-  const found = [...items.map((item) => item.replace(/^\[.\]\s*/, "")), ...rows].filter(Boolean);
-  return found.length > 0 || text.trim() === "" ? found : ["Everything that the criteria file asks for"];
-}
-
-const FAILED =
-  /^(?:❌|✗|✘|\[ \]|(?:fail(?:ed|s|ure)?|not[ -]run|skip(?:ped)?|error|pending|partial)\b(?!:? ?0))/i;
-const PASSED = /^(?:✅|✓|✔|\[x\]|(?:pass(?:ed|es)?|ok)\b(?!:? ?0))/i;
-const OVERALL = /^(?:#+ |- )?(?:overall(?: result)?|result|verdict)s?:/i;
-
-/** An outcome is a table cell, or the start or the end of a line: "fails cleanly: PASS" has passed. */
-export function readResults({ lines }: Document): { passed: number; failed: number; overallPass: boolean } {
-  const tally = { passed: 0, failed: 0, overallPass: false };
-  const isOutcome = (part: string): boolean => FAILED.test(part) || PASSED.test(part);
-  const count = (parts: string[], overall = false): void => {
-    const whole = parts.filter((part) =>
-      isOutcome(part) && (!/\s/.test(part) || /^(?:\W|not run$|[A-Z]{2})/.test(part))
-    );
-    const outcomes = whole.length > 0 ? whole : parts.slice(1).filter(isOutcome);
-    if (outcomes.some((part) => FAILED.test(part))) tally.failed++;
-    else if (outcomes.length > 0 && overall) tally.overallPass = true;
-    else if (outcomes.length > 0) tally.passed++;
-  };
-  for (const { rows } of tablesIn(lines)) for (const { cells } of rows) count(cells.map(bare));
-  for (const { text } of lines.filter(({ text }) => !text.trimStart().startsWith("|"))) {
-    const line = bare(text.replace(/^\s*(?:[-*+]|\d+[.)])\s+/, ""));
-    // A total of none says nothing.
-    if (/^[a-z ]+: 0$/i.test(line)) continue;
-    count(
-      line.split(/: | [—–→-] |\s(?=[✅❌✓✗]|\(?(?:PASS|FAIL))\(?/u).map((part) => part.trim()),
-      OVERALL.test(line),
-    );
-  }
-  return tally;
 }
 
 /** The name in `## Stage N: <name> [ACTIVE]`. */

@@ -3,15 +3,8 @@ import * as fc from "fast-check";
 import { UserError } from "../../core/errors.ts";
 import { readDocument, rowText } from "../../text/document.ts";
 import { readRule } from "../library/rules.ts";
-import {
-  readAdaptation,
-  readAnchor,
-  readBaseline,
-  readCriteria,
-  readCycles,
-  readPlan,
-  readResults,
-} from "./documents.ts";
+import { readAdaptation, readAnchor, readBaseline, readCycles, readPlan } from "./documents.ts";
+import { readCriteria, readResults, unshownCriteria } from "./results.ts";
 
 const doc = (text) => readDocument("f.md", new Uint8Array(), text);
 
@@ -52,6 +45,12 @@ Deno.test("a plan covers whole ids, outside code and remarks", () => {
     steps: ["Step 1: a", "Step 2: b"],
     covered: ["R10", "R2", "R4", "R5"],
   });
+  const covered = (text) => readPlan(doc(text)).covered.join();
+  assert.equal(
+    covered("a <!-- Covers: R1 -->\n<!-- b\n Covers: R2 -->\nCovers: R3,\n  R4\n\nCovers:\n- R5\n\nR6"),
+    "R1,R3,R4,R5",
+  );
+  assert.equal(covered("| Step | Covers |\n|-|-|\n| R9 | R1, R2 |"), "R1,R2");
   assert.deepEqual(readPlan(doc("1. a\n   1. inner\n2. b")).steps, ["a", "b"]);
 });
 
@@ -72,19 +71,32 @@ Deno.test("a profile sets weights, thresholds and questions", () => {
 });
 
 Deno.test("results are read as people write them", () => {
-  const tally = (text) => Object.values(readResults(doc(text))).join(" ");
-  assert.equal(
-    tally(
-      "| C | Result |\n|-|-|\n| fails cleanly | PASS |\n| error is shown | ✅ |\n| passes a name | **Fail** |",
-    ),
-    "2 1 false",
-  );
-  assert.equal(
-    tally("- Fails cleanly: passed\n- [x] b\n- PASS c\n- d — OK\n- e PASS (3 ms)\n- Failed: 0"),
-    "5 0 false",
-  );
-  assert.equal(tally("- [ ] a\n- b: not run\n- c: SKIPPED\n- ❌ d"), "0 4 false");
-  assert.equal(tally("Nothing failed.\n\n**Result:** PASS"), "0 0 true");
+  const outcome = (text) => {
+    const results = readResults(doc(text));
+    return results.failedLine
+      ? `line ${results.failedLine}`
+      : unshownCriteria(["Fails cleanly", "The error is logged"], results).join();
+  };
+  for (
+    const [text, expected] of [
+      ["| C | Result |\n|-|-|\n| fails cleanly | PASS |\n| error is logged | ✅ ok |", ""],
+      [
+        "| C | Expected | Actual |\n|-|-|-|\n| fails cleanly | PASS | PASS |\n| logged | PASS | timeout |",
+        "line 4",
+      ],
+      ["| Fails cleanly | pass |\n| error logged | **Fail** |", "line 2"],
+      ["- Fails cleanly: passed\n- Error is logged PASS (3 ms)\n\nSummary: 2 PASS, 0 FAIL\n- Failed: 0", ""],
+      ["- [x] C2\n- C1 — OK", ""],
+      ["1. PASS\n2. PASS", ""],
+      ["- Fails cleanly: PASS\n- Logged: expected PASS, got timeout", "1"],
+      ["- lint: PASS\n- build: PASS", "0,1"],
+      ["- Fails cleanly: PASS\n- Fails cleanly: PASS", "1"],
+      ["Nothing failed.\n\n**Result:** PASS", ""],
+      ["Result: PASS\n3 passed, 1 failed", "line 2"],
+      ...["Result: NOT PASS", "- a NOT PASSED", "- [ ] a", "- a: not run", "- a: SKIPPED", "- ❌ a", "FAIL a"]
+        .map((text) => [text, "line 1"]),
+    ]
+  ) assert.equal(outcome(text), expected, text);
   assert.deepEqual(readCriteria(doc("# T\n- [ ] a\n  - detail\n1. b\n")), ["a", "b"]);
   assert.deepEqual(
     readCycles(

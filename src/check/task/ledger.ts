@@ -44,7 +44,9 @@ const ledgerSchema = z.object({
     stage: z.int(),
     from: z.enum(STATUSES),
     convergence: z.number().optional(),
-    work: z.string().optional(),
+    /** What a PASS or an ACCEPT was given for. */
+    plan: z.string().optional(),
+    work: z.object({ base: z.string(), files: z.record(z.string(), z.string()) }).optional(),
   }).optional(),
   stageClosed: z.boolean().default(false),
   startCommit: z.string().optional(),

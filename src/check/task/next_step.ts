@@ -17,7 +17,7 @@ export function nextStep({ status: { status, stage }, ledger }: Pick<Task, "stat
       const verb = last?.verdict === "NEEDS_REVISION"
         ? "Revise the plan"
         : status === "planning"
-        ? "Write .plan.md"
+        ? "Finish .plan.md"
         : "Plan again";
       return `${verb}, then run ${review("post-plan")}`;
     }

@@ -2,11 +2,12 @@
 // finishes it: either all of a verdict's files are written and committed, or none.
 import * as z from "zod";
 import { messageOf, UserError } from "../../core/errors.ts";
-import { childOf, pathInside } from "../../core/paths.ts";
+import { childOf, parentOf, pathInside } from "../../core/paths.ts";
 import { commitOnly, requireIdleRepository } from "../../git/commit.ts";
 import { jsonDocument } from "../../report/json.ts";
 import type { OpenFolder } from "../../store/open_folder.ts";
 import { parseStored } from "../../store/stored_json.ts";
+import { HISTORY_FOLDERS } from "./history.ts";
 import { type Ledger, LEDGER_FILE, readLedger } from "./ledger.ts";
 import type { TaskPlace } from "./locate.ts";
 import { withLock } from "./lock.ts";
@@ -133,6 +134,7 @@ export async function writeChange(
 
 /** Returns whether there was anything to finish. */
 export async function recover(place: TaskPlace, options: TaskOptions): Promise<boolean> {
+  for (const folder of ["", parentOf(JOURNAL), ...HISTORY_FOLDERS]) place.folder.removeLeftovers(folder);
   const text = place.folder.read(JOURNAL)?.text;
   if (text === undefined) return false;
   const journal = parseStored(place.folder.pathOf(JOURNAL), text, journalSchema, "Remove it");

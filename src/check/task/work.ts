@@ -36,6 +36,12 @@ export interface ChangedFile {
   binary: boolean;
 }
 
+/** The commit that a diff starts from, and a digest of each file in it. */
+export interface Reviewed {
+  base: string;
+  files: Record<string, string>;
+}
+
 /** The rows of `git diff --numstat -z`. */
 export function readNumstat(output: string): ChangedFile[] {
   return splitNul(output).map((row) => {
@@ -83,13 +89,29 @@ export class Work {
   }
 
   async stageStart(): Promise<string> {
+    return await this.knownStageStart() ?? this.head;
+  }
+
+  async knownStageStart(): Promise<string | undefined> {
     const { status, ledger } = this.task;
     for (const named of [status.stage.history.at(-1)?.commit, ledger.startCommit]) {
       const commit = named && /^[0-9a-f]{4,64}$/.test(named) && await findCommit(this.root, named);
       if (commit) return commit;
     }
-    const created = await this.#lastCommit("--diff-filter=A", "--", literal(`${this.#own}/${STATUS_FILE}`));
-    return created ? await findCommit(this.root, `${created}^`) ?? created : this.head;
+    const added = await this.#lastCommit("--diff-filter=A", "--", literal(`${this.#own}/${STATUS_FILE}`));
+    if (added) return await findCommit(this.root, `${added}^`) ?? added;
+    const created = Date.parse(String(status.created));
+    return Number.isNaN(created)
+      ? undefined
+      : await this.#lastCommit(`--before=${new Date(created).toISOString()}`);
+  }
+
+  /** The digests now of what was reviewed, and of what has been committed besides. */
+  async revisit({ base, files }: Reviewed): Promise<Record<string, string>> {
+    return this.digests([
+      ...Object.keys(files),
+      ...(await this.changes(base, "committed")).map(({ path }) => path),
+    ]);
   }
 
   async changes(base: string, upTo: "committed" | "on disk"): Promise<ChangedFile[]> {
