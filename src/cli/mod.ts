@@ -14,6 +14,7 @@ import { addRules } from "./rules.ts";
 import { addSchema } from "./schema.ts";
 import { addSemantic } from "./semantic.ts";
 import { addTriage } from "./triage.ts";
+import { addTrust } from "./trust.ts";
 
 const COMMANDS: readonly ((program: Command, finish: Finish) => void)[] = [
   addReview,
@@ -23,6 +24,7 @@ const COMMANDS: readonly ((program: Command, finish: Finish) => void)[] = [
   addCheckpoints,
   addCoherence,
   addCheck,
+  addTrust,
   addRules,
   addRubric,
   addSchema,

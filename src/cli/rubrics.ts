@@ -4,6 +4,8 @@ import gatedReview from "../../rubrics/gated-review.md" with { type: "text" };
 import projectReview from "../../rubrics/project-review.md" with { type: "text" };
 import skillDeepReview from "../../rubrics/skill-deep-review.md" with { type: "text" };
 import skillQuality from "../../rubrics/skill-quality.md" with { type: "text" };
+import trustProcedure from "../../rubrics/trust-procedure.md" with { type: "text" };
+import trustRule from "../../rubrics/trust-rule.md" with { type: "text" };
 import { PACK_RUBRICS } from "../assess/packs/rubrics.ts";
 
 export const RUBRICS: Readonly<Record<string, string>> = {
@@ -14,4 +16,6 @@ export const RUBRICS: Readonly<Record<string, string>> = {
   coherence,
   "gated-review": gatedReview,
   "skill-deep-review": skillDeepReview,
+  "trust-procedure": trustProcedure,
+  "trust-rule": trustRule,
 };

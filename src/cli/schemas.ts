@@ -18,6 +18,8 @@ import { findingSchema } from "../report/schema.ts";
 import { settingsSchema } from "../settings/schema.ts";
 import { recordSchema } from "../skill/record.ts";
 import { summarySchema } from "../triage/summary_schema.ts";
+import { trustAnswerSchema } from "../trust/answer.ts";
+import { actionSchema, sweepSchema, trustStatusSchema } from "../trust/report.ts";
 
 const rulesSchema = z.object({
   schemaVersion: z.literal(1),
@@ -68,6 +70,10 @@ export const SCHEMAS: Readonly<Record<string, z.ZodType>> = {
   "check-budget": budgetSchema,
   "check-fix": fixReportSchema,
   "check-status": statusReportSchema,
+  trust: actionSchema,
+  "trust-answer": trustAnswerSchema,
+  "trust-status": trustStatusSchema,
+  "trust-sweep": sweepSchema,
   finding: findingSchema,
   packet: packetSchema,
   import: importReportSchema,

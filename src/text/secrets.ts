@@ -23,7 +23,7 @@ const ISSUED_TOKENS = [
 const ISSUED_TOKEN = new RegExp(`\\b(?:${ISSUED_TOKENS.join("|")})`, "g");
 const URL_PASSWORD = /(:\/\/[^\s:/@]{1,100}:)([^\s/@]{3,200})(?=@)/g;
 const LABELLED_VALUE =
-  /((?:secret|token|passw(?:or)?d|(?:api|access|private|account)[-_ ]?key)\w{0,20}["'`]?[ \t]{0,8}(?::=|=>|[:=])[ \t]{0,8}["'`]?|\b(?:Bearer|Basic)[ \t]{1,8})([\w+/~.!@#%^&*=-]{8,2000})/gi;
+  /((?:secret|token|passw(?:or)?d|(?:api|access|private|account)[-_ ]?key)\w{0,20}["'`]?[ \t]{0,8}(?::=|=>|[:=])[ \t]{0,8}["'`]?|(?:\b(?:Bearer|Basic)|--(?:token|password|secret|api-key)|\bpassword is)[ \t]{1,8}["']?)([\w+/~.!@#%^&*=-]{8,2000})/gi;
 const KEY_START = /-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----/;
 const KEY_MATERIAL = /[A-Za-z0-9+/=]{16,}/g;
 const KEY_WITH_MATERIAL = new RegExp(`${KEY_START.source}(?:\\s|\\\\n){1,40}[A-Za-z0-9+/]{60}`, "g");
