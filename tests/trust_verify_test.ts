@@ -278,3 +278,32 @@ test("of a 200 MB transcript the hook reads the tail, and no secret reaches the 
   assert.match(stored, /"task\/first-prompt","reason":"it is not in the end of the transcript/);
   assert.doesNotMatch(stored, /very first words|ghp_|x9Kq2|q8Zr4|p3Hs7|Zq8L/);
 });
+
+test("a packet has a slash command's request and the rules of the hook's project, and names what it cannot read", async (box) => {
+  const trust = new Trust(box).place("proposed", "logs");
+  const lines = (...contents) =>
+    contents.map((content) => `${JSON.stringify({ type: "user", message: { content } })}\n`).join("");
+  const request = `<command-name>/ops</command-name><command-args>${TASK}</command-args>`;
+  const call = [{ type: "tool_use", id: "1", name: "Bash", input: { command: "cat .env" } }, {
+    type: "tool_result",
+    tool_use_id: "1",
+    content: "A=hunter",
+  }];
+  box.write({
+    "t.jsonl": lines(request, call, "<bash-stdout>done</bash-stdout>"),
+    "app/CLAUDE.md": "Never gzip.\n",
+    [trust.folder("trusted", "linked")]: { symlink: box.root },
+  });
+  const { reason } = await trust.hook({ transcript_path: "t.jsonl", cwd: box.path("app") });
+  const { sources, omitted } = JSON.parse(box.read(/\/\S+(?=\.md,)/.exec(reason)[0] + ".json"));
+  const text = (path) => sources.find((source) => source.path === path).text;
+  assert.deepEqual([text("task/last-user-message"), text("CLAUDE.md"), omitted.at(-1).path], [
+    request,
+    "Never gzip.\n",
+    "skills/.trusted/linked",
+  ]);
+  assert.match(text("task/tool-calls"), /result: \[left out/);
+  assert.match((await trust.json("status")).notes[0], /linked is passed over/);
+  box.write({ "t.jsonl": lines(`Stop hook feedback:\n${reason}`, "Now style the button") });
+  assert.deepEqual(await trust.hook({ transcript_path: "t.jsonl" }), QUIET);
+});

@@ -70,8 +70,8 @@ export class OpenFolder {
     );
   }
 
-  /** The names of the regular files, or the folders, directly in `folder`. Sorted. */
-  list(folder: string, kind: "isFile" | "isDirectory" = "isFile"): string[] {
+  /** The names of the regular files, or of another kind of entry, directly in `folder`. Sorted. */
+  list(folder: string, kind: "isFile" | "isDirectory" | "isSymlink" = "isFile"): string[] {
     return this.#entries(folder).filter((entry) => entry[kind]).map(({ name }) => name);
   }
 

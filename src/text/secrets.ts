@@ -21,9 +21,22 @@ const ISSUED_TOKENS = [
   "hooks\\.slack\\.com/services/T\\w{8,20}/B\\w{8,20}/\\w{20,40}",
 ];
 const ISSUED_TOKEN = new RegExp(`\\b(?:${ISSUED_TOKENS.join("|")})`, "g");
-const URL_PASSWORD = /(:\/\/[^\s:/@]{1,100}:)([^\s/@]{3,200})(?=@)/g;
+const URL_PASSWORD = /(:\/\/[^\s:/@]{0,100}:)([^\s/@]{3,200})(?=@)/g;
 const LABELLED_VALUE =
-  /((?:secret|token|passw(?:or)?d|(?:api|access|private|account)[-_ ]?key)\w{0,20}["'`]?[ \t]{0,8}(?::=|=>|[:=])[ \t]{0,8}["'`]?|(?:\b(?:Bearer|Basic)|--(?:token|password|secret|api-key)|\bpassword is)[ \t]{1,8}["']?)([\w+/~.!@#%^&*=-]{8,2000})/gi;
+  /((?:secret|token|passw(?:or)?d|(?:api|access|private|account)[-_ ]?key|_(?:pass|pwd|key)\b)\w{0,20}\\?["'`]?[ \t]{0,8}(?::=|=>|[:=])[ \t]{0,8}\\?["'`]?|(?:\b(?:Bearer|Basic)|--(?:token|password|secret|api-key)|\bpassword is|_secret_access_key)[ \t]{1,8}["']?)([\w+/~.!@#%^&*=-]{8,2000})/gi;
+/** Places where any value is a credential, however plain it looks. */
+const PASSWORD_ARGUMENT = new RegExp(
+  `((?:${
+    [
+      "[A-Z]_(?:PASSWORD|PASSWD|PASS|PWD)=|PGPASSWORD=",
+      "\\bcurl [^\\n]{0,200}?(?:-u|--user) [\"']?[\\w.@-]{1,60}:",
+      "\\bmysql\\w{0,8} [^\\n]{0,200}?(?<= )-p",
+      "\\bsshpass -p ?|\\bredis-cli [^\\n]{0,200}?(?<= )-a ",
+      "\\bCookie: [\\w.-]{1,60}=",
+    ].join("|")
+  })\\\\?["']?)([^\\s"'\`\\\\;]{4,2000})`,
+  "g",
+);
 const KEY_START = /-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----/;
 const KEY_MATERIAL = /[A-Za-z0-9+/=]{16,}/g;
 const KEY_WITH_MATERIAL = new RegExp(`${KEY_START.source}(?:\\s|\\\\n){1,40}[A-Za-z0-9+/]{60}`, "g");
@@ -36,14 +49,16 @@ const PLACEHOLDER =
 export function redact(text: string): string {
   return redactPrivateKeys(text)
     .replace(ISSUED_TOKEN, REDACTED)
-    .replace(
-      URL_PASSWORD,
-      (all, label: string, value: string) => PLACEHOLDER.test(value) ? all : label + REDACTED,
-    )
+    .replace(URL_PASSWORD, unlessPlaceholder)
+    .replace(PASSWORD_ARGUMENT, unlessPlaceholder)
     .replace(
       LABELLED_VALUE,
       (all, label: string, value: string) => looksRandom(value) ? label + REDACTED : all,
     );
+}
+
+function unlessPlaceholder(all: string, label: string, value: string): string {
+  return PLACEHOLDER.test(value) ? all : label + REDACTED;
 }
 
 /** A copy of a JSON value with every string in it redacted. */

@@ -54,3 +54,33 @@ Deno.test("redaction keeps line numbers, and a cut never shows part of a token",
     { seed: 1, numRuns: 500 },
   );
 });
+
+Deno.test("a password is hidden where commands and settings take one", () => {
+  for (
+    const line of [
+      "DB_PASSWORD=@",
+      "MYSQL_PWD='@'",
+      "redis://:@\u0040host",
+      "curl -s -u admin:@ a",
+      "mysql -u root -p@",
+      "sshpass -p @ ssh",
+      "redis-cli -a @",
+      "Cookie: session=@; a",
+    ]
+  ) {
+    const [before, ...after] = line.split("@");
+    assert.equal(redact(`${before}horsebattery${after.join("@")}`), `${before}[REDACTED]${after.join("@")}`);
+  }
+  for (
+    const label of [
+      "OPENAI_KEY=",
+      'echo "API_KEY=\\"',
+      "aws configure set aws_secret_access_key ",
+      "run --token ",
+    ]
+  ) {
+    assert.equal(redact(`${label}q8Zr4Tn1Wc6`), `${label}[REDACTED]`);
+  }
+  const plain = "DB_PASSWORD=$SECRET mysql -p -h db --port 1; sort_key=name";
+  assert.equal(redact(plain), plain);
+});

@@ -19,6 +19,7 @@ import { type Happening, type State, STATES, type TrustEvent } from "./ladder.ts
 import { appendOnce, eventLine, LEDGER, readEvents } from "./ledger.ts";
 
 export const PINS = "skills/.pinned";
+export const CONFIG_IGNORED = "config.json is not a JSON object, so the defaults apply";
 export const STAGING = "skillrev/staging";
 const JOURNAL = "skillrev/journal.json";
 const NAME = /^[a-z][a-z0-9-]{0,63}$/;
@@ -47,6 +48,8 @@ export interface Change {
 export interface Config {
   proposalDays: number;
   userCharLimit: number;
+  /** The file is there, and could not be read. */
+  ignored: boolean;
 }
 
 export function requireName(text: string): string {
@@ -105,6 +108,17 @@ export class Home {
     return this.folder.list(`skills/.${state}`, "isDirectory").filter((name) => NAME.test(name));
   }
 
+  /** Symlinks, and folders whose names no skill can have. */
+  strays(states: readonly State[]): string[] {
+    return states.flatMap((state) => {
+      const folder = `skills/.${state}`;
+      const misnamed = this.folder.list(folder, "isDirectory").filter((name) =>
+        !NAME.test(name) && !name.startsWith(".")
+      );
+      return [...misnamed, ...this.folder.list(folder, "isSymlink")].map((name) => `${folder}/${name}`);
+    });
+  }
+
   statesOf(name: string): State[] {
     return STATES.filter((state) => this.folder.info(folderOf({ name, state }))?.isDirectory);
   }
@@ -141,7 +155,8 @@ export class Home {
   }
 
   config(): Config {
-    const config = this.folder.info("config.json")?.isFile ? parseRecord(this.text("config.json")) : {};
+    const text = this.folder.list("").includes("config.json") ? this.text("config.json") : "";
+    const config = parseRecord(text);
     const setting = (group: string, key: string, usual: number): number => {
       const value = isRecord(config[group]) ? config[group][key] : undefined;
       return typeof value === "number" && value > 0 ? value : usual;
@@ -149,6 +164,7 @@ export class Home {
     return {
       proposalDays: setting("skills", "proposal_ttl_days", 30),
       userCharLimit: setting("memory", "user_char_limit", 1500),
+      ignored: Object.keys(config).length === 0 && !/^\s*(?:\{\s*\})?\s*$/.test(text),
     };
   }
 

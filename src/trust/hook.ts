@@ -44,7 +44,7 @@ export async function runHook(
       const opened = await openVerification(home, name, {
         transcript,
         lastUserMessage: [...new Set(typed)].join("\n"),
-      });
+      }, typeof input.cwd === "string" ? input.cwd : undefined);
       if ("report" in opened) {
         warn(`${name} ${opened.report.said}`);
         continue;

@@ -26,3 +26,10 @@ export function matchHint(
     },
   };
 }
+
+export const NEVER_MATCHES =
+  "its hint has fewer than two keywords in Latin letters, so the hook cannot match it; use trust packet";
+
+export function canMatch(hint: string): boolean {
+  return keywordsOf(hint).size >= 2;
+}

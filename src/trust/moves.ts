@@ -1,7 +1,8 @@
 // Uses, sweeps and the user's own moves.
 import { UserError } from "../core/errors.ts";
+import { snippet } from "../text/secrets.ts";
 import { plural } from "../text/strings.ts";
-import { type Entry, folderOf, type Home, PINS, requireName } from "./home.ts";
+import { CONFIG_IGNORED, type Entry, folderOf, type Home, PINS, requireName } from "./home.ts";
 import {
   type ActiveState,
   afterSweep,
@@ -121,7 +122,7 @@ export function rejectStale(home: Home, warn: (message: string) => void): Action
       name: entry.name,
       from: "proposed",
       state: "rejected",
-      said: `is rejected as ${reason}`,
+      said: `is rejected as ${reason}${home.config().ignored ? ` (${CONFIG_IGNORED})` : ""}`,
     });
   });
 }

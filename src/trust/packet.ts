@@ -48,6 +48,8 @@ export interface FinishedTask {
 export interface Case {
   proposal: Proposal;
   active: readonly StoredSkill[];
+  /** What lies among the active skills and is none. */
+  strays: readonly string[];
   userRules: Sourced;
   ageDays: number;
   priorAttempts: number;
@@ -129,6 +131,13 @@ export function trustPacket(facts: Case, task: FinishedTask): TrustPacket {
     ),
     taskSources(kind, task),
     userRules,
+    {
+      sources: [],
+      omitted: facts.strays.map((path) => ({
+        path,
+        reason: "it may be an active skill, but cannot be read as one",
+      })),
+    },
     within(
       ROOM.active,
       neighbours.map(({ name, bytes, text, description }) => (
@@ -204,7 +213,7 @@ function taskSources(kind: Kind, { transcript, lastUserMessage, diff }: Finished
       {
         path: "first-prompt",
         text: message(transcript?.firstPrompt),
-        lack: transcript ? "it is not in the end of the transcript that was read" : lack,
+        lack: transcript?.isWhole === false ? "it is not in the end of the transcript that was read" : lack,
       },
       ...kind === "rule"
         ? [{ path: "correction", text: earlier, lack }]

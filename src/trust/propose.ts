@@ -7,6 +7,7 @@ import { codePointCount, groupDigits } from "../text/strings.ts";
 import { readSkillText } from "./header.ts";
 import { folderOf, type Home, requireName, STAGING, withHome } from "./home.ts";
 import { type Happening, isActive } from "./ladder.ts";
+import { canMatch, NEVER_MATCHES } from "./match.ts";
 import { HINT_FILE } from "./proposal.ts";
 import { type ActionReport, actionReport } from "./report.ts";
 
@@ -99,6 +100,10 @@ function store(
     from: taken[0] ?? null,
     state,
     said: approved ? "is verified, by your approval" : "is proposed, and waits for a task that fits its hint",
-    notes: [...notes, ...archived.map(([, to]) => `the old copy is in ${home.folder.pathOf(to)}`)],
+    notes: [
+      ...notes,
+      ...approved || canMatch(hint) ? [] : [NEVER_MATCHES],
+      ...archived.map(([, to]) => `the old copy is in ${home.folder.pathOf(to)}`),
+    ],
   });
 }

@@ -2,7 +2,7 @@ import { compareText, tabulate } from "../core/collections.ts";
 import { parseRecord } from "../text/json.ts";
 import { snippet } from "../text/secrets.ts";
 import { listSome } from "../text/strings.ts";
-import { type Entry, folderOf, type Home } from "./home.ts";
+import { CONFIG_IGNORED, type Entry, folderOf, type Home } from "./home.ts";
 import {
   calibrate,
   correctionsToSweep,
@@ -12,7 +12,8 @@ import {
   STATES,
   usesToPromotion,
 } from "./ladder.ts";
-import { REASON_FILE, VERDICT_FILE } from "./proposal.ts";
+import { canMatch, NEVER_MATCHES } from "./match.ts";
+import { hintOf, REASON_FILE, VERDICT_FILE } from "./proposal.ts";
 import type { TrustStatus } from "./report.ts";
 
 const NEAR_USES = 2;
@@ -49,10 +50,20 @@ export function statusOf(home: Home): TrustStatus {
     rejections: home.namesIn("rejected").map((name) => rejectionOf(home, { name, state: "rejected" }))
       .sort((a, b) => (b.at ?? 0) - (a.at ?? 0) || compareText(a.name, b.name)).slice(0, MOST_REJECTIONS),
     calibration: calibrate(home.allEvents()),
-    notes: skills.flatMap(({ name }) => {
-      const states = home.statesOf(name);
-      return states.length > 1 ? [`${name} lies in ${listSome(states, 5)}; the first counts`] : [];
-    }),
+    notes: [
+      ...home.config().ignored ? [CONFIG_IGNORED] : [],
+      ...home.strays(STATES).map((path) =>
+        `${snippet(path, 200)} is passed over: it is a symlink, or its name is not a skill's`
+      ),
+      ...skills.flatMap(({ name, state }) => {
+        const states = home.statesOf(name);
+        const unmatched = state === "proposed" && !canMatch(hintOf(home, { name, state }));
+        return [
+          ...states.length > 1 ? [`${name} lies in ${listSome(states, 5)}; the first counts`] : [],
+          ...unmatched ? [`${name}: ${NEVER_MATCHES}`] : [],
+        ];
+      }),
+    ],
   };
 }
 

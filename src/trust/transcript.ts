@@ -8,6 +8,7 @@ import { redact } from "../text/secrets.ts";
 import { head } from "../text/strings.ts";
 
 export interface Transcript {
+  isWhole: boolean;
   /** Of the last lines, for matching a hint. */
   recentText: string;
   userMessages: string[];
@@ -25,7 +26,13 @@ const LONGEST_RESULT = 400;
 const READING_TOOLS = /^(?:Read|Glob|Grep|LS|TodoWrite|TodoRead|NotebookRead|ToolSearch)$/;
 /** What a client puts into the user's turn. */
 const NOT_FROM_USER =
-  /^\s*(?:<(?:system-reminder|command-|local-command-|task-notification)|Stop hook feedback:|\[Request interrupted)/;
+  /^\s*(?:<(?:system-reminder|bash-std|local-command-|task-notification)|Stop hook feedback:|\[Request interrupted)/;
+
+/** The hook's last request names its hint's keywords, and would match itself for ever. */
+const OWN_REQUEST = /^\s*Stop hook feedback:|The proposed skill \S+ waits for verification/;
+/** What such a command prints is credentials, in any form. */
+const SHOWS_CREDENTIALS =
+  /\.env\b|\.netrc|\.npmrc|\.ssh\/|credentials|secret|\bprintenv\b|(?:^|[;&|] ?)env\b|\btoken\b/i;
 
 export function readTranscript(path: string): Transcript {
   try {
@@ -55,7 +62,14 @@ export function parseTranscript(text: string, isWhole: boolean): Transcript {
     isWhole && records.length > 0 && !/^\s*\{/.test(text) &&
     records.every((record) => contentOf(record).length === 0)
   ) {
-    return { recentText: "", userMessages: [text], firstPrompt: text, finalReply: undefined, toolCalls: [] };
+    return {
+      isWhole,
+      recentText: "",
+      userMessages: [text],
+      firstPrompt: text,
+      finalReply: undefined,
+      toolCalls: [],
+    };
   }
   const saidBy = (role: string): string[] =>
     records.filter((record) => roleOf(record) === role && !record.isMeta && !record.isSidechain)
@@ -63,7 +77,10 @@ export function parseTranscript(text: string, isWhole: boolean): Transcript {
       .filter((message) => message.trim() !== "");
   const userMessages = saidBy("user");
   return {
-    recentText: records.slice(-RECENT_LINES).flatMap((record) => textsOf(contentOf(record))).join("\n"),
+    isWhole,
+    recentText: records.slice(-RECENT_LINES).flatMap((record) => textsOf(contentOf(record))).filter((part) =>
+      !OWN_REQUEST.test(part)
+    ).join("\n"),
     userMessages,
     firstPrompt: isWhole ? userMessages[0] : undefined,
     finalReply: saidBy("assistant").at(-1),
@@ -94,7 +111,10 @@ function toolCallsIn(items: readonly Item[]): string[] {
   return items.filter(({ type, name }) =>
     type === "tool_use" && typeof name === "string" && !READING_TOOLS.test(name)
   ).map(({ id, name, input }) => {
-    const result = id === undefined ? undefined : results.get(id);
+    const found = id === undefined ? undefined : results.get(id);
+    const isPrivate = isRecord(input) && typeof input.command === "string" &&
+      SHOWS_CREDENTIALS.test(input.command);
+    const result = found && isPrivate ? { ...found, content: "[left out: it may hold credentials]" } : found;
     return [
       `call: ${excerpt(String(name), 100)}`,
       ...valueLines(input, "input", 0),

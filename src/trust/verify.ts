@@ -1,4 +1,5 @@
 // A proposal's way to a verdict: the certain failures, the packet, and the answer.
+import { resolve } from "node:path";
 import { UserError } from "../core/errors.ts";
 import { checkReply, claimedHash, refusal, refuseUnplaced } from "../judgment/answer.ts";
 import type { Reply } from "../judgment/inputs.ts";
@@ -8,13 +9,14 @@ import { describeChanges } from "../judgment/packet.ts";
 import { JudgmentStore } from "../judgment/store.ts";
 import { jsonDocument } from "../report/json.ts";
 import { readNamedFile } from "../store/files.ts";
+import { realPath } from "../store/result_folder.ts";
 import { decodeLossy } from "../text/decode.ts";
 import { parseRecord } from "../text/json.ts";
 import { redactValues } from "../text/secrets.ts";
 import { codePointCount, listSome } from "../text/strings.ts";
 import { TASK_PREFIX, type TrustAnswer, trustRules, type Verdict } from "./answer.ts";
 import { type Entry, folderOf, type Home, withHome } from "./home.ts";
-import { DAY_SECONDS } from "./ladder.ts";
+import { ACTIVE_STATES, afterSweep, DAY_SECONDS } from "./ladder.ts";
 import { type Case, type FinishedTask, inputsOf, type TrustPacket, trustPacket } from "./packet.ts";
 import { activeSkills, certainFailure, readProposal, REASON_FILE, VERDICT_FILE } from "./proposal.ts";
 import { type ActionReport, actionReport } from "./report.ts";
@@ -57,6 +59,7 @@ async function caseOf(home: Home, entry: Entry, project: string): Promise<Case> 
   return {
     proposal: await readProposal(home, entry.name),
     active: activeSkills(home),
+    strays: home.strays(ACTIVE_STATES),
     userRules: readUserRules(home, project),
     ageDays: Math.max(0, Math.floor((home.now - home.modified(entry)) / DAY_SECONDS)),
     priorAttempts: home.eventsOf(entry.name).filter(({ detail }) => detail?.verdict !== undefined).length,
@@ -67,9 +70,10 @@ export async function openVerification(
   home: Home,
   name: string,
   task: FinishedTask,
+  folder = ".",
 ): Promise<Asked | { report: ActionReport }> {
   const entry = requireProposed(home, name);
-  const project = projectOf(Deno.realPathSync("."));
+  const project = projectOf(realPath(resolve(folder)));
   const facts = await caseOf(home, entry, project);
   const failure = certainFailure(facts.proposal, facts.active);
   if (failure) return { report: applyVerdict(home, entry, failure) };
@@ -189,5 +193,8 @@ function applyVerdict(home: Home, entry: Entry, given: Verdict, packetHash?: str
       ? `is verified (${verdict}): ${reason_text}`
       : `is rejected (${reason_code}, at ${step_or_field}): ${reason_text}`,
     verdict: { verdict, reason_code, reason_text, step_or_field, confidence },
+    notes: afterSweep(state, home.eventsOf(entry.name), home.pins().includes(entry.name), home.now)
+      ? ["its corrections of the last 30 days still count, so trust sweep will demote it unless it is pinned"]
+      : [],
   });
 }
