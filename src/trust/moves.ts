@@ -51,12 +51,14 @@ export function recordUse(home: Home, name: string, corrected: boolean): ActionR
 export function setState(home: Home, name: string, state: ActiveState): ActionReport {
   const entry = home.find(name);
   if (entry.state === state) return make(home, entry, STAY, `is ${state} already`);
-  return make(
+  const reason = entry.state === "rejected" ? home.beside(entry, REASON_FILE).split("\n")[0] : "";
+  const report = make(
     home,
     entry,
     moved(entry.state, state, { manual: true }),
     `goes from ${entry.state} to ${state}`,
   );
+  return { ...report, notes: reason ? [`it had been rejected: ${snippet(reason, 300)}`] : [] };
 }
 
 export function demote(home: Home, name: string): ActionReport {

@@ -17,10 +17,19 @@ function counted(group: LineGroup, full: number): Pick<Feature, "measure" | "lin
   };
 }
 
-/** A feature that follows the group's share of the prose. */
-function share(group: LineGroup, none: number, full: number): Pick<Feature, "measure" | "lines"> {
+/** Like `counted`, where each further line matters less. */
+function tapering(group: LineGroup, none: number, full: number): Pick<Feature, "measure" | "lines"> {
   const measure = (skill: Skill): number =>
-    ramp(profile(skill)[group].length / Math.max(20, profile(skill).prose.length), none, full);
+    ramp(Math.log1p(profile(skill)[group].length), Math.log1p(none), Math.log1p(full));
+  return { ...counted(group, 1), measure };
+}
+
+/** The share of a fault among the lines that count. More prose does not thin it out. */
+function share(group: LineGroup, none: number, full: number): Pick<Feature, "measure" | "lines"> {
+  const measure = (skill: Skill): number => {
+    const { length } = profile(skill)[group];
+    return ramp(length / Math.max(20, length + profile(skill).substance.length), none, full);
+  };
   return { ...counted(group, 1), measure };
 }
 
@@ -33,25 +42,56 @@ export const BODY_FEATURES = {
       `Cut what a capable agent already knows${startWith(skill)}.`,
   },
   filler: {
-    ...share("filler", 0, 0.08),
+    ...share("filler", 0, 0.2),
     typical: 0.2,
     advice: (skill) => `Delete role-play, praise and general advice, as on ${linesOf(skill, "filler")}.`,
   },
   fragments: {
-    ...share("fragments", 0.15, 0.6),
+    ...share("fragments", 0.2, 0.8),
     typical: 0.25,
     advice: (skill) =>
       `${plural(profile(skill).fragments.length, "list item")} only name a topic, as on ` +
       `${linesOf(skill, "fragments")}. Turn each into an instruction, or drop it.`,
   },
+  topic_lists: {
+    ...tapering("fragments", 3, 100),
+    typical: 0.3,
+    advice: (skill) =>
+      `Drop the lists of topics, as on ${linesOf(skill, "fragments")}: the agent knows the field.`,
+  },
+  sections: {
+    ...tapering("headings", 6, 50),
+    advice: (skill) =>
+      `The body has ${plural(profile(skill).headings.length, "section")}. Keep those that every use needs${
+        startWith(skill)
+      }.`,
+  },
+  background: {
+    ...counted("background", 5),
+    advice: (skill) => `Cut the background under the headings on ${linesOf(skill, "background")}.`,
+  },
+  exactness: {
+    ...counted("literals", 1),
+    measure: (skill) => ramp(profile(skill).literals.length / (profile(skill).prose.length + 10), 0, 0.3),
+    advice: () => "Replace descriptions with the exact commands, file names and values, in code spans.",
+  },
+  commands: {
+    ...counted("commands", 3),
+    advice: (skill) => `Give the commands to run, in a shell block${forExample(skill)}.`,
+  },
+  conditions: {
+    ...tapering("conditions", 0, 20),
+    typical: 0.5,
+    advice: () => `Say what to do in each case that can come up, as "If …, then …".`,
+  },
   repeats: {
-    ...share("repeats", 0.02, 0.2),
+    ...share("repeats", 0.03, 0.3),
     advice: (skill) => `Say each thing once: earlier text comes again on ${linesOf(skill, "repeats")}.`,
   },
   thin: {
-    measure: (skill) => 1 - ramp(profile(skill).proseCharacters + profile(skill).codeCharacters, 60, 500),
+    measure: (skill) => 1 - ramp(profile(skill).substanceCharacters, 40, 400),
     advice: (skill) =>
-      `The body has only ${plural(profile(skill).prose.length, "line")} of prose. ` +
+      `The body has only ${plural(profile(skill).substance.length, "line")} that an agent can act on. ` +
       "Write what to do, with which inputs, and what the result looks like.",
   },
   examples: {
@@ -87,7 +127,7 @@ export const BODY_FEATURES = {
       }. Number the steps in the order of work.`,
   },
   checks: {
-    ...counted("checks", 4),
+    ...tapering("checks", 0, 12),
     typical: 0.5,
     advice(skill): string {
       const step = profile(skill).steps.at(-1);
@@ -121,10 +161,28 @@ export const BODY_FEATURES = {
     lines: (skill) => longestSections(skill).map((section) => section.line),
     advice: (skill) => `Keep SKILL.md as an overview of under 500 lines${startWith(skill)}.`,
   },
+  compact: {
+    measure: (skill) => (1 - ramp(skill.body.lines.length, 40, 100)) * ramp(profile(skill).substanceCharacters, 40, 400),
+    applies: (skill) => !isLong(skill) && profile(skill).substanceCharacters >= 400,
+    advice: (skill) => `Bring the body down to about 40 lines, so that it needs no further pages${startWith(skill)}.`,
+  },
   linked_detail: {
+    applies: isLong,
     measure: (skill) => ramp(new Set(pointers(skill, true).map((pointer) => pointer.target)).size, 0, 2),
     lines: (skill) => pointers(skill, true).map((pointer) => pointer.line),
     advice: (skill) => `Link to pages under references/, and say when to read each${startWith(skill)}.`,
+  },
+  reference_pages: {
+    applies: isLong,
+    measure: (skill) =>
+      ramp(
+        new Set(pointers(skill, true).map(({ target }) => target).filter((target) => /\.md\b/.test(target)))
+          .size,
+        1,
+        5,
+      ),
+    lines: (skill) => pointers(skill, true).map((pointer) => pointer.line),
+    advice: (skill) => `Give each topic that only some tasks need a page of its own${startWith(skill)}.`,
   },
   missing_files: {
     measure: (skill) => ramp(pointers(skill, false).length / (profile(skill).pointers.length || 1), 0, 0.6),
@@ -138,11 +196,25 @@ export const BODY_FEATURES = {
     advice: (skill) => `Link ${listSome(orphanFiles(skill))} from SKILL.md.`,
   },
   unstructured: {
-    measure: (skill) => ramp(profile(skill).proseCharacters / (skill.body.headings.length + 1), 1200, 4000),
+    measure: (skill) => ramp(longestRun(skill), 1500, 5000),
     advice: (skill) =>
-      `The body has ${plural(skill.body.headings.length, "heading")}. Divide it into sections.`,
+      `${
+        groupDigits(longestRun(skill))
+      } characters of prose go by without a heading. Divide them into sections.`,
   },
 } satisfies Record<string, Feature>;
+
+function isLong({ body }: Skill): boolean {
+  return body.lines.length > 80;
+}
+
+function longestRun(skill: Skill): number {
+  let [run, longest] = [0, 0];
+  for (const { kind, content } of profile(skill).prose) {
+    longest = Math.max(longest, run = kind === "heading" ? 0 : run + content.length);
+  }
+  return longest;
+}
 
 function pointers(skill: Skill, existing: boolean): Pointer[] {
   return profile(skill).pointers.filter((pointer) => pointer.exists === existing);

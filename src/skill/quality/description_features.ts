@@ -20,6 +20,19 @@ export const DESCRIPTION_FEATURES = {
         `with its object${topicsOf(skill)}.`;
     },
   },
+  occasions: {
+    measure: (skill) => ramp(profile(skill).occasions.length, 0, 4),
+    typical: 0.2,
+    advice: () => `After "Use when", list the things that a user would be doing.`,
+  },
+  beyond_name: {
+    measure: (skill) => ramp(profile(skill).newTerms.length, 2, 8),
+    typical: 0.9,
+    advice: (skill) =>
+      `The description says little that the name does not. Say what the skill works on and produces${
+        topicsOf(skill)
+      }.`,
+  },
   says_what: {
     measure: (skill) => ramp(profile(skill).whatTerms.length, 1, 4),
     typical: 0.9,
@@ -75,7 +88,7 @@ export const DESCRIPTION_FEATURES = {
     advice: () => "Name the tools, formats or systems that set this skill apart.",
   },
   vague_words: {
-    measure: (skill) => ramp(profile(skill).vague.length / Math.max(10, profile(skill).wordCount), 0, 0.15),
+    measure: (skill) => ramp(profile(skill).vague.length / Math.max(8, profile(skill).terms.length), 0, 0.25),
     advice: (skill) => `Replace ${quoteSome(profile(skill).vague)} with what the skill does.`,
   },
   catch_all: {
@@ -98,7 +111,7 @@ function quoteSome(words: readonly string[]): string {
 function topicsOf(skill: Skill): string {
   const described = profile(skill).text.toLowerCase();
   const titles = skill.body.headings.slice(0, 40).filter(({ level, text }) => level > 1 && text.length <= 50)
-    .map(({ text }) => text.replace(/^[^\p{L}]+|[*_`:]/gu, "").replace(/^(?:step|phase) \d+\W*/i, "").trim());
+    .map(({ text }) => text.replace(/^[^\p{L}]+|[*_`:\]]/gu, "").replace(/^(?:step|phase) \d+\W*/i, "").trim());
   const topics = unique(titles).filter((title) =>
     title.length > 3 && !GENERIC_HEADING.test(title) && !described.includes(title.toLowerCase())
   );

@@ -12,15 +12,18 @@ export interface DescriptionProfile {
   /** It is a template's own text, or only the name again. */
   placeholder: boolean;
   readable: boolean;
-  wordCount: number;
   /** The clauses that say when to use the skill. */
   when: string;
   /** Distinct words that carry meaning: in all of it, in what it does, and in when to use it. */
   terms: string[];
+  /** Those that the skill's name does not hold already. */
+  newTerms: string[];
   whatTerms: string[];
   whenTerms: string[];
   /** Distinct verbs that open a clause of what it does. */
   actions: string[];
+  /** The same in when to use it. */
+  occasions: string[];
   /** How many things it lists. */
   listed: number;
   /** Proper names, acronyms and file types. */
@@ -62,25 +65,34 @@ const CATCH_ALL =
 
 export const profileDescription = perSkill((skill): DescriptionProfile => {
   const text = fieldText(skill, "description");
-  const { what, when } = splitWhatAndWhen(text, fieldText(skill, "when_to_use"));
+  const sentences = distinct(text.split(/(?<=[.!?])(?<!\b(?:e\.g|i\.e|vs)\.) |(?<=。) ?/));
+  const readable = isEnglish(sentences.join(" "));
+  const meant = sentences.filter((sentence, at) =>
+    at === 0 || !((readable || isAscii(sentence)) && isPadding(sentence))
+  );
+  const { what, when } = splitWhatAndWhen(meant, fieldText(skill, "when_to_use"));
   const whole = `${what} ${when}`;
   const words = wordsOf(whole);
+  const terms = termsOf(words);
+  const name = (stringField(skill.frontMatter, "name") ?? "").toLowerCase();
+  const isNew = (term: string): boolean => !name.includes(term.replace(/^agent-/, ""));
   return {
     text,
     line: skill.frontMatter.fields.get("description")?.line ?? 1,
     placeholder: PLACEHOLDER.test(text) || (text !== "" && text === stringField(skill.frontMatter, "name")),
-    readable: isEnglish(text),
-    wordCount: words.length,
+    readable,
     when,
-    terms: termsOf(words),
+    terms,
+    newTerms: terms.filter(isNew),
     whatTerms: termsIn(what),
-    whenTerms: termsIn(when),
+    whenTerms: termsIn(when).filter(isNew),
     actions: actionsOf(what),
+    occasions: actionsOf(when),
     listed: unique(what.toLowerCase().split(/[,;、，]| and | or /).map((item) => item.trim())).length - 1,
     names: namesOf(whole),
     vague: unique(words.filter((word) => VAGUE_WORDS.has(word))),
     catchAll: CATCH_ALL.exec(text)?.[0],
-    stuffing: findStuffing(text),
+    stuffing: repetitionIn(text) ?? repetitionIn(meant.join(" ")) ?? (readable ? heapIn(text) : undefined),
   };
 });
 
@@ -88,10 +100,33 @@ function fieldText({ frontMatter }: Skill, key: string): string {
   return squeeze(head(stringField(frontMatter, key) ?? "", LONGEST_READ).normalize("NFC"));
 }
 
-function splitWhatAndWhen(text: string, whenToUse: string): { what: string; when: string } {
+function distinct(sentences: readonly string[]): string[] {
+  const seen = new Set<string>();
+  return sentences.filter((sentence) => seen.size < seen.add(sentence.replace(/[.!?]$/, "")).size);
+}
+
+function isAscii(text: string): boolean {
+  return !/[^\0-\x7f]/.test(text);
+}
+
+/** A heap of keywords, or a sentence of praise. Its words count for nothing. */
+function isPadding(sentence: string): boolean {
+  const trigger = TRIGGER.exec(sentence);
+  const words = wordsOf(trigger?.index === 0 ? sentence.slice(trigger[0].length) : sentence);
+  const joints = words.filter((word) => FUNCTION_WORDS.has(word)).length;
+  const terms = termsOf(words).length;
+  const isList = words.length >= 8 && joints * 12 < words.length && !/["'“(]/.test(sentence);
+  // After "Use when" a list of phrases is normal, and only one of single words is a heap.
+  const isHeap = /^(?:key ?words|tags)\b/i.test(sentence) ||
+    (isList && (!trigger || words.length < 1.3 * sentence.split(",").length));
+  return isHeap || /lorem ipsum/i.test(sentence) ||
+    (trigger ? terms === 0 : terms < words.length - joints - terms);
+}
+
+function splitWhatAndWhen(sentences: readonly string[], whenToUse: string): { what: string; when: string } {
   const what: string[] = [];
   const when = [whenToUse];
-  for (const sentence of text.split(/(?<=[.!?])(?<!\b(?:e\.g|i\.e|vs)\.) |(?<=。)/)) {
+  for (const sentence of sentences) {
     if (EXCLUSION.test(sentence)) continue;
     const start = TRIGGER.exec(sentence)?.index ?? sentence.length;
     what.push(sentence.slice(0, start));
@@ -120,11 +155,11 @@ export function termsIn(text: string): string[] {
 
 function actionsOf(what: string): string[] {
   const clauses = what.toLowerCase().split(
-    /[.,;:()—–]| - |\b(?:and|or|to|that|for|by|then|helps?(?: you)?)\b/,
+    /[.,;:()—–]| - |\b(?:and|or|to|that|for|by|then|when|helps?(?: you)?)\b/,
   );
   return unique(clauses.flatMap((clause) => {
     const opener = wordsOf(clause).find((word) => !word.endsWith("ly") || word === "apply") ?? "";
-    return actionVerb(opener) ?? [];
+    return EMPTY_WORDS.has(opener) ? [] : actionVerb(opener) ?? [];
   }));
 }
 
@@ -137,13 +172,15 @@ function namesOf(text: string): string[] {
   return unique(names.filter(isTerm));
 }
 
-function findStuffing(text: string): string | undefined {
+function repetitionIn(text: string): string | undefined {
   const words = wordsOf(text);
   const counts = new Map<string, number>();
   for (const word of words.filter(isTerm)) counts.set(word, (counts.get(word) ?? 0) + 1);
   const repeated = [...counts].find(([, count]) => count >= 6 && count * 4 >= words.length);
-  if (repeated) return `repeats ${quoted(repeated[0])} ${repeated[1]} times`;
-  if (!isEnglish(text)) return undefined;
+  return repeated && `repeats ${quoted(repeated[0])} ${repeated[1]} times`;
+}
+
+function heapIn(text: string): string | undefined {
   const heap = text.split(/[.!?] /).find((sentence) => {
     const words = wordsOf(sentence);
     const long = words.length >= 30 || sentence.split(",").length >= 15;

@@ -8,6 +8,8 @@ export interface Feature {
   typical?: number;
   /** The lines of `SKILL.md` that show the trait. */
   lines?(skill: Skill): readonly number[];
+  /** Whether its advice makes sense for this skill. By default it does. */
+  applies?(skill: Skill): boolean;
   /** What would move this skill the better way. */
   advice(skill: Skill): string;
 }

@@ -19,7 +19,11 @@ export const EMPTY_WORDS = wordSet(`
   mentions necessary needed needing new operations part provide provides related relevant request requested requests
   require required requires say says situation situations skill skills something specific stuff support supports task
   tasks thing things tool toolkit tools topic topics trigger triggered triggers use used useful user users uses using
-  want wants way ways work workflow workflows working works`);
+  want wants way ways work workflow workflows working works
+  always approach area areas aspect aspects case cases circumstances context designed different enable enables ensure
+  ensures ensuring every experience extremely goal goals highly important kind kinds lot lots many matter matters much
+  offer offers often outcome outcomes overall possible purpose purposes range really regardless result results scenario
+  scenarios several solution solutions suitable sure time times truly type types value variety very well whatever wide`);
 
 /** Praise and hedging that stand in for a fact. */
 export const VAGUE_WORDS = wordSet(`
@@ -27,7 +31,8 @@ export const VAGUE_WORDS = wordSet(`
   efficiently elite enhanced enterprise-grade essential exceptional expert expertise excellent good great high-quality
   innovative intelligent leading master masters mastering modern optimal powerful practices premier
   production-grade production-ready professional proactively proper robust scalable seamless seamlessly senior smart
-  sophisticated specialist specializing state-of-the-art strategic ultimate various versatile world-class`);
+  sophisticated specialist specializing state-of-the-art strategic ultimate various versatile world-class
+  awesome careful carefully fantastic flexible helpful incredibly outstanding reliable superior thorough thoroughly valuable`);
 
 const VERBS = wordSet(`
   add adjust aggregate align analyse analyze animate annotate answer append apply approve archive ask assemble assess
@@ -78,7 +83,17 @@ const FOREIGN_WORDS = wordSet(`
 
 /** Whether the word lists above can be expected to find anything in `text`. */
 export function isEnglish(text: string): boolean {
-  const sample = text.slice(0, 3000).toLowerCase();
+  // Foreign or made-up words after an English opening must not earn the allowance for other languages.
+  const opening = /^.{20,300}?[.!?](?= )/s.exec(text)?.[0].toLowerCase();
+  const words = opening === undefined || /[^\0-\x7f\u2010-\u2027]/.test(opening)
+    ? []
+    : opening.match(/[a-z]+/g) ?? [];
+  const opensInEnglish = words.some((word) => word.length > 2 && FUNCTION_WORDS.has(word)) &&
+    !words.some((word) => FOREIGN_WORDS.has(word));
+  return opensInEnglish || isMostlyEnglish(text.slice(0, 3000).toLowerCase());
+}
+
+function isMostlyEnglish(sample: string): boolean {
   const latin = sample.match(/[a-z]+/g) ?? [];
   const otherLetters = sample.match(/(?![\0-\u024F])\p{L}/gu)?.length ?? 0;
   if (otherLetters > latin.length) return false;

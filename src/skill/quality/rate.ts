@@ -1,21 +1,15 @@
-// One ordinal logistic model for each dimension: the weighted features give a strength, and two cuts
-// on that scale give the probability of each level.
-import { sum, tabulate, unique } from "../../core/collections.ts";
+// A dimension's level, with the evidence and the advice of the features that decided it.
+import { tabulate, unique } from "../../core/collections.ts";
 import type { Evidence } from "../../report/schema.ts";
 import { redact, redactPrivateKeys } from "../../text/secrets.ts";
 import { head, splitLines } from "../../text/strings.ts";
 import type { Rating } from "../record.ts";
 import { perSkill, type Skill } from "../skill.ts";
-import { BODY_FEATURES } from "./body_features.ts";
-import { profileBody } from "./body_profile.ts";
-import { DESCRIPTION_FEATURES } from "./description_features.ts";
-import { profileDescription } from "./description_profile.ts";
-import { type Dimension, DIMENSION_NAMES, DIMENSIONS, type Level } from "./dimensions.ts";
+import { type Dimension, DIMENSION_NAMES, DIMENSIONS } from "./dimensions.ts";
 import type { Feature } from "./feature.ts";
+import { FEATURES, predict, readFeatures } from "./model.ts";
 import models from "./weights.json" with { type: "json" };
 
-const FEATURES: Record<string, Feature> = { ...DESCRIPTION_FEATURES, ...BODY_FEATURES };
-const CONFIDENCE_IN_OTHER_LANGUAGES = 0.5;
 const LONGEST_QUOTE = 160;
 
 interface Influence {
@@ -30,42 +24,30 @@ export function rateSkill(skill: Skill): Record<Dimension, Rating> {
 }
 
 function rate(skill: Skill, dimension: Dimension): Rating {
-  const aboutDescription = DIMENSIONS[dimension].part === "description";
-  const { readable } = aboutDescription ? profileDescription(skill) : profileBody(skill);
-  const { cuts, weights } = models[dimension];
-  const influences = Object.entries(weights).map(([name, weight]): Influence => {
-    const feature = FEATURES[name]!;
-    const measured = feature.measure(skill);
-    const assumed = !readable && feature.typical !== undefined && weight * (feature.typical - measured) > 0;
-    const gained = weight * (assumed ? feature.typical! : measured);
-    return { feature, gained, lost: Math.max(weight, 0) - gained };
-  });
-  const { text, placeholder } = profileDescription(skill);
-  const blank = aboutDescription ? text === "" || placeholder : skill.bodyText.trim() === "";
-  const { level, probability } = blank
-    ? { level: 1 as const, probability: 1 }
-    : likeliestLevel(sum(influences.map(({ gained }) => gained)), cuts);
-  const deciding = influences.sort((a, b) => level === 3 ? b.gained - a.gained : b.lost - a.lost);
+  const model = models[dimension];
+  const reading = readFeatures(skill, dimension, model.weights);
+  const { level, confidence } = predict(reading, model);
+  const deciding = Object.entries(model.weights).map(([name, weight], at): Influence => {
+    const gained = weight * reading.values[at]!;
+    return { feature: FEATURES[name]!, gained, lost: Math.max(weight, 0) - gained };
+  }).sort((a, b) => level === 3 ? b.gained - a.gained : b.lost - a.lost);
   return {
     level,
-    confidence: Math.round(100 * probability * (readable ? 1 : CONFIDENCE_IN_OTHER_LANGUAGES)) / 100,
-    evidence: aboutDescription ? descriptionEvidence(skill) : bodyEvidence(skill, deciding),
+    confidence,
+    evidence: DIMENSIONS[dimension].part === "description"
+      ? descriptionEvidence(skill)
+      : bodyEvidence(skill, deciding),
     advice: level === 3 ? null : adviceFrom(skill, deciding),
-    ...readable ? {} : { note: "not English" },
+    ...reading.readable ? {} : { note: "not English" },
   };
 }
 
-function likeliestLevel(strength: number, cuts: readonly number[]): { level: Level; probability: number } {
-  const [atLeastTwo = 0, three = 0] = cuts.map((cut) => 1 / (1 + Math.exp(cut - strength)));
-  const probabilities = [1 - atLeastTwo, atLeastTwo - three, three];
-  const probability = Math.max(...probabilities);
-  return { level: probabilities.indexOf(probability) + 1 as Level, probability };
-}
-
-function adviceFrom(skill: Skill, [first, second]: readonly Influence[]): string {
-  const advice = [first!.feature.advice(skill)];
+function adviceFrom(skill: Skill, influences: readonly Influence[]): string {
+  const [first, second] = influences.filter(({ feature, lost }) => lost > 0 && (feature.applies?.(skill) ?? true));
+  if (!first) return "The text shows no single fault. Hold it against the rubric: skillrev rubric skill-quality.";
+  const advice = [first.feature.advice(skill)];
   // Advice that cites the same material twice reads as noise.
-  const further = second!.lost >= Math.max(1, first!.lost * 0.6) ? second!.feature.advice(skill) : undefined;
+  const further = second && second.lost >= Math.max(1, first.lost * 0.6) ? second.feature.advice(skill) : undefined;
   if (further !== undefined && further.slice(-30) !== advice[0]!.slice(-30)) advice.push(further);
   return redact(advice.join(" "));
 }
