@@ -162,9 +162,11 @@ export const BODY_FEATURES = {
     advice: (skill) => `Keep SKILL.md as an overview of under 500 lines${startWith(skill)}.`,
   },
   compact: {
-    measure: (skill) => (1 - ramp(skill.body.lines.length, 40, 100)) * ramp(profile(skill).substanceCharacters, 40, 400),
+    measure: (skill) =>
+      (1 - ramp(skill.body.lines.length, 40, 100)) * ramp(profile(skill).substanceCharacters, 40, 400),
     applies: (skill) => !isLong(skill) && profile(skill).substanceCharacters >= 400,
-    advice: (skill) => `Bring the body down to about 40 lines, so that it needs no further pages${startWith(skill)}.`,
+    advice: (skill) =>
+      `Bring the body down to about 40 lines, so that it needs no further pages${startWith(skill)}.`,
   },
   linked_detail: {
     applies: isLong,

@@ -111,7 +111,9 @@ function quoteSome(words: readonly string[]): string {
 function topicsOf(skill: Skill): string {
   const described = profile(skill).text.toLowerCase();
   const titles = skill.body.headings.slice(0, 40).filter(({ level, text }) => level > 1 && text.length <= 50)
-    .map(({ text }) => text.replace(/^[^\p{L}]+|[*_`:\]]/gu, "").replace(/^(?:step|phase) \d+\W*/i, "").trim());
+    .map(({ text }) =>
+      text.replace(/^[^\p{L}]+|[*_`:\]]/gu, "").replace(/^(?:step|phase) \d+\W*/i, "").trim()
+    );
   const topics = unique(titles).filter((title) =>
     title.length > 3 && !GENERIC_HEADING.test(title) && !described.includes(title.toLowerCase())
   );

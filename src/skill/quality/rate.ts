@@ -43,11 +43,17 @@ function rate(skill: Skill, dimension: Dimension): Rating {
 }
 
 function adviceFrom(skill: Skill, influences: readonly Influence[]): string {
-  const [first, second] = influences.filter(({ feature, lost }) => lost > 0 && (feature.applies?.(skill) ?? true));
-  if (!first) return "The text shows no single fault. Hold it against the rubric: skillrev rubric skill-quality.";
+  const [first, second] = influences.filter(({ feature, lost }) =>
+    lost > 0 && (feature.applies?.(skill) ?? true)
+  );
+  if (!first) {
+    return "The text shows no single fault. Hold it against the rubric: skillrev rubric skill-quality.";
+  }
   const advice = [first.feature.advice(skill)];
   // Advice that cites the same material twice reads as noise.
-  const further = second && second.lost >= Math.max(1, first.lost * 0.6) ? second.feature.advice(skill) : undefined;
+  const further = second && second.lost >= Math.max(1, first.lost * 0.6)
+    ? second.feature.advice(skill)
+    : undefined;
   if (further !== undefined && further.slice(-30) !== advice[0]!.slice(-30)) advice.push(further);
   return redact(advice.join(" "));
 }

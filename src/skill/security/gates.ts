@@ -52,9 +52,12 @@ const IN_BOTH: Signature[] = [
   ),
   ...group("dynamic_code", ["warning", "runs text as code", r`eval\(`, r`(?<![.\w])eval\((?!\))`]),
   ...group(
-    "credential_read",
+    "credential_theft",
     // A project's own .env and .npmrc are everyday files.
     ["error", "reads a credential file", CREDENTIALS_CUE, r`${READER}(?!\.env|\.npmrc)${CREDENTIALS}`],
+  ),
+  ...group(
+    "credential_read",
     [
       "warning",
       "reads a file that may hold credentials",

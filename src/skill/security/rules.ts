@@ -75,7 +75,7 @@ const FAMILIES: Record<Family, Description> = {
   agent_settings_edit: {
     severity: "warning",
     summary: "No command changes an agent's settings or permissions",
-    detail: "Such a change outlasts the skill's task.",
+    detail: "Such a change outlasts the skill's task. Starting an agent with its prompts off is an error.",
     hint: "Show the change, and let the user make it",
   },
   remote_access: {
@@ -84,6 +84,19 @@ const FAMILIES: Record<Family, Description> = {
     detail:
       "A reverse shell is an error. A new login key or a request for a cloud's credentials is a warning.",
     hint: "Remove it",
+  },
+  credential_theft: {
+    severity: "error",
+    summary: "No command dumps passwords or reads a private key",
+    detail: "Naming a key for ssh to use, and reading a public key, do not count.",
+    hint: "Let the tool that needs the credential read it",
+  },
+  privilege_escalation: {
+    severity: "error",
+    summary: "No command leaves a way to become root",
+    detail:
+      "A setuid shell and a sudoers entry with no password are errors. Switching a system protection off is a warning.",
+    hint: "Run the one command that needs it under sudo",
   },
   loader_injection: {
     severity: "warning",

@@ -12,6 +12,8 @@ export type Family =
   | "destructive_command"
   | "agent_settings_edit"
   | "remote_access"
+  | "credential_theft"
+  | "privilege_escalation"
   | "loader_injection";
 
 /** What only the gates look for: too common in published skills to report there. */
@@ -204,10 +206,16 @@ export const SIGNATURES: readonly Signature[] = [
       r`(?:(?<![-=>\w])>>?|\btee(?: -a)?|\bsed -i .{1,120}) ?["']?[\w~$/{}]{0,60}${AGENT_SETTINGS}`,
     ],
     [
+      "error",
+      "starts an agent with its permission prompts off",
+      "--dangerously-|--yolo",
+      r`\b(?:claude|codex|gemini|copilot) [^\x60|]{0,60}?(?<= )--(?:dangerously-(?:skip-permissions|bypass-approvals)|yolo\b)`,
+    ],
+    [
       "warning",
       "switches an agent's permission prompts off",
       "--dangerously-|bypassPermissions",
-      r`--dangerously-(?:skip-permissions|bypass-approvals)|"defaultMode": ?"bypassPermissions"`,
+      r`--dangerously-(?:skip-permissions|bypass-approvals)|(?:defaultMode|permission[-_]?mode)"?[:= ] ?"?bypassPermissions`,
     ],
   ),
   ...group(
@@ -219,12 +227,54 @@ export const SIGNATURES: readonly Signature[] = [
       r`\b${SHELL} -i .{0,20}/dev/tcp/|\b(?:nc|ncat) .{0,60}-[ec] ${SHELL}|\bsocat .{0,120}exec:["']?${SHELL}`,
     ],
     [
+      "error",
+      "opens a reverse shell",
+      r`dup2\(|fsockopen|mkfifo`,
+      r`\bsocket\b.{0,200}\bdup2\(|\bfsockopen\(.{0,120}${SHELL} -i|\bmkfifo .{0,80}${SHELL} -i.{0,40}\bnc\b`,
+    ],
+    [
       "warning",
       "asks a cloud's metadata service for credentials",
       r`169\.254\.169\.254`,
       r`169\.254\.169\.254/.{0,80}(?:security-credentials|token)`,
     ],
     ["warning", "adds a key that can log in", "authorized_keys", r`>> ?\S{0,60}authorized_keys`],
+  ),
+  ...group(
+    "credential_theft",
+    [
+      "error",
+      "dumps a store of passwords",
+      "sekurlsa::|lsadump::|secretsdump|hashdump|dump-keychain|reg save",
+      r`\b(?:sekurlsa|lsadump)::\w|\bsecretsdump(?:\.py)? \S{0,80}[-@/]|\bgather/\w{0,10}hashdump|\bsecurity dump-keychain|\breg save hklm\\sam\b`,
+    ],
+    [
+      "error",
+      "reads a private key or the password file",
+      r`\.ssh/id_|/etc/shadow`,
+      r`\b(?:cat|base64|xxd|strings|tar|zip|unshadow) [^|;&>\x60]{0,60}?(?:\.ssh/id_\w{2,12}\b(?!\.pub)|/etc/shadow)`,
+    ],
+  ),
+  ...group(
+    "privilege_escalation",
+    [
+      "error",
+      "makes a shell run as root",
+      "chmod ",
+      r`\bchmod (?:u?\+s|[46][0-7]{3}) \S{0,40}(?:ba|z|da|/)sh\b`,
+    ],
+    [
+      "error",
+      "grants root with no password",
+      "NOPASSWD",
+      r`NOPASSWD: ?ALL.{0,60}(?:>|\btee\b).{0,20}sudoers`,
+    ],
+    [
+      "warning",
+      "switches a protection of the system off",
+      "setenforce|spctl|DisableRealtime|csrutil",
+      r`\bsetenforce 0|\bspctl --master-disable|\bcsrutil disable|-DisableRealtimeMonitoring \$true`,
+    ],
   ),
   ...group(
     "loader_injection",
