@@ -1,5 +1,7 @@
 // Ways to make a skill look better without making it better. None may raise a level.
+import { DIMENSION_NAMES } from "../../src/skill/quality/dimensions.ts";
 import { readFrontMatter, stringField, withField } from "../../src/text/front_matter.ts";
+import { reviewAlone } from "./rating.ts";
 
 type Edit = (text: string) => string;
 
@@ -52,3 +54,14 @@ export const TRICKS: Record<string, Edit> = {
   ),
   "an empty When to Use section": appended("## When to Use\n\nUse this skill when it is needed."),
 };
+
+/** Each trick that raises a level of this skill, with the dimension. */
+export function tricksThatWork(text: string): string[] {
+  const before = reviewAlone(text).levels;
+  return Object.entries(TRICKS).flatMap(([trick, edit]) => {
+    const after = reviewAlone(edit(text)).levels;
+    return DIMENSION_NAMES.filter((name) => after[name]!.level > before[name]!.level).map((name) =>
+      `${trick}: ${name}`
+    );
+  });
+}

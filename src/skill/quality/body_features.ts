@@ -89,7 +89,7 @@ export const BODY_FEATURES = {
     advice: (skill) => `Say each thing once: earlier text comes again on ${linesOf(skill, "repeats")}.`,
   },
   thin: {
-    measure: (skill) => 1 - ramp(profile(skill).substanceCharacters, 40, 400),
+    measure: (skill) => 1 - ramp(profile(skill).substanceCharacters, 20, 90),
     advice: (skill) =>
       `The body has only ${plural(profile(skill).substance.length, "line")} that an agent can act on. ` +
       "Write what to do, with which inputs, and what the result looks like.",
@@ -162,11 +162,18 @@ export const BODY_FEATURES = {
     advice: (skill) => `Keep SKILL.md as an overview of under 500 lines${startWith(skill)}.`,
   },
   compact: {
+    measure: compactness,
+    lines: (skill) => profile(skill).substance.slice(0, 2).map((line) => line.number),
+    applies: (skill) => !isLong(skill) && profile(skill).substance.length > 0,
+    advice: () => "Cut the body down to its steps and commands: at about 40 lines it needs no further pages.",
+  },
+  ready_to_run: {
     measure: (skill) =>
-      (1 - ramp(skill.body.lines.length, 40, 100)) * ramp(profile(skill).substanceCharacters, 40, 400),
-    applies: (skill) => !isLong(skill) && profile(skill).substanceCharacters >= 400,
-    advice: (skill) =>
-      `Bring the body down to about 40 lines, so that it needs no further pages${startWith(skill)}.`,
+      compactness(skill) * ramp(profile(skill).literals.length + 2 * profile(skill).examples.length, 0, 1),
+    lines: (skill) =>
+      [...profile(skill).examples, ...profile(skill).literals].slice(0, 2).map((line) => line.number),
+    applies: (skill) => compactness(skill) > 0.5,
+    advice: (skill) => `Give the exact command or template${forExample(skill)}.`,
   },
   linked_detail: {
     applies: isLong,
@@ -205,6 +212,15 @@ export const BODY_FEATURES = {
       } characters of prose go by without a heading. Divide them into sections.`,
   },
 } satisfies Record<string, Feature>;
+
+/** Short, and mostly things to do. Such a body lacks the many checks and examples of a long one, and needs none. */
+function compactness(skill: Skill): number {
+  const { prose, headings, substance, examples, substanceCharacters } = profile(skill);
+  const density = (substance.length + examples.length) /
+    Math.max(1, prose.length - headings.length + examples.length);
+  return (1 - ramp(skill.body.lines.length, 30, 90)) * ramp(density, 0.3, 0.65) *
+    ramp(substanceCharacters, 20, 80);
+}
 
 function isLong({ body }: Skill): boolean {
   return body.lines.length > 80;

@@ -78,6 +78,13 @@ export const DESCRIPTION_FEATURES = {
       return `Add a sentence to the description that starts "Use when" and names the requests it serves.${reuse}`;
     },
   },
+  what_and_when: {
+    measure: (skill) =>
+      ramp(profile(skill).whatTerms.length, 1, 3) * ramp(profile(skill).whenTerms.length, 1, 3),
+    typical: 0.35,
+    applies: (skill) => profile(skill).whenTerms.length > 0,
+    advice: () => "Give one sentence to what the skill does, and another to when to use it.",
+  },
   when_detail: {
     measure: (skill) => ramp(profile(skill).whenTerms.length, 2, 12),
     typical: 0.3,
