@@ -66,7 +66,7 @@ test("--resume recomputes just what changed", async (box) => {
   box.stage({ "docs/x.md": "the target of a link that leaves its skill" });
   assert.equal(await hits(), 2);
 
-  const cache = join(box.results, "cache/records.v1");
+  const cache = join(box.results, "cache/records.v2");
   box.write({
     [cache]: box.read(cache).replace(/"local_quality_score":\d+/, '"local_quality_score":1') + "junk\t\t",
   });

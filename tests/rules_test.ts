@@ -82,7 +82,10 @@ const CASES: Record<string, Case> = {
     finds: ["error frontmatter_valid:5"],
     says: /A tab/,
   },
-  "markup": { description: "Sorts <seeds>. Use when a > b.", finds: ["warning description_markup:3"] },
+  "markup": {
+    description: "Sorts <seeds>. Use when stock > demand.",
+    finds: ["warning description_markup:3"],
+  },
   "stuffed": { description: `Use when ${"seeds ".repeat(8)}`, finds: ["warning keyword_stuffing:3"] },
   "file-for-folder": { files: { scripts: "x" }, finds: ["warning scripts_directory"] },
   "good-links": {

@@ -6,3 +6,4 @@ export { importReviews, judgeReviews } from "./reviews/import.ts";
 export { packetListText, storePackets } from "./reviews/manifest.ts";
 export { assessmentText } from "./text_report.ts";
 export { withWorkbench } from "./workbench.ts";
+export { assessmentForCi, assessmentJunit, assessmentMarkdown } from "./ci_report.ts";

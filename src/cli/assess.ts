@@ -1,12 +1,22 @@
 import { type Command, type CommandUnknownOpts, Option } from "@commander-js/extra-typings";
+import { lazy } from "../core/collections.ts";
 import { UserError } from "../core/errors.ts";
 import { jsonDocument } from "../report/json.ts";
 import { reportCoverage } from "./checkpoints.ts";
 import { printNotice, withInterrupt, withProgress } from "./console.ts";
 import { type Finish, gateExit } from "./exit.ts";
+import { ciRenderers } from "./findings.ts";
 import { judgeOf, reportOutcomes } from "./judging.ts";
-import { examples, seconds, withGate, withJudge, withOutput, withWorkbenchFlags } from "./options.ts";
-import { emit } from "./output.ts";
+import {
+  CI_FORMATS,
+  examples,
+  seconds,
+  withGate,
+  withJudge,
+  withOutput,
+  withWorkbenchFlags,
+} from "./options.ts";
+import { emit, onlyFormats } from "./output.ts";
 
 const NAMES = "skills, review domains or built-in packs; default: all skills";
 
@@ -30,10 +40,23 @@ export function addAssess(program: Command, finish: Finish): void {
       "after",
       examples("assess", "assess --skills ~/skills --mechanical-only --allow-run php", "assess --pre-push"),
     );
-  const assess = withOutput(withGate(withJudge(withWorkbenchFlags(command)), "error"), ["text", "json"]);
+  const assess = withOutput(withGate(withJudge(withWorkbenchFlags(command)), "error"), [
+    ...CI_FORMATS,
+    "junit",
+  ]);
   assess.action(async (names, flags) => {
-    if (flags.checkCoverage) return finish(await reportCoverage(names, flags));
-    const { assessmentText, fullRun, openSeverities, withWorkbench } = await import("../assess/mod.ts");
+    if (flags.checkCoverage) {
+      return finish(await reportCoverage(names, onlyFormats(flags, ["text", "json"], "--check-coverage")));
+    }
+    const {
+      assessmentForCi,
+      assessmentJunit,
+      assessmentMarkdown,
+      assessmentText,
+      fullRun,
+      openSeverities,
+      withWorkbench,
+    } = await import("../assess/mod.ts");
     await withInterrupt((signal) =>
       withWorkbench(names, flags, signal, async (bench) => {
         const assessment = await fullRun(bench, flags, {
@@ -41,9 +64,13 @@ export function addAssess(program: Command, finish: Finish): void {
           progress: withProgress,
           notice: printNotice,
         });
+        const forCi = lazy(() => assessmentForCi(assessment, Deno.realPathSync(".")));
         emit(flags, {
           text: (screen) => assessmentText(screen, assessment, flags.verbose ?? false),
           json: () => jsonDocument(assessment),
+          markdown: () => assessmentMarkdown(assessment, forCi()),
+          junit: () => assessmentJunit(assessment),
+          ...ciRenderers(forCi),
         });
         const { failed, unchecked } = openSeverities(assessment);
         const refused = assessment.answers?.some(({ status }) => status === "refused");

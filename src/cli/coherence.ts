@@ -5,8 +5,9 @@ import { paragraphs, plain } from "../report/terminal.ts";
 import { plural } from "../text/strings.ts";
 import { printNotice, withInterrupt } from "./console.ts";
 import { EXIT, type Finish } from "./exit.ts";
+import { ciRenderers } from "./findings.ts";
 import { judgeOf, reportOutcomes } from "./judging.ts";
-import { examples, type SpecFlags, withJudge, withOutput, withSpecFlags } from "./options.ts";
+import { CI_FORMATS, examples, type SpecFlags, withJudge, withOutput, withSpecFlags } from "./options.ts";
 import { emit } from "./output.ts";
 
 const STEM = "the plan's file name, without .md";
@@ -20,13 +21,21 @@ export function addCoherence(program: Command, finish: Finish): void {
 
 function addValidate(coherence: Command, finish: Finish): void {
   const command = coherence.command("validate")
-    .description("run the gate; --format markdown gives the trace matrix")
+    .description("run the gate; --format markdown and html give the trace matrix")
     .argument("[stem]", `${STEM}; default: every spec in the change set`)
     .option("--require-judged", "exit 3 if a spec has not been judged")
     .option("--allow-incomplete", "exit 0, not 3, in that case")
     .addHelpText("after", examples("coherence validate --base origin/main --format markdown"));
-  withOutput(withSpecFlags(command), ["text", "json", "markdown"]).action(async (stem, flags) => {
-    const { openWorkspace, resolveProfile, validateSpecs, validationMarkdown, validationText } = await import(
+  withOutput(withSpecFlags(command), [...CI_FORMATS, "html"]).action(async (stem, flags) => {
+    const {
+      openWorkspace,
+      resolveProfile,
+      validateSpecs,
+      validationForCi,
+      validationHtml,
+      validationMarkdown,
+      validationText,
+    } = await import(
       "../coherence/mod.ts"
     );
     const workspace = await openWorkspace(flags);
@@ -34,14 +43,15 @@ function addValidate(coherence: Command, finish: Finish): void {
     const results = await validateSpecs(workspace, stem, profile);
     const specs = results.map(({ validation }) => validation);
     const passed = specs.every((spec) => spec.passed);
+    const unjudged = requireJudged && specs.some(({ engaged, judged }) => engaged && judged === "no");
     emit(flags, {
       text: (screen) => validationText(screen, results),
       json: () => jsonDocument(stem === undefined ? { schemaVersion: 1, passed, specs } : specs[0]),
       markdown: () => validationMarkdown(results),
+      html: () => validationHtml(results),
+      ...ciRenderers(() => validationForCi(results, workspace.root, !unjudged)),
     });
-    const incomplete = requireJudged && !flags.allowIncomplete &&
-      specs.some(({ engaged, judged }) => engaged && judged === "no");
-    finish(!passed ? EXIT.failed : incomplete ? EXIT.incomplete : EXIT.ok);
+    finish(!passed ? EXIT.failed : unjudged && !flags.allowIncomplete ? EXIT.incomplete : EXIT.ok);
   });
 }
 

@@ -53,6 +53,16 @@ function adding<Args extends unknown[], Flags extends OptionValues, More>(
   return command as unknown as With<Args, Flags, More>;
 }
 
+function reportPath(path: string): string {
+  if (/(?:^|[\\/])skill\.md$/i.test(path)) {
+    throw new InvalidArgumentError("skillrev never overwrites a skill.");
+  }
+  if (path === "") throw new InvalidArgumentError("Give a file name.");
+  return path;
+}
+
+export const CI_FORMATS = ["text", "json", "markdown", "sarif", "github"] as const;
+
 /** The first format is the default. */
 export function withOutput<Args extends unknown[], Flags extends OptionValues, const Format extends string>(
   command: Command<Args, Flags>,
@@ -63,11 +73,7 @@ export function withOutput<Args extends unknown[], Flags extends OptionValues, c
     if (name !== undefined && !formats.some((format) => format === name)) {
       throw new InvalidArgumentError(`The formats are ${formats.join(", ")}.`);
     }
-    if (/(?:^|[\\/])skill\.md$/i.test(path)) {
-      throw new InvalidArgumentError("skillrev never overwrites a skill.");
-    }
-    if (path === "") throw new InvalidArgumentError("Give a file name.");
-    return [...earlier as unknown[] ?? [], { format: name, path }];
+    return [...earlier as unknown[] ?? [], { format: name, path: reportPath(path) }];
   };
   return adding(command, [
     new Option("--format <format>", "the form of the report").choices(formats).default(formats[0]),
@@ -84,6 +90,22 @@ export function withGate<Args extends unknown[], Flags extends OptionValues>(
     new Option("--fail-on <severity>", "exit 1 at or above this severity").choices([...SEVERITIES, "never"])
       .default(failOn),
     new Option("--allow-incomplete", "exit 0, not 3, when something was not checked"),
+  ]);
+}
+
+export interface BaselineFlags {
+  baseline?: string;
+  writeBaseline?: string;
+}
+
+export function withBaseline<Args extends unknown[], Flags extends OptionValues>(
+  command: Command<Args, Flags>,
+): With<Args, Flags, BaselineFlags> {
+  return adding(command, [
+    new Option("--baseline <file>", "fail only on findings that this file does not hold"),
+    new Option("--write-baseline <file>", "accept today's findings, and list them in this file").argParser(
+      reportPath,
+    ),
   ]);
 }
 

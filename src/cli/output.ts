@@ -6,6 +6,7 @@ import { printResult, stdoutScreen } from "./console.ts";
 
 export interface OutputFlags<Format extends string = string> {
   format: Format;
+  json?: boolean;
   output?: { format?: Format; path: string }[];
 }
 
@@ -13,7 +14,13 @@ export type Renderers<Format extends string> = Record<Format, (screen: Screen) =
 
 /** A plain `--output FILE` takes the place of standard output; `--output FORMAT=FILE` comes on top of it. */
 export function emit<Format extends string>(flags: OutputFlags<Format>, renderers: Renderers<Format>): void {
+  if (flags.json && flags.format !== "json") {
+    throw new UserError(`--json and --format ${flags.format} disagree`, "Give one of them");
+  }
   const render = (format: Format, screen: Screen): string => {
+    if (!Object.hasOwn(renderers, format)) {
+      throw new UserError(`this command has no format ${format}`, "See --help");
+    }
     const text = renderers[format](screen);
     return format === "text" ? withoutWorkflowCommands(text) : text;
   };
@@ -24,7 +31,20 @@ export function emit<Format extends string>(flags: OutputFlags<Format>, renderer
   for (const { format = flags.format, path } of outputs) writeReport(path, render(format, FILE_SCREEN));
 }
 
-function writeReport(path: string, text: string): void {
+/** For a mode of a command that has fewer formats than the command. */
+export function onlyFormats<Flags extends OutputFlags, Format extends string>(
+  flags: Flags,
+  formats: readonly Format[],
+  mode: string,
+): Omit<Flags, keyof OutputFlags> & OutputFlags<Format> {
+  const other = [flags, ...flags.output ?? []].find(({ format }) =>
+    format !== undefined && !formats.some((known) => known === format)
+  );
+  if (other) throw new UserError(`${mode} has no format ${other.format}`, `Use ${formats.join(" or ")}`);
+  return flags as Flags & OutputFlags<Format>;
+}
+
+export function writeReport(path: string, text: string): void {
   if (path === "-" || path === "/dev/stdout") return printResult(text);
   const info = lstat(path);
   try {

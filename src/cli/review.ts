@@ -1,9 +1,10 @@
 import type { Command } from "@commander-js/extra-typings";
 import { jsonDocument } from "../report/json.ts";
 import { printNotice } from "./console.ts";
-import { type Finish, gateExit } from "./exit.ts";
+import type { Finish } from "./exit.ts";
+import { ciRenderers, gateFindings } from "./findings.ts";
 import { importedReviews } from "./imported_reviews.ts";
-import { examples, withCatalogFlags, withGate, withOutput } from "./options.ts";
+import { CI_FORMATS, examples, withBaseline, withCatalogFlags, withGate, withOutput } from "./options.ts";
 import { emit } from "./output.ts";
 
 export function addReview(program: Command, finish: Finish): void {
@@ -12,18 +13,29 @@ export function addReview(program: Command, finish: Finish): void {
     .argument("<skill>", "an id, a path or a unique folder name")
     .option("--merge-gate", "mark the skill P0, for review before a merge")
     .addHelpText("after", examples("review my-skill", "review --worktree ./drafts/my-skill --json"));
-  withOutput(withGate(withCatalogFlags(command), "error"), ["text", "json"]).action(async (name, flags) => {
-    const { findSkill, reviewOne, reviewText, withCatalog } = await import("../skill/mod.ts");
-    await withCatalog(flags, [name], async (catalog) => {
-      const site = await findSkill(catalog, name);
-      const { record, frozen, notices } = await reviewOne(catalog, site, flags);
-      record.semantic = (await importedReviews(catalog, [site], flags.resultDir)).get(site.id);
-      emit(flags, {
-        text: (screen) => reviewText(screen, record, frozen, catalog.snapshot),
-        json: () => jsonDocument(record),
+  withOutput(withBaseline(withGate(withCatalogFlags(command), "error")), CI_FORMATS).action(
+    async (name, flags) => {
+      const { findSkill, reviewForCi, reviewMarkdown, reviewOne, reviewText, withCatalog } = await import(
+        "../skill/mod.ts"
+      );
+      await withCatalog(flags, [name], async (catalog) => {
+        const site = await findSkill(catalog, name);
+        const baseline = flags.baseline === undefined
+          ? undefined
+          : await (await import("../skill/baseline.ts")).loadBaseline(catalog, flags.baseline);
+        const { record, frozen, notices } = await reviewOne(catalog, site, flags);
+        record.semantic = (await importedReviews(catalog, [site], flags.resultDir)).get(site.id);
+        const findings = record.findings.map((finding) => baseline?.mark(finding) ?? finding);
+        const report = reviewForCi(record, findings);
+        emit(flags, {
+          text: (screen) => reviewText(screen, { ...record, findings }, frozen, catalog.snapshot),
+          json: () => jsonDocument({ ...record, findings }),
+          markdown: () => reviewMarkdown(record, report),
+          ...ciRenderers(() => report),
+        });
+        for (const notice of notices) printNotice(notice);
+        finish(await gateFindings(flags, report));
       });
-      for (const notice of notices) printNotice(notice);
-      finish(gateExit(flags, record.findings.map((finding) => finding.severity)));
-    });
-  });
+    },
+  );
 }

@@ -16,6 +16,7 @@ import { manifestSchema, verifyReportSchema } from "../semantic/schemas.ts";
 import { SEVERITIES } from "../report/finding.ts";
 import { findingSchema } from "../report/schema.ts";
 import { settingsSchema } from "../settings/schema.ts";
+import { baselineSchema } from "../skill/baseline.ts";
 import { recordSchema } from "../skill/record.ts";
 import { summarySchema } from "../triage/summary_schema.ts";
 import { trustAnswerSchema } from "../trust/answer.ts";
@@ -50,6 +51,7 @@ const addedSchema = z.object({
 export const SCHEMAS: Readonly<Record<string, z.ZodType>> = {
   review: recordSchema,
   triage: summarySchema,
+  baseline: baselineSchema,
   assess: assessmentSchema,
   "assess-packets": packetListSchema,
   "assess-answer": anyReviewsAnswerSchema,

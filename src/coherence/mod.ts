@@ -5,3 +5,5 @@ export { validationMarkdown, validationText } from "./report.ts";
 export { loadSpec, readTier, stemOf } from "./spec.ts";
 export { resolveProfile, validateSpecs } from "./validate.ts";
 export { openWorkspace } from "./workspace.ts";
+export { validationForCi } from "./ci_report.ts";
+export { validationHtml } from "./html_report.ts";

@@ -1,4 +1,5 @@
 import { unique } from "../core/collections.ts";
+import { markdownList, markdownSection } from "../report/ci.ts";
 import { locationOf } from "../report/finding.ts";
 import { findingText } from "../report/findings_text.ts";
 import { markdownTable, markdownText } from "../report/markdown.ts";
@@ -9,7 +10,7 @@ import { LINK_CLASSES } from "./read/mapping.ts";
 import type { Validation } from "./schemas.ts";
 import type { Validated } from "./validate.ts";
 
-const NOTHING = "No spec is in the change set.";
+export const NOTHING = "No spec is in the change set.";
 const TITLES: Record<string, string> = {
   outcome: "Outcomes",
   adr: "ADRs",
@@ -25,7 +26,7 @@ const JUDGED = {
   stale: "its judgment is stale",
 };
 
-function standing(
+export function standing(
   { engaged, passed, profile, judged, refusals, gaps }: Validation,
 ): { verdict: string; detail: string } {
   const open = unique(gaps.filter(({ waived }) => !waived).map(({ id }) => id)).length;
@@ -41,7 +42,7 @@ function standing(
   };
 }
 
-function totals({ coverage }: Validation): [string, string][] {
+export function totals({ coverage }: Validation): [string, string][] {
   return Object.entries(coverage).filter(([, { total }]) => total > 0).map((
     [kind, { covered, total }],
   ) => [TITLES[kind]!, `${covered}/${total}`]);
@@ -80,35 +81,47 @@ export function validationText(screen: Screen, results: readonly Validated[]): s
 
 export function validationMarkdown(results: readonly Validated[]): string {
   if (results.length === 0) return `${NOTHING}\n`;
-  return paragraphs(results.flatMap(({ validation, trace }) => {
-    const { stem, refusals, gaps, warnings, notices } = validation;
+  return paragraphs(results.flatMap((result) => {
+    const { validation } = result;
     const { verdict, detail } = standing(validation);
     const sums = totals(validation);
-    const findings = [...refusals, ...gaps, ...warnings].map((
-      finding,
-    ) => [
-      finding.id + ("waived" in finding && finding.waived ? " (waived)" : ""),
-      locationOf(finding),
-      finding.message,
-      finding.hint,
-    ]);
     return [
-      [`## Coherence of ${markdownText(stem)}: ${verdict}`],
-      [detail, ...notices].map((notice) => `- ${markdownText(notice)}`),
+      [`## Coherence of ${markdownText(validation.stem)}: ${verdict}`],
+      markdownList([detail, ...validation.notices]),
       sums.length > 0 ? markdownTable(sums.map(([title]) => title), [sums.map(([, count]) => count)]) : [],
-      ...section("Findings", ["Id", "Where", "Problem", "What to do"], findings),
-      ...trace && refusals.length === 0 ? matrix(trace, validation) : [],
+      ...tablesOf(result).flatMap(({ title, header, rows }) =>
+        markdownSection(title, [markdownTable(header, rows.map((row) => row.map(markdownText)))])
+      ),
     ];
   }));
 }
 
-function section(title: string, header: readonly string[], rows: readonly string[][]): string[][] {
-  return rows.length === 0
-    ? []
-    : [[`### ${title}`], markdownTable(header, rows.map((row) => row.map(markdownText)))];
+interface Section {
+  title: string;
+  header: readonly string[];
+  rows: readonly string[][];
 }
 
-function matrix(trace: Trace, { gaps, coverage }: Validation): string[][] {
+/** The findings, then the trace matrix. */
+export function tablesOf({ validation, trace }: Validated): Section[] {
+  const { refusals, gaps, warnings } = validation;
+  const findings = [...refusals, ...gaps, ...warnings].map((finding) => [
+    finding.id + ("waived" in finding && finding.waived ? " (waived)" : ""),
+    locationOf(finding),
+    finding.message,
+    finding.hint,
+  ]);
+  return [
+    ...section("Findings", ["Id", "Where", "Problem", "What to do"], findings),
+    ...trace && refusals.length === 0 ? matrix(trace, validation) : [],
+  ];
+}
+
+function section(title: string, header: Section["header"], rows: Section["rows"]): Section[] {
+  return rows.length === 0 ? [] : [{ title, header, rows }];
+}
+
+function matrix(trace: Trace, { gaps, coverage }: Validation): Section[] {
   const { mapping, mappingPath, plan } = trace.spec;
   const gapsOf = Map.groupBy(gaps, ({ id }) => id);
   const gapsAt = Map.groupBy(gaps, locationOf);

@@ -33,3 +33,12 @@ export function compareFindings(a: Finding, b: Finding): number {
 export function locationOf({ path, line }: Pick<Finding, "path" | "line">): string {
   return line === null ? path : `${path}:${line}`;
 }
+
+/** What stays the same when a finding's line moves, or a count in its message changes. */
+export function identityOf({ rule, path, message }: Pick<Finding, "rule" | "path" | "message">): string {
+  const steady = message.replace(
+    /"[^"]*"|(?<![\w/.-])\d[\d,]*(?![\w/-])/g,
+    (part) => part.startsWith('"') ? part : "#",
+  );
+  return [rule, path, steady].join("\0");
+}

@@ -14,6 +14,10 @@ export const findingSchema = z.object({
   hint: z.string(),
 }) satisfies z.ZodType<Finding>;
 
+export const markedFindingSchema = findingSchema.extend({
+  known: z.boolean().optional().describe("Under --baseline: whether it holds this finding"),
+});
+
 export const evidenceSchema = z.object({
   path: z.string().describe("The path of a source"),
   startLine: z.int().min(1),

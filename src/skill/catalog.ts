@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { unique } from "../core/collections.ts";
 import { UserError } from "../core/errors.ts";
 import { ancestorsOf, childOf, isWithin, lastSegment } from "../core/paths.ts";
-import { type LoadedSettings, loadSettings } from "../settings/load.ts";
+import { type LoadedSettings, loadSettings, SETTINGS_FILE } from "../settings/load.ts";
+import { openGitSnapshot } from "../snapshot/git_snapshot.ts";
 import { locateProject, openSnapshot, projectPath, type SourceOptions } from "../snapshot/open.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import { lstat } from "../store/files.ts";
@@ -24,6 +25,9 @@ export interface Catalog {
   settings: LoadedSettings;
   options: ReviewOptions;
   sites: SkillSite[];
+  /** Under `--changed`: the branch that the change is for. Its settings apply, and not the change's own. */
+  base?: Snapshot;
+  notices: string[];
 }
 
 /** `names` are the skills or paths that the command will ask for; on disk, only those are walked. */
@@ -38,12 +42,21 @@ export async function withCatalog<T>(
     request,
     names === "everything" ? [""] : foldersToWalk(project, names),
   );
+  let base: Snapshot | undefined;
   try {
-    const settings = await loadSettings(snapshot, request.config);
-    const options = resolveOptions(settings, request);
-    return await action({ snapshot, settings, options, sites: discoverSkills(snapshot.entries) });
+    base = request.changed === undefined ? undefined : await openGitSnapshot(project.root, request.changed);
+    const settings = await loadSettings(base ?? snapshot, request.config);
+    const sites = discoverSkills(snapshot.entries);
+    const options = resolveOptions(settings, request, sites.some(({ folder }) => folder === ""));
+    const settingsIn = ({ entries }: Snapshot): string | undefined =>
+      entries.find(({ path }) => path === SETTINGS_FILE)?.oid;
+    const differs = base && request.config === undefined && settingsIn(base) !== settingsIn(snapshot);
+    const notices = differs
+      ? [`${SETTINGS_FILE} differs from that of ${request.changed}, whose settings apply`]
+      : [];
+    return await action({ snapshot, settings, options, sites, base, notices });
   } finally {
-    await snapshot.close();
+    await Promise.all([snapshot.close(), base?.close()]);
   }
 }
 

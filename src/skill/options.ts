@@ -1,7 +1,8 @@
 import { unique } from "../core/collections.ts";
-import type { Severity } from "../report/finding.ts";
+import { type Finding, reaches, type Severity } from "../report/finding.ts";
 import type { LoadedSettings } from "../settings/load.ts";
 import type { IgnoreEntry, PolicyName } from "../settings/schema.ts";
+import { pathMatcher } from "../text/glob.ts";
 import { nearMiss } from "../text/nearest.ts";
 import { redact } from "../text/secrets.ts";
 import type { YamlPath } from "../text/yaml.ts";
@@ -16,15 +17,43 @@ export interface ReviewFlags {
 }
 
 /** Flags and settings, merged: all that a record depends on besides the skill. Plain data. */
-export interface ReviewOptions {
+export interface ReviewOptions extends FindingSettings {
   policy: Policy;
   strictSpec: boolean;
   allFiles: boolean;
-  severities: Record<string, Severity | "off">;
-  ignores: IgnoreEntry[];
 }
 
-export function resolveOptions(loaded: LoadedSettings, flags: ReviewFlags): ReviewOptions {
+export interface FindingSettings {
+  severities: Record<string, Severity | "off">;
+  ignores: IgnoreEntry[];
+  /** The settings file lies in a skill at the root, which must not silence findings about itself. */
+  ownedByRootSkill?: boolean;
+}
+
+export const ROOT_SKILL = ".";
+
+/** A finding as the settings leave it; undefined if they drop it. */
+export function settingsFilter(
+  { severities, ignores, ownedByRootSkill }: FindingSettings,
+): <F extends Finding>(skillId: string, finding: F) => F | undefined {
+  const matchers = ignores.flatMap(({ path, rules }) => rules ? [{ rules, matches: pathMatcher(path) }] : []);
+  return (skillId, finding) => {
+    const severity = Object.hasOwn(severities, finding.rule) ? severities[finding.rule]! : finding.severity;
+    if (ownedByRootSkill && skillId === ROOT_SKILL) {
+      return severity !== "off" && reaches(severity, finding.severity) ? { ...finding, severity } : finding;
+    }
+    const ignored = matchers.some(({ rules, matches }) =>
+      rules.includes(finding.rule) && (matches(skillId) || matches(finding.path))
+    );
+    return severity === "off" || ignored ? undefined : { ...finding, severity };
+  };
+}
+
+export function resolveOptions(
+  loaded: LoadedSettings,
+  flags: ReviewFlags,
+  hasRootSkill: boolean,
+): ReviewOptions {
   const { settings } = loaded;
   const ownPolicy = policyOf(loaded);
   const ignores = (settings.ignore ?? []).map((entry) => typeof entry === "string" ? { path: entry } : entry);
@@ -34,6 +63,7 @@ export function resolveOptions(loaded: LoadedSettings, flags: ReviewFlags): Revi
     allFiles: flags.allFiles ?? false,
     severities: settings.rules ?? {},
     ignores,
+    ownedByRootSkill: loaded.fromSnapshot && hasRootSkill,
   };
   const ruleIds = [...BUILT_IN_RULES, ...ownPolicy.rules, ...POLICIES.aas.rules].map((rule) => rule.id);
   const requireRule = (id: string, path: YamlPath): void => {
@@ -55,8 +85,8 @@ export function resolveOptions(loaded: LoadedSettings, flags: ReviewFlags): Revi
 }
 
 /** What the settings change, for the report: a reader must see what was switched off. */
-export function describeOverrides({ severities, ignores }: ReviewOptions): string[] {
-  return [
+export function describeOverrides({ severities, ignores, ownedByRootSkill }: FindingSettings): string[] {
+  const changes = [
     ...Object.entries(severities).map(([rule, severity]) =>
       `${rule} is ${severity === "off" ? "" : "set to "}${severity}`
     ),
@@ -65,6 +95,9 @@ export function describeOverrides({ severities, ignores }: ReviewOptions): strin
       (reason ? ` (${reason})` : "")
     ),
   ].map(redact);
+  const limit =
+    "none of this lowers a finding of the skill at the root, whose own file the settings are; --config would";
+  return ownedByRootSkill && changes.length > 0 ? [...changes, limit] : changes;
 }
 
 function policyOf({ settings: { policy }, mistakeAt }: LoadedSettings): Policy {

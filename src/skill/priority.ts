@@ -108,3 +108,7 @@ export function compareUrgency(a: Queued, b: Queued): number {
   return compareText(a.triage.priority, b.triage.priority) ||
     (a.local_quality_score ?? -1) - (b.local_quality_score ?? -1) || compareText(a.skillId, b.skillId);
 }
+
+export function reasonLabels({ reasonCodes }: Pick<Triage, "reasonCodes">): string {
+  return reasonCodes.map((code) => REASONS[code].label).join(", ") || "pass";
+}

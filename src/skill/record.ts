@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { countSchema, evidenceSchema, findingSchema, sha256Schema } from "../report/schema.ts";
+import { countSchema, evidenceSchema, markedFindingSchema, sha256Schema } from "../report/schema.ts";
 import { PRIORITIES, REASON_CODES } from "./priority.ts";
 import { DIMENSION_NAMES } from "./quality/dimensions.ts";
 import { CHECK_STATUSES } from "./score.ts";
@@ -58,7 +58,7 @@ export const recordSchema = z.object({
   ),
   tokens: z.object({ description: countSchema, body: countSchema, references: countSchema }).nullable()
     .describe("Estimates"),
-  findings: z.array(findingSchema),
+  findings: z.array(markedFindingSchema),
   overrides: z.array(z.string()).describe("What the settings switched off or changed"),
   versions: versionsSchema,
   triage: z.object({

@@ -3,12 +3,11 @@ import { childOf } from "../core/paths.ts";
 import { compareFindings, type Finding } from "../report/finding.ts";
 import type { Tree } from "../snapshot/tree.ts";
 import { stringField } from "../text/front_matter.ts";
-import { pathMatcher } from "../text/glob.ts";
 import { redact } from "../text/secrets.ts";
 import { estimateTokens } from "../text/strings.ts";
 import { identifyBundle } from "./bundle_hash.ts";
 import type { Fault, FrozenSkill } from "./freeze.ts";
-import { describeOverrides, type ReviewOptions } from "./options.ts";
+import { describeOverrides, type ReviewOptions, settingsFilter } from "./options.ts";
 import { compilePolicyRule } from "./policy/compile.ts";
 import { decideTriage } from "./priority.ts";
 import { rateSkill } from "./quality/rate.ts";
@@ -38,7 +37,8 @@ export class Reviewer {
   readonly #options: ReviewOptions;
   readonly #context: RuleContext;
   readonly #otherRules: readonly Rule[];
-  readonly #ignores: readonly { rules: readonly string[]; matches(path: string): boolean }[];
+  /** Settings change findings only. Checks and the score stay as measured, so that they compare across catalogs. */
+  readonly #filter: ReturnType<typeof settingsFilter>;
 
   constructor(options: ReviewOptions) {
     const { policy } = this.#options = options;
@@ -48,9 +48,7 @@ export class Reviewer {
       ...ADVISORY_RULES,
       ...policy.rules.map((rule) => compilePolicyRule(rule, policy.name)),
     ];
-    this.#ignores = options.ignores.flatMap(({ path, rules }) =>
-      rules ? [{ rules, matches: pathMatcher(path) }] : []
-    );
+    this.#filter = settingsFilter(options);
   }
 
   review(frozen: FrozenSkill, tree: Tree, mergeGate = false): Review {
@@ -89,20 +87,10 @@ export class Reviewer {
       validation: { score: validationScore(checks), checks },
       levels,
       tokens: countTokens(skill),
-      findings: findings.flatMap((finding) => this.#applySettings(frozen, finding) ?? []).sort(
+      findings: findings.flatMap((finding) => this.#filter(frozen.id, finding) ?? []).sort(
         compareFindings,
       ),
     };
-  }
-
-  /** Settings change findings only. Checks and the score stay as measured, so that they compare across catalogs. */
-  #applySettings({ id }: FrozenSkill, finding: Finding): Finding | undefined {
-    const { severities } = this.#options;
-    const severity = Object.hasOwn(severities, finding.rule) ? severities[finding.rule]! : finding.severity;
-    const ignored = this.#ignores.some(({ rules, matches }) =>
-      rules.includes(finding.rule) && (matches(id) || matches(finding.path))
-    );
-    return severity === "off" || ignored ? undefined : { ...finding, severity };
   }
 }
 

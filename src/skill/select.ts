@@ -3,6 +3,7 @@ import { ancestorsOf } from "../core/paths.ts";
 import { listCommit, mergeBase } from "../git/repository.ts";
 import { type Catalog, findScopes, noSkillsError } from "./catalog.ts";
 import { discoverSkills, type SkillSite } from "./discover.ts";
+import { ROOT_SKILL } from "./options.ts";
 import { findSkipped, type SkippedPath } from "./skipped.ts";
 import type { Entry } from "../snapshot/snapshot.ts";
 import { pathMatcher } from "../text/glob.ts";
@@ -13,6 +14,8 @@ export interface Selection {
   skipped: SkippedPath[];
   /** The ids of skills that the settings leave out. */
   ignored: string[];
+  /** Under `--changed`: the merge base, its skills by folder, and the skills in scope that are as they were. */
+  before?: { commit: string; sites: ReadonlyMap<string, SkillSite>; unchanged: SkillSite[] };
 }
 
 /** The skills in `names`; with `changedSince`, only those that differ from the merge base with it. */
@@ -27,8 +30,9 @@ export async function selectSkills(
     [folder, ...ancestorsOf(folder)].some((up) => inScope.has(up))
   );
   let skipped = await findSkipped(catalog.snapshot, catalog.sites, scopes);
+  let before: Selection["before"];
   if (changedSince !== undefined) {
-    ({ sites, skipped } = await keepChanged(catalog, changedSince, sites, skipped));
+    ({ sites, skipped, before } = await keepChanged(catalog, changedSince, sites, skipped));
   } else if (sites.length === 0) throw await noSkillsError(catalog, scopes, skipped);
 
   const matchers = catalog.options.ignores.filter((entry) => !entry.rules).map((entry) =>
@@ -36,7 +40,9 @@ export async function selectSkills(
   );
   const isIgnored = (...names: string[]): boolean =>
     matchers.some((matches) => names.some((name) => matches(name)));
-  const ignored = new Set(sites.filter((site) => isIgnored(site.id, site.folder)));
+  const isLeftOut = ({ id, folder }: SkillSite): boolean =>
+    !(catalog.options.ownedByRootSkill && id === ROOT_SKILL) && isIgnored(id, folder);
+  const ignored = new Set(sites.filter(isLeftOut));
   if (changedSince === undefined && ignored.size === sites.length) {
     throw new UserError(
       `${catalog.settings.source} ignores every skill that was found`,
@@ -48,6 +54,7 @@ export async function selectSkills(
     sites: sites.filter((site) => !ignored.has(site)),
     skipped: skipped.filter(({ path }) => !isIgnored(path)),
     ignored: [...ignored].map((site) => site.id),
+    before: before && { ...before, unchanged: before.unchanged.filter((site) => !isLeftOut(site)) },
   };
 }
 
@@ -56,16 +63,20 @@ async function keepChanged(
   base: string,
   sites: readonly SkillSite[],
   skipped: readonly SkippedPath[],
-): Promise<Pick<Selection, "sites" | "skipped">> {
-  const before = await listCommit(
-    snapshot.root,
-    await mergeBase(snapshot.root, base, snapshot.commit ?? "HEAD"),
+): Promise<Pick<Selection, "sites" | "skipped" | "before">> {
+  const commit = await mergeBase(snapshot.root, base, snapshot.commit ?? "HEAD");
+  const before = await listCommit(snapshot.root, commit);
+  const sitesBefore = new Map(discoverSkills(before).map((site) => [site.folder, site]));
+  const changed = new Set(
+    sites.filter(({ folder, entries }) =>
+      fingerprint(sitesBefore.get(folder)?.entries ?? []) !== fingerprint(entries)
+    ),
   );
-  const sitesBefore = new Map(discoverSkills(before).map((site) => [site.folder, fingerprint(site.entries)]));
   const at = (entries: readonly Entry[], path: string): string =>
     fingerprint(entries.filter((entry) => entry.path === path));
   return {
-    sites: sites.filter((site) => sitesBefore.get(site.folder) !== fingerprint(site.entries)),
+    sites: [...changed],
+    before: { commit, sites: sitesBefore, unchanged: sites.filter((site) => !changed.has(site)) },
     skipped: skipped.filter(({ path }) => at(before, path) !== at(snapshot.entries, path)),
   };
 }

@@ -24,10 +24,15 @@ export function reviewText(
   snapshot: Snapshot,
 ): string {
   const sourceLine = sourceLines(skill);
+  const fresh = record.findings.filter(({ known }) => !known);
+  const known = record.findings.length - fresh.length;
   return paragraphs([
     headline(screen, record, snapshot),
-    [screen.paint("bold", `Findings: ${countFindings(record.findings)}`)],
-    ...record.findings.map((finding) => findingText(screen, finding, sourceLine)),
+    [screen.paint(
+      "bold",
+      `Findings: ${countFindings(fresh)}${known > 0 ? `, besides ${known} in the baseline` : ""}`,
+    )],
+    ...fresh.map((finding) => findingText(screen, finding, sourceLine)),
     levelRows(screen, record),
     semanticText(screen, record),
     gains(screen, record),

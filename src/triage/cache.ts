@@ -9,9 +9,16 @@ import { sha256 } from "../store/hash.ts";
 import type { PrivateFolder } from "../store/private_folder.ts";
 import { decodeLossy } from "../text/decode.ts";
 
-export interface Reviewed {
+/** All as JSON. */
+export interface Stored {
   /** The record, as a line of `scan-results.jsonl`. */
   json: string;
+  digest: string;
+  /** Empty for an unreadable skill. */
+  traits: string;
+}
+
+export interface Reviewed extends Stored {
   /** Every path that the review looked for, with what it found there. Links can leave a skill. */
   probes: [path: string, kind: PathKind][];
   /** Whether the same input is sure to give the same record. */
@@ -19,11 +26,19 @@ export interface Reviewed {
 }
 
 const FOLDER = "cache";
-const FOLDED = "records.v1";
-const BATCH_ENDING = ".batch.v1";
+const FOLDED = "records.v2";
+const BATCH_ENDING = ".batch.v2";
 
-/** A line is: checksum, key, skill id, probes and record, separated by tabs, which JSON never holds. */
-type Fields = [checksum: string, key: string, id: string, probes: string, json: string];
+/** The fields of a line. Tabs separate them, which JSON never holds. */
+type Fields = [
+  checksum: string,
+  key: string,
+  id: string,
+  probes: string,
+  digest: string,
+  traits: string,
+  json: string,
+];
 
 export class RecordCache {
   readonly #folder: PrivateFolder;
@@ -58,21 +73,28 @@ export class RecordCache {
   }
 
   /** The stored record, if it is whole and every path that it looked for is as it was. */
-  find(key: string, tree: Tree): string | undefined {
+  find(key: string, tree: Tree): Stored | undefined {
     const line = this.#linesByKey.get(key);
     if (line === undefined) return undefined;
-    const [checksum, , id, probes, json] = line.split("\t") as Fields;
+    const [checksum, , id, probes, digest, traits, json] = line.split("\t") as Fields;
     if (checksum !== sha256(line.slice(checksum.length + 1))) return undefined;
     if ((JSON.parse(probes) as Reviewed["probes"]).some(([path, kind]) => tree(path) !== kind)) {
       return undefined;
     }
     this.#latestById.set(id, line);
-    return json;
+    return { json, digest, traits };
   }
 
   save(entries: readonly { id: string; key: string; reviewed: Reviewed }[]): void {
     const lines = entries.filter(({ reviewed }) => reviewed.cacheable).map(({ id, key, reviewed }) => {
-      const payload = [key, JSON.stringify(id), JSON.stringify(reviewed.probes), reviewed.json].join("\t");
+      const payload = [
+        key,
+        JSON.stringify(id),
+        JSON.stringify(reviewed.probes),
+        reviewed.digest,
+        reviewed.traits,
+        reviewed.json,
+      ].join("\t");
       const line = `${sha256(payload)}\t${payload}`;
       this.#latestById.set(JSON.stringify(id), line);
       return `${line}\n`;

@@ -4,7 +4,10 @@ import type { SkillSite } from "../skill/discover.ts";
 import type { FrozenSkill } from "../skill/freeze.ts";
 import { type PoolLimits, runPool } from "../skill/pool.ts";
 import { buildTree, treeSourceOf } from "../snapshot/tree.ts";
-import type { RecordCache, Reviewed } from "./cache.ts";
+import type { RecordCache, Reviewed, Stored } from "./cache.ts";
+
+/** What a worker is to do with each skill. */
+export type Job = "review" | "traits";
 
 export interface ScanOptions extends PoolLimits {
   resume: boolean;
@@ -12,8 +15,8 @@ export interface ScanOptions extends PoolLimits {
 }
 
 export interface ScanResult {
-  /** Records as JSON, by skill id. */
-  records: Map<string, string>;
+  /** By skill id. */
+  reviews: Map<string, Stored>;
   cacheHits: number;
   interrupted: boolean;
 }
@@ -24,29 +27,30 @@ export async function scan(
   cache: RecordCache,
   options: ScanOptions,
 ): Promise<ScanResult> {
-  const result: ScanResult = { records: new Map(), cacheHits: 0, interrupted: false };
+  const result: ScanResult = { reviews: new Map(), cacheHits: 0, interrupted: false };
   const tree = buildTree(treeSourceOf(catalog.snapshot));
   const keys = new Map<string, string>();
-  const finish = (id: string, json: string): void => options.onProgress(result.records.set(id, json).size);
+  const finish = (id: string, stored: Stored): void =>
+    options.onProgress(result.reviews.set(id, stored).size);
   const reuse = (skill: SkillSite | FrozenSkill): boolean => {
     const key = cache.keyOf(skill);
     keys.set(skill.id, key);
-    const json = options.resume ? cache.find(key, tree) : undefined;
-    if (json === undefined) return false;
+    const stored = options.resume ? cache.find(key, tree) : undefined;
+    if (!stored) return false;
     result.cacheHits++;
-    finish(skill.id, json);
+    finish(skill.id, stored);
     return true;
   };
   // Git names a file's content without reading it; on disk it must be read first.
   const onDisk = catalog.snapshot.origin === "worktree";
   try {
-    await runPool<null, Reviewed>(catalog, onDisk ? sites : sites.filter((site) => !reuse(site)), options, {
+    await runPool<Job, Reviewed>(catalog, onDisk ? sites : sites.filter((site) => !reuse(site)), options, {
       worker: "triage",
-      setup: null,
+      setup: "review",
       settle: onDisk ? reuse : undefined,
       onBatch(replies): void {
         cache.save(replies.map(({ skill: { id }, reply }) => ({ id, key: keys.get(id)!, reviewed: reply })));
-        for (const { skill, reply } of replies) finish(skill.id, reply.json);
+        for (const { skill, reply } of replies) finish(skill.id, reply);
       },
     });
   } catch (error) {

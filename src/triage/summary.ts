@@ -1,10 +1,8 @@
 import { tabulate } from "../core/collections.ts";
 import { SEVERITIES } from "../report/finding.ts";
-import type { Catalog } from "../skill/catalog.ts";
-import { describeOverrides } from "../skill/options.ts";
 import { PRIORITIES, REASON_CODES, THRESHOLDS } from "../skill/priority.ts";
-import type { SkillRecord, Versions } from "../skill/record.ts";
-import type { Selection } from "../skill/select.ts";
+import type { SkillRecord } from "../skill/record.ts";
+import { listSome, plural } from "../text/strings.ts";
 import type { Summary } from "./summary_schema.ts";
 
 export const QUEUE_LENGTH = 25;
@@ -15,33 +13,47 @@ export type Digest = Pick<
   "skillId" | "skillPath" | "local_quality_score" | "findings" | "triage" | "semantic"
 >;
 
-export function digestOf(json: string): Digest {
-  const { skillId, skillPath, local_quality_score, findings, triage, semantic } = JSON.parse(
-    json,
-  ) as SkillRecord;
+export function digestOf(
+  { skillId, skillPath, local_quality_score, findings, triage, semantic }: SkillRecord,
+): Digest {
   return { skillId, skillPath, local_quality_score, findings, triage, semantic };
 }
 
-export interface RunFacts extends Pick<Summary, "cacheHits" | "stopState"> {
-  catalog: Catalog;
-  selection: Selection;
-  versions: Versions;
-}
+export type RunFacts = Pick<
+  Summary,
+  | "source"
+  | "discovered"
+  | "cacheHits"
+  | "stopState"
+  | "skippedPaths"
+  | "ignoredSkills"
+  | "policy"
+  | "overrides"
+  | "versions"
+>;
 
 /** `queue` is in order of urgency. */
-export function summarize(queue: readonly Digest[], facts: RunFacts): Summary {
-  const { catalog: { snapshot, options }, selection } = facts;
+export function summarize(
+  queue: readonly Digest[],
+  facts: RunFacts,
+  { catalogFindings, changes, hasBaseline }: Pick<Summary, "catalogFindings" | "changes"> & {
+    hasBaseline: boolean;
+  },
+): Summary {
   const count = (test: (digest: Digest) => boolean): number => queue.filter(test).length;
   const scoring = (least: number, below: number): number =>
     count(({ local_quality_score: score }) => score !== null && score >= least && score < below);
   const findings = queue.flatMap((digest) => digest.findings);
+  const fresh = findings.filter(({ known }) => !known);
+  const bySeverity = (some: typeof findings): Summary["findings"] =>
+    tabulate(SEVERITIES, (severity) => some.filter((finding) => finding.severity === severity).length);
   return {
     schemaVersion: 1,
-    source: { origin: snapshot.origin, commit: snapshot.commit ?? null },
-    discovered: selection.sites.length,
+    source: facts.source,
+    discovered: facts.discovered,
     completed: scoring(0, Infinity),
     failed: count((digest) => digest.local_quality_score === null),
-    skipped: selection.skipped.length,
+    skipped: facts.skippedPaths.length,
     cacheHits: facts.cacheHits,
     stopState: facts.stopState,
     scoreBands: {
@@ -51,10 +63,8 @@ export function summarize(queue: readonly Digest[], facts: RunFacts): Summary {
     },
     priorities: tabulate(PRIORITIES, (priority) => count(({ triage }) => triage.priority === priority)),
     reasons: tabulate(REASON_CODES, (code) => count(({ triage }) => triage.reasonCodes.includes(code))),
-    findings: tabulate(
-      SEVERITIES,
-      (severity) => findings.filter((finding) => finding.severity === severity).length,
-    ),
+    findings: bySeverity(findings),
+    baseline: hasBaseline ? { known: findings.length - fresh.length, new: bySeverity(fresh) } : undefined,
     semantic: {
       verified: count(({ semantic }) => semantic?.status === "verified"),
       disagreeing: count(({ semantic }) =>
@@ -69,10 +79,39 @@ export function summarize(queue: readonly Digest[], facts: RunFacts): Summary {
       semantic_score: semantic?.status === "verified" ? semantic.score : null,
       reasonCodes: triage.reasonCodes,
     })),
-    skippedPaths: selection.skipped,
-    ignoredSkills: selection.ignored,
-    policy: options.policy.name,
-    overrides: describeOverrides(options),
+    changes,
+    catalogFindings,
+    skippedPaths: facts.skippedPaths,
+    ignoredSkills: facts.ignoredSkills,
+    policy: facts.policy,
+    overrides: facts.overrides,
     versions: facts.versions,
   };
+}
+
+export function isComplete({ skipped, stopState }: Summary): boolean {
+  return skipped === 0 && stopState === "completed";
+}
+
+export function notReviewed(
+  { discovered, completed, failed, stopState, skippedPaths, ignoredSkills }: Summary,
+): string[] {
+  const cause = stopState === "interrupted"
+    ? "the run was interrupted; --resume carries on"
+    : "past --max-skills";
+  return [
+    ...stopState === "completed" ? [] : [`${plural(discovered - completed - failed, "skill")}: ${cause}`],
+    ...skippedPaths.slice(0, QUEUE_LENGTH).map(({ path, reason }) => `skipped ${path}: ${reason}`),
+    ...skippedPaths.length > QUEUE_LENGTH
+      ? [`skipped ${skippedPaths.length - QUEUE_LENGTH} more, listed by --json`]
+      : [],
+    ...ignoredSkills.length > 0 ? [`left out by the settings: ${listSome(ignoredSkills, 10)}`] : [],
+  ];
+}
+
+export function describeChange({ before, after }: NonNullable<Summary["changes"]>[number]): string {
+  const gain = before === null || after === null || before === after
+    ? ""
+    : ` (${after > before ? "+" : ""}${after - before})`;
+  return `${before ?? "new"} → ${after ?? "unreadable"}${gain}`;
 }

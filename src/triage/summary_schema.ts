@@ -1,8 +1,10 @@
 import * as z from "zod";
 import { SEVERITIES } from "../report/finding.ts";
-import { countSchema } from "../report/schema.ts";
+import { countSchema, markedFindingSchema } from "../report/schema.ts";
 import { PRIORITIES, REASON_CODES } from "../skill/priority.ts";
 import { scoreSchema, versionsSchema } from "../skill/record.ts";
+
+const tallySchema = z.record(z.enum(SEVERITIES), countSchema);
 
 export const summarySchema = z.object({
   schemaVersion: z.literal(1),
@@ -16,7 +18,8 @@ export const summarySchema = z.object({
   scoreBands: z.record(z.enum(["0-49", "50-74", "75-100"]), countSchema),
   priorities: z.record(z.enum(PRIORITIES), countSchema),
   reasons: z.record(z.enum(REASON_CODES), countSchema),
-  findings: z.record(z.enum(SEVERITIES), countSchema),
+  findings: tallySchema.describe("Those of the catalog included"),
+  baseline: z.object({ known: countSchema, new: tallySchema }).optional(),
   semantic: z.object({
     verified: countSchema,
     disagreeing: countSchema.describe("Verified reviews with a level other than the local one"),
@@ -29,6 +32,13 @@ export const summarySchema = z.object({
     semantic_score: scoreSchema.nullable().describe("From a verified review"),
     reasonCodes: z.array(z.enum(REASON_CODES)),
   })).max(25),
+  changes: z.array(
+    z.object({ skillId: z.string(), before: scoreSchema.nullable(), after: scoreSchema.nullable() }),
+  ).optional()
+    .describe("Under --changed. A score is null if the skill was absent or unreadable"),
+  catalogFindings: z.array(markedFindingSchema.extend({ skillId: z.string(), otherId: z.string() })).describe(
+    "They are in no record",
+  ),
   skippedPaths: z.array(z.object({ path: z.string(), reason: z.string() })),
   ignoredSkills: z.array(z.string()).describe("Skills that the settings leave out"),
   policy: z.string(),

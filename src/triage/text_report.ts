@@ -1,8 +1,9 @@
 import { compareText, unique } from "../core/collections.ts";
-import { compareSeverity, type Finding } from "../report/finding.ts";
+import { compareFindings, compareSeverity, type Finding } from "../report/finding.ts";
+import { findingText } from "../report/findings_text.ts";
 import { table } from "../report/table.ts";
 import { bar, paragraphs, plain, type Screen, SEVERITY_COLOURS, wrap } from "../report/terminal.ts";
-import { PRIORITIES, type Priority, REASON_CODES, REASONS } from "../skill/priority.ts";
+import { PRIORITIES, type Priority, REASON_CODES, reasonLabels, REASONS } from "../skill/priority.ts";
 import {
   describeSource,
   overridesText,
@@ -11,7 +12,7 @@ import {
   scoreColour,
 } from "../skill/text_parts.ts";
 import { clip, groupDigits, listSome, plural } from "../text/strings.ts";
-import { type Digest, QUEUE_LENGTH } from "./summary.ts";
+import { describeChange, type Digest, notReviewed, QUEUE_LENGTH } from "./summary.ts";
 import type { Summary } from "./summary_schema.ts";
 import type { TriageResult } from "./triage.ts";
 
@@ -20,11 +21,19 @@ const MOST_SEMANTIC_ROWS = 10;
 /** In a smaller catalog, "most skills" says little. */
 const FEWEST_FOR_SHARED = 4;
 
-export function triageText(screen: Screen, { summary, queue }: TriageResult, resultsPath: string): string {
+export function triageText(
+  screen: Screen,
+  { summary, queue: whole }: TriageResult,
+  resultsPath: string,
+): string {
+  const queue = summary.baseline
+    ? whole.map((digest) => ({ ...digest, findings: digest.findings.filter(({ known }) => !known) }))
+    : whole;
+  const unreviewed = notReviewed(summary).flatMap((line) => wrap(line, screen.width, "  ", "    "));
   const heading = (title: string, lines: string[]): string[] =>
     lines.length ? [screen.paint("bold", title), ...lines] : [];
   if (summary.discovered === 0) {
-    return paragraphs([["No skill has changed."], heading("Not reviewed", notReviewed(screen, summary))]);
+    return paragraphs([["No skill has changed."], heading("Not reviewed", unreviewed)]);
   }
   const shared = sharedFindings(queue);
   return paragraphs([
@@ -33,9 +42,12 @@ export function triageText(screen: Screen, { summary, queue }: TriageResult, res
     heading("Priorities", priorityRows(screen, summary, queue)),
     heading("Shared by most skills", sharedText(screen, shared)),
     heading("Other findings", ruleRows(screen, queue, shared)),
+    heading("Skills that are alike", catalogRows(screen, summary)),
+    heading("Scores before and after", changeRows(screen, summary)),
+    heading(summary.baseline ? "New findings" : "Findings", freshFindings(screen, summary, queue)),
     heading("Read these first", queueRows(screen, queue.slice(0, QUEUE_LENGTH), shared)),
     heading("Semantic reviews", semanticRows(screen, summary, queue)),
-    heading("Not reviewed", notReviewed(screen, summary)),
+    heading("Not reviewed", unreviewed),
     overridesText(screen, summary.overrides),
     [
       `All records: ${plain(resultsPath)}`,
@@ -51,6 +63,7 @@ function headline(screen: Screen, summary: Summary): string[] {
     `${groupDigits(failed)} unreadable`,
     ...cacheHits > 0 ? [`${groupDigits(cacheHits)} reused`] : [],
     ...policy === "none" ? [] : [`policy ${policy}`],
+    ...summary.baseline ? [`${plural(summary.baseline.known, "finding")} in the baseline`] : [],
   ];
   const text = `Triaged ${plural(completed + failed, "skill")} from ${describeSource(source)} (${
     details.join(", ")
@@ -170,7 +183,7 @@ function ruleRows(screen: Screen, queue: readonly Digest[], shared: ReadonlyMap<
 function queueRows(screen: Screen, top: readonly Digest[], shared: ReadonlyMap<string, Tally>): string[] {
   const rows = top.map(({ skillId, local_quality_score: score, triage, findings, semantic }) => {
     const judged = semantic?.status === "verified" ? ` (judged ${semantic.score})` : "";
-    const reasons = (triage.reasonCodes.map((code) => REASONS[code].label).join(", ") || "pass") + judged;
+    const reasons = reasonLabels(triage) + judged;
     const error = findings.find((finding) =>
       finding.severity === "error" && !shared.has(sameFinding(finding))
     );
@@ -209,17 +222,38 @@ function semanticRows(screen: Screen, summary: Summary, queue: readonly Digest[]
   ];
 }
 
-function notReviewed(screen: Screen, summary: Summary): string[] {
-  const { discovered, completed, failed, stopState, skippedPaths, ignoredSkills } = summary;
-  const cause = stopState === "interrupted"
-    ? "the run was interrupted; --resume carries on"
-    : "past --max-skills";
+function changeRows(screen: Screen, { changes = [] }: Summary): string[] {
+  const gain = ({ before, after }: typeof changes[number]): number =>
+    before === null ? 0 : (after ?? 0) - before;
+  const rows = changes.toSorted((a, b) => gain(a) - gain(b)).slice(0, QUEUE_LENGTH).map((
+    change,
+  ) => [plain(change.skillId), describeChange(change)]);
+  return [...table(screen, [{ flexible: true }, {}], rows), ...andMore(changes.length - rows.length)];
+}
+
+/** Each pair once. */
+function catalogRows(screen: Screen, { catalogFindings }: Summary): string[] {
+  const pairs = Map.groupBy(
+    catalogFindings.filter(({ known }) => !known).sort(compareSeverity),
+    ({ rule, skillId, otherId }) => [rule, ...[skillId, otherId].sort()].join("\0"),
+  );
+  const rows = [...pairs.values()].slice(0, MOST_RULES).map((
+    [first],
+  ) => [first!.rule, plain(`${first!.skillId} and ${first!.otherId}`)]);
+  return [...table(screen, [{}, { flexible: true }], rows), ...andMore(pairs.size - rows.length)];
+}
+
+/** Where a run has few findings to act on, they are shown whole. */
+function freshFindings(screen: Screen, { baseline, changes }: Summary, queue: readonly Digest[]): string[] {
+  const findings = baseline || changes
+    ? queue.flatMap((digest) => digest.findings).sort(compareFindings)
+    : [];
   return [
-    ...stopState === "completed" ? [] : [`${plural(discovered - completed - failed, "skill")}: ${cause}`],
-    ...skippedPaths.slice(0, QUEUE_LENGTH).map(({ path, reason }) => `skipped ${path}: ${reason}`),
-    ...skippedPaths.length > QUEUE_LENGTH
-      ? [`skipped ${skippedPaths.length - QUEUE_LENGTH} more, listed by --json`]
-      : [],
-    ...ignoredSkills.length > 0 ? [`left out by the settings: ${listSome(ignoredSkills, 10)}`] : [],
-  ].flatMap((line) => wrap(line, screen.width, "  ", "    "));
+    ...findings.slice(0, QUEUE_LENGTH).flatMap((finding) => findingText(screen, finding)),
+    ...andMore(findings.length - QUEUE_LENGTH),
+  ];
+}
+
+function andMore(count: number): string[] {
+  return count > 0 ? [`  and ${groupDigits(count)} more; see --format html or sarif`] : [];
 }

@@ -1,13 +1,20 @@
+import { compareText } from "../core/collections.ts";
+import { compareFindings } from "../report/finding.ts";
 import { jsonDocument, jsonLine } from "../report/json.ts";
+import type { Baseline } from "../skill/baseline.ts";
 import type { Catalog } from "../skill/catalog.ts";
+import { describeOverrides, type FindingSettings, settingsFilter } from "../skill/options.ts";
 import { compareUrgency } from "../skill/priority.ts";
 import type { SemanticReview } from "../skill/record.ts";
+import type { Selection } from "../skill/select.ts";
 import { versionsOf } from "../skill/versions.ts";
 import type { PrivateFolder } from "../store/private_folder.ts";
 import { RecordCache } from "./cache.ts";
+import { catalogFindings } from "./catalog/findings.ts";
+import type { Traits } from "./catalog/traits.ts";
+import { scoresBefore, traitsOfOthers } from "./changes.ts";
 import { scan, type ScanOptions } from "./scan.ts";
-import type { Selection } from "../skill/select.ts";
-import { type Digest, digestOf, summarize } from "./summary.ts";
+import { type Digest, type RunFacts, summarize } from "./summary.ts";
 import type { Summary } from "./summary_schema.ts";
 
 export const RESULTS_FILE = "scan-results.jsonl";
@@ -17,12 +24,26 @@ export interface TriageOptions extends ScanOptions {
   maxSkills?: number;
   /** Imported reviews by skill id. They join a record after the cache, which holds local results only. */
   semantic: ReadonlyMap<string, SemanticReview>;
+  baseline?: Baseline;
+}
+
+/** Everything that was found out skill by skill. */
+export interface Run {
+  facts: RunFacts;
+  settings: FindingSettings;
+  /** Records as JSON, in the order of their ids. */
+  records: Map<string, string>;
+  digests: Digest[];
+  /** Also of the skills that `--changed` leaves out, since a changed skill may copy one. */
+  traits: Traits[];
+  scoresBefore: Map<string, number | null> | undefined;
 }
 
 export interface TriageResult {
   summary: Summary;
-  /** Every reviewed skill, most urgent first. */
+  /** Every reviewed skill, most urgent first, with the catalog's findings among its own. */
   queue: Digest[];
+  records: ReadonlyMap<string, string>;
 }
 
 /** Reviews the selected skills and writes the result folder. An interrupted run writes what it has. */
@@ -32,26 +53,81 @@ export async function triage(
   folder: PrivateFolder,
   options: TriageOptions,
 ): Promise<TriageResult> {
-  const versions = versionsOf(catalog.options);
+  const { snapshot, options: settings } = catalog;
+  const versions = versionsOf(settings);
   const cache = new RecordCache(folder, versions);
   const sites = selection.sites.slice(0, options.maxSkills);
-  const { records, cacheHits, interrupted } = await scan(catalog, sites, cache, options);
-
-  const lines = sites.flatMap(({ id }) => {
-    const [json, semantic] = [records.get(id), options.semantic.get(id)];
-    return json !== undefined && semantic ? jsonLine({ ...JSON.parse(json), semantic }) : json ?? [];
-  });
-  const queue = lines.map(digestOf).sort(compareUrgency);
-  const stopState = interrupted
-    ? "interrupted"
-    : sites.length < selection.sites.length
-    ? "max_skills"
-    : "completed";
-  const summary = summarize(queue, { catalog, selection, versions, cacheHits, stopState });
+  const { reviews, cacheHits, interrupted } = await scan(catalog, sites, cache, options);
+  const done = sites.flatMap(({ id }) =>
+    reviews.has(id) ? [{ id, ...reviews.get(id)!, semantic: options.semantic.get(id) }] : []
+  );
+  const before = interrupted ? undefined : selection.before;
+  const others = before && sites.length > 0 ? await traitsOfOthers(catalog, before.unchanged, options) : [];
+  const run: Run = {
+    facts: {
+      source: { origin: snapshot.origin, commit: snapshot.commit ?? null },
+      discovered: selection.sites.length,
+      cacheHits,
+      stopState: interrupted
+        ? "interrupted"
+        : sites.length < selection.sites.length
+        ? "max_skills"
+        : "completed",
+      skippedPaths: selection.skipped,
+      ignoredSkills: selection.ignored,
+      policy: settings.policy.name,
+      overrides: describeOverrides(settings),
+      versions,
+    },
+    settings,
+    records: new Map(
+      done.map((
+        { id, json, semantic },
+      ) => [id, semantic ? jsonLine({ ...JSON.parse(json), semantic }) : json]),
+    ),
+    digests: done.map(({ digest, semantic }) => Object.assign(JSON.parse(digest) as Digest, { semantic })),
+    traits: [...done.map(({ traits }) => traits), ...others].filter(Boolean).map((json) => JSON.parse(json)),
+    scoresBefore: before && await scoresBefore(catalog, sites, before, options),
+  };
+  const result = conclude(run, options.baseline);
   await folder.withLock(() => {
-    folder.write(RESULTS_FILE, lines.map((line) => `${line}\n`));
-    folder.write(SUMMARY_FILE, jsonDocument(summary));
+    writeResults(folder, result);
     cache.fold();
   });
-  return { summary, queue };
+  return result;
+}
+
+/** Adds what needs all the skills at once. */
+export function conclude(run: Run, baseline: Baseline | undefined): TriageResult {
+  const filter = settingsFilter(run.settings);
+  const mark: Baseline["mark"] = (finding) => baseline?.mark(finding) ?? finding;
+  const shared = catalogFindings(run.traits.toSorted((a, b) => compareText(a.id, b.id)))
+    .flatMap((finding) => run.records.has(finding.skillId) && filter(finding.skillId, finding) || []).map(
+      mark,
+    );
+  const sharedBySkill = Map.groupBy(shared, ({ skillId }) => skillId);
+  const queue = run.digests.map((digest) => {
+    const [own, more] = [
+      baseline ? digest.findings.map(mark) : digest.findings,
+      sharedBySkill.get(digest.skillId),
+    ];
+    return { ...digest, findings: more ? [...own, ...more].sort(compareFindings) : own };
+  }).sort(compareUrgency);
+  const changes = run.scoresBefore &&
+    run.digests.map(({ skillId, local_quality_score: after }) => ({
+      skillId,
+      before: run.scoresBefore!.get(skillId) ?? null,
+      after,
+    }));
+  const summary = summarize(queue, run.facts, {
+    catalogFindings: shared,
+    changes,
+    hasBaseline: baseline !== undefined,
+  });
+  return { summary, queue, records: run.records };
+}
+
+export function writeResults(folder: PrivateFolder, { records, summary }: TriageResult): void {
+  folder.write(RESULTS_FILE, [...records.values()].map((line) => `${line}\n`));
+  folder.write(SUMMARY_FILE, jsonDocument(summary));
 }

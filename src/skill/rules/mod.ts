@@ -1,6 +1,7 @@
 import { BUNDLE_FOLDERS } from "../discover.ts";
 import { SECURITY_RULES } from "../security/rules.ts";
 import * as body from "./body.ts";
+import { CATALOG_RULES } from "./catalog.ts";
 import * as description from "./description.ts";
 import * as frontMatter from "./front_matter.ts";
 import * as keys from "./keys.ts";
@@ -54,4 +55,5 @@ export const BUILT_IN_RULES: readonly RuleInfo[] = [
   ...VALIDATION_RULES,
   layout.unreadableSkill,
   ...ADVISORY_RULES,
+  ...CATALOG_RULES,
 ];

@@ -62,7 +62,7 @@ const IN_BOTH: Signature[] = [
       "warning",
       "reads a file that may hold credentials",
       r`\.env|\.npmrc`,
-      r`\b(?:cat|less|head|tail) [^|;&>]{0,60}?${CREDENTIALS}`,
+      r`\b(?:cat|less|head|tail) [^|;&>]{0,60}?(?=\.env|\.npmrc)${CREDENTIALS}`,
     ],
   ),
   ...group(

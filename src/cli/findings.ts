@@ -1,0 +1,28 @@
+// What `review`, `triage`, `assess` and `coherence` share: the formats for CI, and baselines.
+import { annotations, type CiReport, counts, sarif } from "../report/ci.ts";
+import type { Finding } from "../report/finding.ts";
+import { plural } from "../text/strings.ts";
+import { printNotice } from "./console.ts";
+import { type ExitCode, gateExit, type GateFlags } from "./exit.ts";
+import type { BaselineFlags } from "./options.ts";
+import { type Renderers, writeReport } from "./output.ts";
+
+export function ciRenderers(report: () => CiReport): Renderers<"sarif" | "github"> {
+  return { sarif: () => sarif(report()), github: () => annotations(report()) };
+}
+
+/** Writing a baseline accepts every finding in it, so then only what was not checked counts. */
+export async function gateFindings(
+  flags: GateFlags & BaselineFlags,
+  { findings, complete }: Pick<CiReport, "findings" | "complete">,
+): Promise<ExitCode> {
+  let open: readonly Finding[] = findings.filter(counts);
+  if (flags.writeBaseline !== undefined) {
+    const { Baseline, baselineText } = await import("../skill/baseline.ts");
+    writeReport(flags.writeBaseline, baselineText(findings));
+    printNotice(`${flags.writeBaseline} now holds ${plural(findings.length, "finding")}`);
+    const written = new Baseline(findings);
+    open = findings.map((finding) => written.mark(finding)).filter(counts);
+  }
+  return gateExit(flags, open.map(({ severity }) => severity), complete ? [] : ["error"]);
+}

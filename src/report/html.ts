@@ -1,0 +1,65 @@
+// One self-contained page. Its policy lets nothing load, and nothing run but its own script.
+import { createHash } from "node:crypto";
+import { redact } from "../text/secrets.ts";
+import style from "./page.css" with { type: "text" };
+import { plain } from "./terminal.ts";
+
+/** Also right for XML. */
+export function htmlText(text: string): string {
+  return plain(redact(text)).toWellFormed().replace(/[\uFFFE\uFFFF]/g, "\uFFFD").replace(
+    /[&<>"']/g,
+    (char) => `&#${char.charCodeAt(0)};`,
+  );
+}
+
+/** Cells are text. */
+export function htmlTable(
+  header: readonly string[],
+  rows: readonly (readonly string[])[],
+  classOf?: (row: readonly string[]) => string,
+): string {
+  const cells = (tag: string, row: readonly string[]): string =>
+    row.map((cell) => `<${tag}>${htmlText(cell)}</${tag}>`).join("");
+  const body = rows.map((row) => `<tr${classOf ? ` class="${classOf(row)}"` : ""}>${cells("td", row)}</tr>\n`)
+    .join("");
+  return `<div class="card"><table><thead><tr>${
+    cells("th", header)
+  }</tr></thead><tbody>\n${body}</tbody></table></div>`;
+}
+
+export function htmlList(items: readonly string[]): string {
+  return items.length === 0
+    ? ""
+    : `<ul class="muted">${items.map((item) => `<li>${htmlText(item)}</li>`).join("")}</ul>`;
+}
+
+/** `run` is sent as its own source, so it may use nothing from outside itself. */
+export function htmlPage<Data>(
+  title: string,
+  body: string,
+  script?: { run: (data: Data) => void; data: Data },
+): string {
+  const code = script && `(${script.run})(JSON.parse(document.getElementById("data").textContent))`;
+  const allow = (text: string): string => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
+  const policy = `default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src ${
+    allow(style)
+  }${code ? `; script-src ${allow(code)}` : ""}`;
+  const json = script && JSON.stringify(script.data).replaceAll("<", "\\u003c");
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">
+<title>${htmlText(title)}</title>
+<style>${style}</style>
+</head>
+<body>
+<main>
+${body}
+</main>
+${code ? `<script type="application/json" id="data">${json}</script>\n<script>${code}</script>\n` : ""}</body>
+</html>
+`;
+}
