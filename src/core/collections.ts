@@ -32,6 +32,19 @@ export function lazy<T>(compute: () => T): () => T {
   return (): T => (result ??= { value: compute() }).value;
 }
 
+const MOST_REMEMBERED = 500;
+
+/** Remembers the results for the first few hundred arguments. */
+export function remembered<A, R>(compute: (argument: A) => R): (argument: A) => R {
+  const results = new Map<A, R>();
+  return (argument: A): R => {
+    if (results.has(argument)) return results.get(argument)!;
+    const result = compute(argument);
+    if (results.size < MOST_REMEMBERED) results.set(argument, result);
+    return result;
+  };
+}
+
 /** Maps with at most `limit` calls open at once. After a failure no new call starts. */
 export async function mapConcurrently<T, R>(
   items: readonly T[],

@@ -6,6 +6,11 @@ import { gitError, spawnGit } from "./run.ts";
 export type Blob = { size: number; bytes?: Uint8Array } | undefined;
 
 const NEWLINE = 10;
+/** In SHA-1 and in SHA-256. */
+const EMPTY_BLOBS = new Set([
+  "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
+  "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
+]);
 
 /** Reads any number of blobs through one `git cat-file`. Requests are pipelined and answered in order. */
 export class BlobReader {
@@ -26,11 +31,15 @@ export class BlobReader {
   /** Keeps no blob past `maxEach` bytes, nor past `maxTotal` for all together. */
   read(oids: readonly string[], maxEach: number, maxTotal: number): Promise<Blob[]> {
     // If Git has gone, reading its answer reports why.
-    this.#input.write(encodeUtf8(oids.map((oid) => `${oid}\n`).join(""))).catch(() => {});
+    this.#input.write(encodeUtf8(oids.map((oid) => EMPTY_BLOBS.has(oid) ? "" : `${oid}\n`).join(""))).catch(
+      () => {},
+    );
     const answers = this.#queue.then(async () => {
       const blobs: Blob[] = [];
-      for (const _ of oids) {
-        const blob = await this.#readBlob(Math.min(maxEach, maxTotal));
+      for (const oid of oids) {
+        const blob = EMPTY_BLOBS.has(oid)
+          ? { size: 0, bytes: new Uint8Array() }
+          : await this.#readBlob(Math.min(maxEach, maxTotal));
         maxTotal -= blob?.bytes?.length ?? 0;
         blobs.push(blob);
       }

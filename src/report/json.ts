@@ -1,8 +1,11 @@
 // JSON leaves these as they are, but a terminal or a CI log would act on them.
-const ACTIVE_TEXT = /[\u007F-\u009F\u061C\u200E\u200F\u2028-\u202E\u2066-\u2069]|(?<=#)#(?=(?:vso)?\[)/g;
+const ACTIVE_TEXT = /[\u007F-\u009F\u061C\u200E\u200F\u2028-\u202E\u2066-\u2069]/g;
 
 function inert(json: string): string {
-  return json.replace(ACTIVE_TEXT, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  const safe = json.replace(ACTIVE_TEXT, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return safe.includes("##[") || safe.includes("##vso[")
+    ? safe.replace(/(?<=#)#(?=(?:vso)?\[)/g, "\\u0023")
+    : safe;
 }
 
 export function jsonDocument(value: unknown): string {

@@ -2,6 +2,7 @@
 import { sum } from "../core/collections.ts";
 import { Interrupted } from "../core/errors.ts";
 import { WorkerClient, type WorkerName } from "../core/workers.ts";
+import { prefetched } from "../snapshot/prefetch.ts";
 import { treeSourceOf } from "../snapshot/tree.ts";
 import type { Catalog } from "./catalog.ts";
 import type { SkillSite } from "./discover.ts";
@@ -21,7 +22,7 @@ export interface PoolWork<Setup, Reply> {
   onBatch(replies: { skill: FrozenSkill; reply: Reply }[]): void;
 }
 
-const BATCH_SKILLS = 24;
+const BATCH_SKILLS = 32;
 const BATCH_BYTES = 4 << 20;
 /** While a worker has one batch, its next is read. */
 const BATCHES_IN_FLIGHT = 2;
@@ -42,20 +43,25 @@ export async function runPool<Setup, Reply>(
     for (const worker of workers) worker.stop(new Interrupted());
   };
 
-  const freezeBatch = async (): Promise<FrozenSkill[]> => {
-    const skills: FrozenSkill[] = [];
-    for (let bytes = 0; queue.length > 0 && skills.length < BATCH_SKILLS && bytes < BATCH_BYTES;) {
-      const skill = await freezeSkill(snapshot, queue.pop()!, options.allFiles);
-      if (work.settle?.(skill)) continue;
-      skills.push(skill);
-      bytes += sum([...skill.files, ...skill.outside].map((file) => file.bytes.length));
-    }
-    return skills;
-  };
   const feed = async (worker: typeof workers[number]): Promise<void> => {
-    for (let skills = await freezeBatch(); skills.length > 0; skills = await freezeBatch()) {
+    const send = async (skills: FrozenSkill[]): Promise<void> => {
       const replies = await worker.call({ skills });
       work.onBatch(skills.map((skill, index) => ({ skill, reply: replies[index]! })));
+    };
+    while (queue.length > 0) {
+      const batch = queue.splice(-BATCH_SKILLS).reverse();
+      const source = await prefetched(snapshot, batch.flatMap(({ entries }) => entries));
+      let [skills, bytes]: [FrozenSkill[], number] = [[], 0];
+      for (const site of batch) {
+        const skill = await freezeSkill(source, site, options.allFiles);
+        if (work.settle?.(skill)) continue;
+        skills.push(skill);
+        bytes += sum([...skill.files, ...skill.outside].map((file) => file.bytes.length));
+        if (bytes < BATCH_BYTES) continue;
+        await send(skills);
+        [skills, bytes] = [[], 0];
+      }
+      if (skills.length > 0) await send(skills);
     }
   };
 

@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import { isNotFound, systemReason, UserError } from "../core/errors.ts";
 import { encodeUtf8 } from "../text/decode.ts";
 
-export type Content = string | Uint8Array | Iterable<string>;
+export type Content = string | Uint8Array | Iterable<Uint8Array>;
 
 export interface WriteOptions {
   mode?: number;
@@ -13,7 +13,7 @@ export interface WriteOptions {
 }
 
 const TEMPORARY_PREFIX = ".skillrev-tmp-";
-const FLUSH_LENGTH = 1 << 20;
+const FLUSH_LENGTH = 1 << 18;
 
 /** Readers see the old file or the new one, never a part. A symlink at `path` is replaced, not followed. */
 export function writeAtomic(path: string, content: Content, options: WriteOptions = {}): void {
@@ -49,14 +49,17 @@ export function writeContent(sink: { writeSync(bytes: Uint8Array): number }, con
     for (let written = 0; written < content.length;) written += sink.writeSync(content.subarray(written));
     return;
   }
-  let pending = "";
+  const pending = new Uint8Array(FLUSH_LENGTH);
+  let length = 0;
   for (const part of content) {
-    pending += part;
-    if (pending.length < FLUSH_LENGTH) continue;
-    writeContent(sink, pending);
-    pending = "";
+    if (length + part.length > FLUSH_LENGTH) {
+      writeContent(sink, pending.subarray(0, length));
+      length = 0;
+    }
+    if (part.length > FLUSH_LENGTH) writeContent(sink, part);
+    else pending.set(part, (length += part.length) - part.length);
   }
-  writeContent(sink, pending);
+  writeContent(sink, pending.subarray(0, length));
 }
 
 /** Describes the entry itself, never a symlink's target. Undefined if there is none. */

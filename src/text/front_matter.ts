@@ -1,5 +1,6 @@
 import { isRecord } from "../core/collections.ts";
 import { encodeUtf8 } from "./decode.ts";
+import { readSimpleYaml } from "./simple_yaml.ts";
 import { formatBytes, squeeze } from "./strings.ts";
 import { describeValue, parseYaml, type YamlProblem, type YamlSpan } from "./yaml.ts";
 
@@ -81,7 +82,7 @@ function readFields(lines: readonly string[], offset: number): Omit<FrontMatter,
       problem: { kind: "unsafe", message, hint: "Move the bulk to the body", line: 1 },
     };
   }
-  const parsed = parseFields(text, offset);
+  const parsed = readSimpleYaml(lines, offset) ?? parseFields(text, offset);
   if (parsed instanceof Map) return { fields: parsed };
   return { fields: parsed.kind === "syntax" ? recoverFields(lines, offset) : new Map(), problem: parsed };
 }

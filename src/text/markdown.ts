@@ -188,7 +188,9 @@ function openingFence(content: string): string | undefined {
 }
 
 function isThematicBreak(content: string): boolean {
-  return THEMATIC_BREAK.test(content) && isOneMark(content.replace(/[ \t]/g, ""));
+  const first = content[0];
+  return (first === "-" || first === "*" || first === "_") && THEMATIC_BREAK.test(content) &&
+    isOneMark(content.replace(/[ \t]/g, ""));
 }
 
 function isOneMark(text: string): boolean {

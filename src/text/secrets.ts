@@ -21,6 +21,10 @@ const ISSUED_TOKENS = [
   "hooks\\.slack\\.com/services/T\\w{8,20}/B\\w{8,20}/\\w{20,40}",
 ];
 const ISSUED_TOKEN = new RegExp(`\\b(?:${ISSUED_TOKENS.join("|")})`, "g");
+/** Every such token that is reported holds one of these. */
+export const TOKEN_CUES =
+  "akia asia ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xox sk- k_live_ whsec_ aiza ya29. npm_ hf_ gsk_ dop_v1_ shpat_ pypi-ag sg. hooks.slack"
+    .split(" ");
 const URL_PASSWORD = /(:\/\/[^\s:/@]{0,100}:)([^\s/@]{3,200})(?=@)/g;
 const LABELLED_VALUE =
   /((?:secret|token|passw(?:or)?d|(?:api|access|private|account)[-_ ]?key|_(?:pass|pwd|key)\b)\w{0,20}\\?["'`]?[ \t]{0,8}(?::=|=>|[:=])[ \t]{0,8}\\?["'`]?|(?:\b(?:Bearer|Basic)|--(?:token|password|secret|api-key)|\bpassword is|_secret_access_key)[ \t]{1,8}["']?)([\w+/~.!@#%^&*=-]{8,2000})/gi;
@@ -66,13 +70,15 @@ export function redactValues<T>(value: T): T {
   return JSON.parse(JSON.stringify(value), (_, item) => typeof item === "string" ? redact(item) : item);
 }
 
-/** The offsets of what is very likely a real credential: far fewer than `redact` hides. */
-export function issuedSecretsIn(text: string): number[] {
-  const tokens = [...text.matchAll(ISSUED_TOKEN)].filter(([token]) =>
+/** Whether a line has what is very likely a real token: far fewer than `redact` hides. */
+export function hasIssuedToken(line: string): boolean {
+  return line.match(ISSUED_TOKEN)?.some((token) =>
     /\d/.test(token) && /[A-Z]/.test(token) && !SAMPLE_TOKEN.test(token)
-  );
-  const keys = text.includes("PRIVATE KEY") ? [...text.matchAll(KEY_WITH_MATERIAL)] : [];
-  return [...tokens, ...keys].map(({ index }) => index);
+  ) ?? false;
+}
+
+export function privateKeysIn(text: string): number[] {
+  return [...text.matchAll(KEY_WITH_MATERIAL)].map(({ index }) => index);
 }
 
 /** Reviewed text for a message. It is redacted before it is cut, because half a secret no longer matches. */

@@ -1,64 +1,39 @@
-// Finished records, for --resume. Each batch is saved as its own file while the run goes on, so a
+// Finished reviews, for --resume. Each batch is saved as its own file while the run goes on, so a
 // killed run loses only what was in flight; a finished run folds them into one file.
 import { below } from "../core/paths.ts";
 import type { SkillSite } from "../skill/discover.ts";
 import type { FrozenSkill } from "../skill/freeze.ts";
 import type { Versions } from "../skill/record.ts";
-import type { PathKind, Tree } from "../snapshot/tree.ts";
+import type { Tree } from "../snapshot/tree.ts";
 import { sha256 } from "../store/hash.ts";
 import type { PrivateFolder } from "../store/private_folder.ts";
-import { decodeLossy } from "../text/decode.ts";
-
-/** All as JSON. */
-export interface Stored {
-  /** The record, as a line of `scan-results.jsonl`. */
-  json: string;
-  digest: string;
-  /** Empty for an unreadable skill. */
-  traits: string;
-}
-
-export interface Reviewed extends Stored {
-  /** Every path that the review looked for, with what it found there. Links can leave a skill. */
-  probes: [path: string, kind: PathKind][];
-  /** Whether the same input is sure to give the same record. */
-  cacheable: boolean;
-}
+import { decodeLossy, encodeUtf8 } from "../text/decode.ts";
+import { isIntact, NEWLINE, type Packed, probesOf, TAB } from "./packed.ts";
 
 const FOLDER = "cache";
 const FOLDED = "records.v2";
 const BATCH_ENDING = ".batch.v2";
 
-/** The fields of a line. Tabs separate them, which JSON never holds. */
-type Fields = [
-  checksum: string,
-  key: string,
-  id: string,
-  probes: string,
-  digest: string,
-  traits: string,
-  json: string,
-];
+/** A line of the cache: the key, a tab, the id as JSON, a tab, and the packed review. */
+interface Line {
+  label: Uint8Array;
+  packed: Packed;
+}
 
 export class RecordCache {
   readonly #folder: PrivateFolder;
   readonly #salt: string;
   readonly #batchFiles: string[];
-  readonly #linesByKey = new Map<string, string>();
+  readonly #byKey = new Map<string, Line & { id: string }>();
   /** One line for each skill is carried over, so that the cache does not grow with every edit. */
-  readonly #latestById = new Map<string, string>();
+  readonly #latestById = new Map<string, Line>();
 
   constructor(folder: PrivateFolder, versions: Versions) {
     this.#folder = folder;
     this.#salt = JSON.stringify(versions);
     this.#batchFiles = folder.list(FOLDER).filter((name) => name.endsWith(BATCH_ENDING));
     for (const name of [FOLDED, ...this.#batchFiles]) {
-      for (const line of decodeLossy(folder.read(`${FOLDER}/${name}`) ?? new Uint8Array()).split("\n")) {
-        const [, key, id] = line.split("\t", 3);
-        if (key === undefined || id === undefined) continue;
-        this.#linesByKey.set(key, line);
-        this.#latestById.set(id, line);
-      }
+      this.#load(folder.read(`${FOLDER}/${name}`) ?? new Uint8Array());
     }
   }
 
@@ -72,42 +47,48 @@ export class RecordCache {
     return sha256(JSON.stringify([this.#salt, skill.id, skill.folder, skill.nested, files]));
   }
 
-  /** The stored record, if it is whole and every path that it looked for is as it was. */
-  find(key: string, tree: Tree): Stored | undefined {
-    const line = this.#linesByKey.get(key);
-    if (line === undefined) return undefined;
-    const [checksum, , id, probes, digest, traits, json] = line.split("\t") as Fields;
-    if (checksum !== sha256(line.slice(checksum.length + 1))) return undefined;
-    if ((JSON.parse(probes) as Reviewed["probes"]).some(([path, kind]) => tree(path) !== kind)) {
-      return undefined;
-    }
-    this.#latestById.set(id, line);
-    return { json, digest, traits };
+  /** The stored review, if it is whole and every path that it looked for is as it was. */
+  find(key: string, tree: Tree): Packed | undefined {
+    const line = this.#byKey.get(key);
+    if (
+      !line || !isIntact(line.packed) || probesOf(line.packed).some(([path, kind]) => tree(path) !== kind)
+    ) return undefined;
+    this.#latestById.set(line.id, line);
+    return line.packed;
   }
 
-  save(entries: readonly { id: string; key: string; reviewed: Reviewed }[]): void {
-    const lines = entries.filter(({ reviewed }) => reviewed.cacheable).map(({ id, key, reviewed }) => {
-      const payload = [
-        key,
-        JSON.stringify(id),
-        JSON.stringify(reviewed.probes),
-        reviewed.digest,
-        reviewed.traits,
-        reviewed.json,
-      ].join("\t");
-      const line = `${sha256(payload)}\t${payload}`;
+  save(entries: readonly { id: string; key: string; packed: Packed }[]): void {
+    const lines = entries.map(({ id, key, packed }) => {
+      const line = { label: encodeUtf8(`${key}\t${JSON.stringify(id)}\t`), packed };
       this.#latestById.set(JSON.stringify(id), line);
-      return `${line}\n`;
+      return line;
     });
     const name = `${Date.now()}-${crypto.randomUUID()}${BATCH_ENDING}`;
-    this.#folder.write(`${FOLDER}/${name}`, lines);
+    this.#write(name, lines);
     this.#batchFiles.push(name);
   }
 
   fold(): void {
     if (this.#batchFiles.length === 0) return;
-    this.#folder.write(`${FOLDER}/${FOLDED}`, [...this.#latestById.values()].map((line) => `${line}\n`));
+    this.#write(FOLDED, [...this.#latestById.values()]);
     for (const name of this.#batchFiles) this.#folder.remove(`${FOLDER}/${name}`);
     this.#folder.removeLeftovers(FOLDER);
+  }
+
+  #write(name: string, lines: readonly Line[]): void {
+    this.#folder.write(`${FOLDER}/${name}`, lines.flatMap(({ label, packed }) => [label, packed]));
+  }
+
+  #load(bytes: Uint8Array): void {
+    for (let start = 0, end; (end = bytes.indexOf(NEWLINE, start) + 1) > 0; start = end) {
+      const whole = bytes.subarray(start, end);
+      const split = whole.indexOf(TAB, whole.indexOf(TAB) + 1) + 1;
+      if (split === 0) continue;
+      const label = whole.subarray(0, split);
+      const [key = "", id = ""] = decodeLossy(label).split("\t");
+      const line = { id, label, packed: whole.subarray(split) };
+      this.#byKey.set(key, line);
+      this.#latestById.set(id, line);
+    }
   }
 }

@@ -5,17 +5,19 @@ import type { SkillSite } from "../skill/discover.ts";
 import { type PoolLimits, runPool } from "../skill/pool.ts";
 import type { Selection } from "../skill/select.ts";
 import { openGitSnapshot } from "../snapshot/git_snapshot.ts";
-import type { Reviewed } from "./cache.ts";
-import type { Job } from "./scan.ts";
+import type { Traits } from "./catalog/traits.ts";
+import { unpack } from "./packed.ts";
+import type { Job, Reviewed } from "./scan.ts";
 
-async function collect(
+/** By folder. */
+async function collect<Reply>(
   catalog: Catalog,
   sites: readonly SkillSite[],
   limits: PoolLimits,
   setup: Job,
-): Promise<Map<string, Reviewed>> {
-  const found = new Map<string, Reviewed>();
-  await runPool<Job, Reviewed>(catalog, sites, limits, {
+): Promise<Map<string, Reply>> {
+  const found = new Map<string, Reply>();
+  await runPool<Job, Reply>(catalog, sites, limits, {
     worker: "triage",
     setup,
     onBatch: (replies) => replies.forEach(({ skill, reply }) => found.set(skill.folder, reply)),
@@ -32,17 +34,15 @@ export async function scoresBefore(
 ): Promise<Map<string, number | null>> {
   const snapshot = await openGitSnapshot(catalog.snapshot.root, before.commit);
   try {
-    const reviews = await collect(
+    const reviews = await collect<Reviewed>(
       { ...catalog, snapshot },
       sites.flatMap(({ folder }) => before.sites.get(folder) ?? []),
       limits,
       "review",
     );
-    return new Map(
-      sites.map((
-        { id, folder },
-      ) => [id, JSON.parse(reviews.get(folder)?.digest ?? "{}").local_quality_score ?? null]),
-    );
+    const scoreOf = (review: Reviewed | undefined): number | null =>
+      review ? unpack(review.packed).digest.local_quality_score : null;
+    return new Map(sites.map(({ id, folder }) => [id, scoreOf(reviews.get(folder))]));
   } finally {
     await snapshot.close();
   }
@@ -53,10 +53,10 @@ export async function traitsOfOthers(
   catalog: Catalog,
   sites: readonly SkillSite[],
   limits: PoolLimits,
-): Promise<string[]> {
+): Promise<(Traits | undefined)[]> {
   const bare = sites.map((site) => ({
     ...site,
     entries: site.entries.filter(({ path }) => path === childOf(site.folder, site.entryName)),
   }));
-  return [...(await collect(catalog, bare, limits, "traits")).values()].map(({ traits }) => traits);
+  return [...(await collect<Traits | undefined>(catalog, bare, limits, "traits")).values()];
 }

@@ -1,13 +1,21 @@
+import { lazy } from "../core/collections.ts";
 import { Interrupted } from "../core/errors.ts";
 import type { Catalog } from "../skill/catalog.ts";
 import type { SkillSite } from "../skill/discover.ts";
 import type { FrozenSkill } from "../skill/freeze.ts";
 import { type PoolLimits, runPool } from "../skill/pool.ts";
 import { buildTree, treeSourceOf } from "../snapshot/tree.ts";
-import type { RecordCache, Reviewed, Stored } from "./cache.ts";
+import type { RecordCache } from "./cache.ts";
+import { type Packed, unpack } from "./packed.ts";
 
 /** What a worker is to do with each skill. */
 export type Job = "review" | "traits";
+
+export interface Reviewed {
+  packed: Packed;
+  /** Whether the same input is sure to give the same record. */
+  cacheable: boolean;
+}
 
 export interface ScanOptions extends PoolLimits {
   resume: boolean;
@@ -16,7 +24,7 @@ export interface ScanOptions extends PoolLimits {
 
 export interface ScanResult {
   /** By skill id. */
-  reviews: Map<string, Stored>;
+  reviews: Map<string, ReturnType<typeof unpack>>;
   cacheHits: number;
   interrupted: boolean;
 }
@@ -28,14 +36,14 @@ export async function scan(
   options: ScanOptions,
 ): Promise<ScanResult> {
   const result: ScanResult = { reviews: new Map(), cacheHits: 0, interrupted: false };
-  const tree = buildTree(treeSourceOf(catalog.snapshot));
+  const tree = lazy(() => buildTree(treeSourceOf(catalog.snapshot)));
   const keys = new Map<string, string>();
-  const finish = (id: string, stored: Stored): void =>
-    options.onProgress(result.reviews.set(id, stored).size);
+  const finish = (id: string, packed: Packed): void =>
+    options.onProgress(result.reviews.set(id, unpack(packed)).size);
   const reuse = (skill: SkillSite | FrozenSkill): boolean => {
     const key = cache.keyOf(skill);
     keys.set(skill.id, key);
-    const stored = options.resume ? cache.find(key, tree) : undefined;
+    const stored = options.resume ? cache.find(key, (path) => tree()(path)) : undefined;
     if (!stored) return false;
     result.cacheHits++;
     finish(skill.id, stored);
@@ -49,8 +57,11 @@ export async function scan(
       setup: "review",
       settle: onDisk ? reuse : undefined,
       onBatch(replies): void {
-        cache.save(replies.map(({ skill: { id }, reply }) => ({ id, key: keys.get(id)!, reviewed: reply })));
-        for (const { skill, reply } of replies) finish(skill.id, reply);
+        const lasting = replies.filter(({ reply }) => reply.cacheable);
+        cache.save(
+          lasting.map(({ skill: { id }, reply: { packed } }) => ({ id, key: keys.get(id)!, packed })),
+        );
+        for (const { skill, reply } of replies) finish(skill.id, reply.packed);
       },
     });
   } catch (error) {

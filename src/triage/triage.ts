@@ -9,6 +9,7 @@ import type { SemanticReview } from "../skill/record.ts";
 import type { Selection } from "../skill/select.ts";
 import { versionsOf } from "../skill/versions.ts";
 import type { PrivateFolder } from "../store/private_folder.ts";
+import { decodeLossy, encodeUtf8 } from "../text/decode.ts";
 import { RecordCache } from "./cache.ts";
 import { catalogFindings } from "./catalog/findings.ts";
 import type { Traits } from "./catalog/traits.ts";
@@ -31,8 +32,8 @@ export interface TriageOptions extends ScanOptions {
 export interface Run {
   facts: RunFacts;
   settings: FindingSettings;
-  /** Records as JSON, in the order of their ids. */
-  records: Map<string, string>;
+  /** The lines of `scan-results.jsonl`, in the order of their ids. */
+  records: Map<string, Uint8Array>;
   digests: Digest[];
   /** Also of the skills that `--changed` leaves out, since a changed skill may copy one. */
   traits: Traits[];
@@ -43,7 +44,7 @@ export interface TriageResult {
   summary: Summary;
   /** Every reviewed skill, most urgent first, with the catalog's findings among its own. */
   queue: Digest[];
-  records: ReadonlyMap<string, string>;
+  records: ReadonlyMap<string, Uint8Array>;
 }
 
 /** Reviews the selected skills and writes the result folder. An interrupted run writes what it has. */
@@ -82,11 +83,14 @@ export async function triage(
     settings,
     records: new Map(
       done.map((
-        { id, json, semantic },
-      ) => [id, semantic ? jsonLine({ ...JSON.parse(json), semantic }) : json]),
+        { id, record, semantic },
+      ) => [
+        id,
+        semantic ? encodeUtf8(`${jsonLine({ ...JSON.parse(decodeLossy(record)), semantic })}\n`) : record,
+      ]),
     ),
-    digests: done.map(({ digest, semantic }) => Object.assign(JSON.parse(digest) as Digest, { semantic })),
-    traits: [...done.map(({ traits }) => traits), ...others].filter(Boolean).map((json) => JSON.parse(json)),
+    digests: done.map(({ digest, semantic }) => Object.assign(digest, { semantic })),
+    traits: [...done.map(({ traits }) => traits), ...others].flatMap((traits) => traits ?? []),
     scoresBefore: before && await scoresBefore(catalog, sites, before, options),
   };
   const result = conclude(run, options.baseline);
@@ -128,6 +132,6 @@ export function conclude(run: Run, baseline: Baseline | undefined): TriageResult
 }
 
 export function writeResults(folder: PrivateFolder, { records, summary }: TriageResult): void {
-  folder.write(RESULTS_FILE, [...records.values()].map((line) => `${line}\n`));
+  folder.write(RESULTS_FILE, records.values());
   folder.write(SUMMARY_FILE, jsonDocument(summary));
 }

@@ -1,35 +1,23 @@
 import { jsonLine } from "../report/json.ts";
 import { serveSkills } from "../skill/pool_worker.ts";
 import { Reviewer } from "../skill/review.ts";
-import { parseSkill, type Skill } from "../skill/skill.ts";
+import { parseSkill } from "../skill/skill.ts";
 import type { PathKind } from "../snapshot/tree.ts";
-import type { Reviewed } from "./cache.ts";
-import { traitsOf } from "./catalog/traits.ts";
-import type { Job } from "./scan.ts";
+import { type Traits, traitsOf } from "./catalog/traits.ts";
+import { pack } from "./packed.ts";
+import type { Job, Reviewed } from "./scan.ts";
 import { digestOf } from "./summary.ts";
 
-serveSkills<Job, Reviewed>((options, tree, job) => {
+serveSkills<Job, Reviewed | Traits | undefined>((options, tree, job) => {
   const reviewer = new Reviewer(options);
   return (frozen) => {
-    const traits = (skill: Skill | undefined): string => skill ? jsonLine(traitsOf(frozen.id, skill)) : "";
     if (job === "traits") {
       const skill = parseSkill(frozen, tree);
-      return {
-        json: "",
-        digest: "",
-        traits: traits(Array.isArray(skill) ? undefined : skill),
-        probes: [],
-        cacheable: false,
-      };
+      return Array.isArray(skill) ? undefined : traitsOf(frozen.id, skill);
     }
     const probes = new Map<string, PathKind>();
     const { record, skill } = reviewer.review(frozen, (path) => probes.set(path, tree(path)).get(path)!);
-    return {
-      json: jsonLine(record),
-      digest: jsonLine(digestOf(record)),
-      traits: traits(skill),
-      probes: [...probes],
-      cacheable: !frozen.transient,
-    };
+    const outline = { digest: digestOf(record), traits: skill && traitsOf(frozen.id, skill) };
+    return { packed: pack([...probes], outline, jsonLine(record)), cacheable: !frozen.transient };
   };
 });

@@ -1,9 +1,9 @@
-import { sum } from "../../core/collections.ts";
 import { type CodeBlock, isProse, type Line } from "../../text/markdown.ts";
 import { entryLinks } from "../links.ts";
 import { ownMentions } from "../mentions.ts";
 import { perSkill } from "../skill.ts";
 import { isEnglish, opensInstruction } from "./lexicon.ts";
+import { MARK, marksOf } from "./line_marks.ts";
 
 /** The body's lines, sorted by what they do for a reader. A line that repeats counts once, then as a repeat. */
 export interface BodyProfile {
@@ -47,113 +47,125 @@ export interface Pointer {
   exists: boolean;
 }
 
-const FILLER =
-  /\b(?:you are an? |as an? (?:expert|senior)|(?:it is|it's) (?:important|essential|crucial|worth)|is an? (?:popular|powerful|widely|modern|comprehensive)|this skill (?:provides|helps|enables|is designed|covers|allows)|best practices|keep in mind|remember that|in order to|cutting-edge|world-class|state-of-the-art|comprehensive|seamless|high[- ]quality|carefully|thoroughly|as (?:needed|appropriate)|do your best)/g;
-const UNFINISHED = /\b(?:lorem ipsum|coming soon|to be (?:written|added|determined)|tbd\b|todo:|goes here)/g;
-const CHECK =
-  /\b(?:verif(?:y|ies|ication)|validat(?:e|es|ion)|confirm|make sure|check (?:that|whether|if|the|for)|checklist|checkpoint|dry[- ]run|(?:should|must) (?:show|print|return|pass|match)|expected (?:output|result)|run (?:the )?tests?|until)\b/g;
-const RECOVERY =
-  /\bif\b[^.\n]{0,80}?\b(?:fails?|failed|errors?|missing|not found|cannot|does not|doesn't|invalid|differs?)\b|\b(?:troubleshoot|roll ?back|retry|re-?run|fall ?back|revert|otherwise|on failure)/g;
-const RISK =
-  /\b(?:delet(?:e|es|ing)|drop table|destroy|overwrit(?:e|es|ing)|force[- ]push|migrat(?:e|ion)|deploy|irreversible)\b/g;
-const CONDITION = /\b(?:if|unless|only (?:when|after)|before (?:proceeding|continuing))\b/g;
-const BACKGROUND =
-  /\b(?:overview|purpose|introduction|best practices|capabilities|why|what is|benefits|key (?:features|concepts)|core (?:principles|concepts|responsibilities)|philosophy|summary|conclusion|tips|traits|knowledge base)\b/i;
 const SHELL_LANGUAGE = /^(?:(?:ba|z)?sh|shell|console|powershell)$/;
 /** Many words with none to join them are a heap of keywords. */
 const HEAP = /^(?:[\w-]+:? ?,? ){7,}[\w-]+\.?$/;
-const JOINT = /\b(?:the|an?|and|or|to|of|in|on|for|with|is|are|it|that)\b/i;
 const STEP_TITLE = /^(?:#+ |\*\*)\W{0,4}(?:(?:step|phase|stage) \d|\d+[.):] )/i;
-const FIRST_WORD = /^(?:\[[ x]\] )?[^\p{L}`]{0,6}([\p{L}']+)/u;
+const FIRST_WORD = /^(?:\[[ x]\] )?[^A-Za-z\xc0-\u1fff\u2e80-\ud7ff`]{0,6}([A-Za-z'\xc0-\u024f]+)/;
+const SAMPLE_LENGTH = 3000;
 const SHORTEST_REPEAT = 30;
 const LONGEST_FRAGMENT = 90;
 
 export const profileBody = perSkill((skill): BodyProfile => {
-  const { prose, repeats } = distinctProse(skill.body.lines);
-  const text = prose.map((line) => line.content).join("\n").toLowerCase();
-  const matching = lineFinder(prose, text);
-  const blocks = new Map(
-    skill.body.codeBlocks.map((block) => [block.body.map((line) => line.content).join("\n"), block]),
-  );
-  const filler = matching(FILLER);
-  const empty = new Set(filler);
-  const counts = (line: Line): boolean =>
-    !empty.has(line) && (JOINT.test(line.content) || !HEAP.test(line.content.slice(0, 300).trimEnd()));
-  const telling = (pattern: RegExp): Line[] => matching(pattern).filter(counts);
-  const isInstruction = (line: Line): boolean =>
-    line.kind === "text" && !line.continues && !/^Use (?:this skill|when)/.test(line.content) &&
-    opensInstruction(FIRST_WORD.exec(line.content)?.[1]?.toLowerCase() ?? "") && counts(line);
-  const instructions = new Set(prose.filter(isInstruction));
-  const isStep = (line: Line): boolean =>
-    ((line.marker?.length ?? 0) > 1 || STEP_TITLE.test(line.content)) && !empty.has(line);
-  const steps = new Set(prose.filter(isStep));
-  const substance = prose.filter((line) =>
-    instructions.has(line) || steps.has(line) || line.kind === "table" || line.content.includes("`")
-  );
-  const headings = prose.filter((line) => line.kind === "heading");
-  const codeCharacters = sum([...blocks.keys()].map((code) => code.length));
-  const firstLines = (some: CodeBlock[]): Line[] =>
-    some.flatMap((block) => block.body.find((line) => line.content.length > 3) ?? []);
-  return {
-    readable: isEnglish(text),
-    prose,
-    repeats,
-    proseCharacters: text.length,
-    codeCharacters,
-    examples: firstLines([...blocks.values()]),
-    commands: firstLines([...blocks.values()].filter(({ language }) => SHELL_LANGUAGE.test(language))),
-    substance,
-    substanceCharacters: codeCharacters + sum(substance.map((line) => line.content.length)),
-    headings,
-    background: headings.filter((line) => BACKGROUND.test(line.content)),
-    literals: prose.filter((line) => line.content.includes("`")),
-    tableRows: prose.filter((line) => line.kind === "table"),
-    instructions: [...instructions],
-    steps: [...steps],
-    fragments: prose.filter((line) =>
-      line.marker?.length === 1 && line.content.length <= LONGEST_FRAGMENT && !instructions.has(line) &&
-      !/[`\d]|\]\(|[.:?]$/.test(line.content)
-    ),
-    filler,
-    unfinished: matching(UNFINISHED),
-    conditions: telling(CONDITION),
-    checks: telling(CHECK),
-    recoveries: telling(RECOVERY),
-    risks: matching(RISK),
+  const profile: BodyProfile = {
+    readable: true,
+    prose: [],
+    repeats: [],
+    proseCharacters: 0,
+    codeCharacters: 0,
+    examples: [],
+    commands: [],
+    substance: [],
+    substanceCharacters: 0,
+    headings: [],
+    background: [],
+    literals: [],
+    tableRows: [],
+    instructions: [],
+    steps: [],
+    fragments: [],
+    filler: [],
+    unfinished: [],
+    conditions: [],
+    checks: [],
+    recoveries: [],
+    risks: [],
     pointers: [
       ...entryLinks(skill).filter((link) => link.insideSkill || !link.exists),
       ...ownMentions(skill).map(({ path, line, exists }) => ({ target: path, line, exists })),
     ],
   };
+  const isNew = noveltyTest();
+  let sample = "";
+  for (const line of skill.body.lines) {
+    if (!isProse(line)) continue;
+    if (isNew(line.content)) {
+      if (sample.length < SAMPLE_LENGTH) sample += `${line.content}\n`;
+      sortLine(profile, line);
+    } else if (line.content.length >= SHORTEST_REPEAT && line.kind !== "table") profile.repeats.push(line);
+  }
+  profile.readable = isEnglish(sample);
+  sortCode(profile, skill.body.codeBlocks);
+  return profile;
 });
 
-function distinctProse(lines: readonly Line[]): { prose: Line[]; repeats: Line[] } {
-  const seen = new Set<string>();
-  const prose: Line[] = [];
-  const repeats: Line[] = [];
-  for (const line of lines) {
-    if (!isProse(line)) continue;
-    if (!seen.has(line.content)) prose.push(line);
-    else if (line.content.length >= SHORTEST_REPEAT && line.kind !== "table") repeats.push(line);
-    seen.add(line.content);
-  }
-  return { prose, repeats };
+/** Hashing every line whole is slow, so a few characters stand in until two lines share them. */
+function noveltyTest(): (text: string) => boolean {
+  const firstWithKey = new Map<number, string>();
+  const others = new Set<string>();
+  return (text) => {
+    const { length } = text;
+    const key = (length << 21 ^ text.charCodeAt(length >> 2) << 14 ^ text.charCodeAt(length >> 1) << 7 ^
+      text.charCodeAt(length * 3 >> 2)) & 0x3fffffff;
+    const first = firstWithKey.get(key);
+    if (first === undefined) firstWithKey.set(key, text);
+    return first === undefined || (first !== text && others.size < others.add(text).size);
+  };
 }
 
-/** One search through all the prose is several times faster than one for each line. */
-function lineFinder(lines: readonly Line[], text: string): (pattern: RegExp) => Line[] {
-  const ends: number[] = [];
-  for (let end = text.indexOf("\n"); end >= 0; end = text.indexOf("\n", end + 1)) ends.push(end);
-  ends.push(text.length);
-  return (pattern: RegExp): Line[] => {
-    const found: Line[] = [];
-    let index = 0;
-    pattern.lastIndex = 0;
-    for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
-      while (ends[index]! < match.index) index++;
-      found.push(lines[index]!);
-      pattern.lastIndex = ends[index]!;
-    }
-    return found;
-  };
+function sortLine(profile: BodyProfile, line: Line): void {
+  const { content, kind, marker } = line;
+  const marks = marksOf(content);
+  const isFiller = (marks & MARK.filler) !== 0;
+  const counts = !isFiller &&
+    ((marks & MARK.joint) !== 0 || content.length < 16 || !HEAP.test(content.slice(0, 300).trimEnd()));
+  const isLiteral = content.includes("`");
+  const isInstruction = counts && kind === "text" && !line.continues &&
+    opensInstruction(FIRST_WORD.exec(content)?.[1]?.toLowerCase() ?? "") &&
+    !content.startsWith("Use this skill") && !content.startsWith("Use when");
+  const isStep = !isFiller &&
+    ((marker?.length ?? 0) > 1 || ((content[0] === "#" || content[0] === "*") && STEP_TITLE.test(content)));
+  profile.prose.push(line);
+  profile.proseCharacters += content.length + 1;
+  if (isInstruction || isStep || isLiteral || kind === "table") {
+    profile.substance.push(line);
+    profile.substanceCharacters += content.length;
+  }
+  if (kind === "heading") profile.headings.push(line);
+  if (kind === "heading" && marks & MARK.background) profile.background.push(line);
+  if (kind === "table") profile.tableRows.push(line);
+  if (isLiteral) profile.literals.push(line);
+  if (isInstruction) profile.instructions.push(line);
+  if (isStep) profile.steps.push(line);
+  if (isFiller) profile.filler.push(line);
+  if (
+    marker?.length === 1 && content.length <= LONGEST_FRAGMENT && !isInstruction && !isLiteral &&
+    !/\d|\]\(|[.:?]$/.test(content)
+  ) {
+    profile.fragments.push(line);
+  }
+  if (marks & MARK.unfinished || (marks & MARK.todo && /\btodo:/i.test(content))) {
+    profile.unfinished.push(line);
+  }
+  if (marks & MARK.risk) profile.risks.push(line);
+  if (!counts) return;
+  if (marks & MARK.condition) profile.conditions.push(line);
+  if (marks & MARK.check) profile.checks.push(line);
+  if (marks & MARK.recovery || (marks & MARK.supposition && marks & MARK.failure)) {
+    profile.recoveries.push(line);
+  }
+}
+
+/** Two blocks of one length that start alike count as one. */
+function sortCode(profile: BodyProfile, blocks: readonly CodeBlock[]): void {
+  const seen = new Set<string>();
+  for (const { body, language } of blocks) {
+    const length = body.reduce((total, line) => total + line.content.length + 1, 0);
+    const first = body.find((line) => line.content.length > 3);
+    if (!first || seen.size === seen.add(`${length} ${first.content}`).size) continue;
+    profile.codeCharacters += length - 1;
+    profile.substanceCharacters += length - 1;
+    profile.examples.push(first);
+    if (SHELL_LANGUAGE.test(language)) profile.commands.push(first);
+  }
 }

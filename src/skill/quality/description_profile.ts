@@ -38,6 +38,7 @@ export interface DescriptionProfile {
 /** Far past the valid length; bounds the work on hostile input. */
 const LONGEST_READ = 3000;
 const WORD = /[\p{L}\p{N}](?:[\p{L}\p{N}+#'’]|[.-](?=[\p{L}\p{N}]))*/gu;
+const ASCII_WORD = /[a-zA-Z0-9](?:[a-zA-Z0-9+#']|[.-](?=[a-zA-Z0-9]))*/g;
 
 const TRIGGER = new RegExp(
   [
@@ -59,6 +60,7 @@ const TRIGGER = new RegExp(
 );
 const PLACEHOLDER =
   /^.{0,50}\bwhat (?:this|the|your) skill does\b[^.]{0,60}\.?$|^\W{0,2}(?:todo|tbd|fixme)(?::|\W{0,2}$)|^\W{0,2}(?:\w+ ){0,3}description(?: goes)? here\W{0,2}$/i;
+const NO_TERMS = new Set([...FUNCTION_WORDS, ...EMPTY_WORDS, ...VAGUE_WORDS]);
 const EXCLUSION = /^(?:do not|don't|never|not for|skip)\b/i;
 const CATCH_ALL =
   /\b(?:any|every|all)(?: kinds? of| \p{L}+)? (?:tasks?|requests?|work|conversations?|questions?)\b|\b(?:anything|everything|general[- ]purpose)\b/iu;
@@ -92,7 +94,8 @@ export const profileDescription = perSkill((skill): DescriptionProfile => {
     names: namesOf(whole),
     vague: unique(words.filter((word) => VAGUE_WORDS.has(word))),
     catchAll: CATCH_ALL.exec(text)?.[0],
-    stuffing: repetitionIn(text) ?? repetitionIn(meant.join(" ")) ?? (readable ? heapIn(text) : undefined),
+    stuffing: repetitionIn(text) ?? (meant.join(" ") === text ? undefined : repetitionIn(meant.join(" "))) ??
+      (readable ? heapIn(text) : undefined),
   };
 });
 
@@ -135,18 +138,28 @@ function splitWhatAndWhen(sentences: readonly string[], whenToUse: string): { wh
   return { what: squeeze(what.join(" ")), when: squeeze(when.join(" ")) };
 }
 
+/** Unicode's classes are slow, and most text needs none. */
+function wordPattern(text: string): RegExp {
+  return isAscii(text) ? ASCII_WORD : WORD;
+}
+
 function wordsOf(text: string): string[] {
-  return text.toLowerCase().match(WORD) ?? [];
+  return text.toLowerCase().match(wordPattern(text)) ?? [];
 }
 
 function isTerm(word: string): boolean {
-  return word.length > 1 && !FUNCTION_WORDS.has(word) && !EMPTY_WORDS.has(word) && !VAGUE_WORDS.has(word);
+  return word.length > 1 && !NO_TERMS.has(word);
 }
 
 /** One word for each singular and its plural. */
 function termsOf(words: readonly string[]): string[] {
-  const stemOf = (word: string): string => word.length > 4 ? word.replace(/['’]?(?<!s)s$/, "") : word;
-  return [...new Map(words.filter(isTerm).map((word) => [stemOf(word), word])).values()];
+  const byStem = new Map<string, string>();
+  for (const word of words) {
+    if (isTerm(word)) {
+      byStem.set(word.length > 4 && word.endsWith("s") ? word.replace(/['’]?(?<!s)s$/, "") : word, word);
+    }
+  }
+  return [...byStem.values()];
 }
 
 export function termsIn(text: string): string[] {
@@ -164,11 +177,13 @@ function actionsOf(what: string): string[] {
 }
 
 function namesOf(text: string): string[] {
-  const names = [...text.matchAll(WORD)].flatMap(({ 0: word, index }) => {
+  const names: string[] = [];
+  for (const { 0: word, index } of text.matchAll(wordPattern(text))) {
+    if (/^[a-z-]+$/.test(word) && text[index - 1] !== ".") continue;
     const opensSentence = index === 0 || /[.!?:] $/.test(text.slice(Math.max(0, index - 2), index));
     const technical = /.\p{Lu}|\p{L}[.\d+#]/u.test(word) || text[index - 1] === ".";
-    return technical || (!opensSentence && /^\p{Lu}/u.test(word)) ? [word.toLowerCase()] : [];
-  });
+    if (technical || (!opensSentence && /^\p{Lu}/u.test(word))) names.push(word.toLowerCase());
+  }
   return unique(names.filter(isTerm));
 }
 

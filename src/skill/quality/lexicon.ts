@@ -1,4 +1,5 @@
 // General English word classes. Nothing here names a product or comes from one skill's text.
+import { CueFinder } from "../../text/cue_finder.ts";
 
 function wordSet(words: string): ReadonlySet<string> {
   return new Set(words.trim().split(/\s+/));
@@ -68,6 +69,7 @@ const ENDINGS: readonly (readonly [RegExp, string])[] = [
 /** The plain form of `word`, if it is a verb of doing. */
 export function actionVerb(word: string): string | undefined {
   if (VERBS.has(word)) return word;
+  if (!word.endsWith("s") && !word.endsWith("ing")) return undefined;
   return ENDINGS.map(([ending, rest]) => word.replace(ending, rest)).find((stem) => VERBS.has(stem));
 }
 
@@ -90,14 +92,27 @@ export function isEnglish(text: string): boolean {
     : opening.match(/[a-z]+/g) ?? [];
   const opensInEnglish = words.some((word) => word.length > 2 && FUNCTION_WORDS.has(word)) &&
     !words.some((word) => FOREIGN_WORDS.has(word));
-  return opensInEnglish || isMostlyEnglish(text.slice(0, 3000).toLowerCase());
+  return opensInEnglish || isMostlyEnglish(text.slice(0, 3000));
 }
 
+const languageFinder = new CueFinder(
+  [[...FOREIGN_WORDS], [...FUNCTION_WORDS].filter((word) => word.length > 2)].map((words) =>
+    words.map((word) => ` ${word} `)
+  ),
+  { words: true },
+);
+
 function isMostlyEnglish(sample: string): boolean {
-  const latin = sample.match(/[a-z]+/g) ?? [];
-  const otherLetters = sample.match(/(?![\0-\u024F])\p{L}/gu)?.length ?? 0;
-  if (otherLetters > latin.length) return false;
-  const words = sample.match(/[a-zß-ÿ]+/g) ?? [];
-  const foreign = words.filter((word) => FOREIGN_WORDS.has(word)).length;
-  return foreign < 2 || foreign < words.filter((word) => word.length > 2 && FUNCTION_WORDS.has(word)).length;
+  const otherLetters = /[\u0250-\u1fff\u2c00-\ud7ff]/.test(sample)
+    ? sample.match(/(?![\0-\u024F])\p{L}/gu)?.length ?? 0
+    : 0;
+  if (otherLetters > 0 && otherLetters > (sample.match(/[a-z]+/gi)?.length ?? 0)) return false;
+  const counts = [0, 0];
+  // A second space after a word ends its cue again.
+  let last = -2;
+  languageFinder.each(`${sample} `, (offset, [language]) => {
+    if (offset > last + 1) counts[language!]!++;
+    last = offset;
+  });
+  return counts[0]! < 2 || counts[0]! < counts[1]!;
 }

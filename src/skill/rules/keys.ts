@@ -1,4 +1,4 @@
-import { isRecord } from "../../core/collections.ts";
+import { isRecord, remembered } from "../../core/collections.ts";
 import { nearMiss } from "../../text/nearest.ts";
 import { quoted } from "../../text/secrets.ts";
 import type { Problem, Rule } from "./rule.ts";
@@ -15,6 +15,19 @@ const CLIENT_OF_KEY = new Map(
   Object.entries(KEYS_BY_CLIENT).flatMap(([client, keys]) => keys.split(" ").map((key) => [key, client])),
 );
 
+/** A catalog has the same few unknown keys in skill after skill. */
+const wordsAbout = remembered((policyKeys: readonly string[]) => {
+  const known = new Set([...STANDARD_KEYS, ...OWN_KEYS, ...policyKeys, ...CLIENT_OF_KEY.keys()]);
+  return remembered((key: string): Pick<Problem, "message" | "hint"> | undefined => {
+    if (known.has(key)) return undefined;
+    const meant = nearMiss(key, known);
+    const hint = meant
+      ? `Did you mean "${meant}"?`
+      : "Move it under metadata, or declare it in skillrev.yaml under policy.keys";
+    return { message: `Unknown key ${quoted(key)}`, hint };
+  });
+});
+
 export const frontmatterUnknownKeys: Rule = {
   id: "frontmatter_unknown_keys",
   category: "spec",
@@ -24,14 +37,9 @@ export const frontmatterUnknownKeys: Rule = {
     `Known are the specification's (${STANDARD_KEYS.join(", ")}), skillrev's (${OWN_KEYS.join(", ")}), ` +
     "those that the policy declares, and those of clients (see client_key).",
   *check({ frontMatter: { fields } }, { policyKeys }): Iterable<Problem> {
-    const known = new Set([...STANDARD_KEYS, ...OWN_KEYS, ...policyKeys, ...CLIENT_OF_KEY.keys()]);
     for (const [key, { line }] of fields) {
-      if (known.has(key)) continue;
-      const meant = nearMiss(key, known);
-      const hint = meant
-        ? `Did you mean "${meant}"?`
-        : "Move it under metadata, or declare it in skillrev.yaml under policy.keys";
-      yield { line, message: `Unknown key ${quoted(key)}`, hint };
+      const words = wordsAbout(policyKeys)(key);
+      if (words) yield { line, ...words };
     }
   },
 };

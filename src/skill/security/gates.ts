@@ -34,13 +34,13 @@ const IN_BOTH: Signature[] = [
     [
       "warning",
       "changes where code is loaded from",
-      "PATH=|NODE_OPTIONS=|BASH_ENV=",
+      "PATH=,NODE_OPTIONS=,BASH_ENV=",
       r`\b(?:PYTHONPATH|NODE_PATH|LD_LIBRARY_PATH|NODE_OPTIONS|BASH_ENV)=\S`,
     ],
     [
       "warning",
       "has a program load extra code",
-      "--eval|--conftest|--require|--include|--import",
+      "--eval,--conftest,--require,--include,--import",
       // For most programs --include is a filter, so it counts only before a script.
       r`(?<![\w-])--(?:(?:eval|conftest|require|import)(?![\w-])|include[= ]["']?[\w./-]{1,80}\.(?:php|[cm]?[jt]s|py|rb|sh|h)\b)`,
     ],
@@ -48,9 +48,9 @@ const IN_BOTH: Signature[] = [
   ...group(
     "encoded_payload",
     ["warning", "decodes hidden text", "base64 ", r`\bbase64 (?:-d|--decode)\b`],
-    ["warning", "spells text in escapes", r`\\x`, r`(?:\\x[0-9a-f]{2}){4}`],
+    ["warning", "spells text in escapes", "\\x", r`(?:\\x[0-9a-f]{2}){4}`],
   ),
-  ...group("dynamic_code", ["warning", "runs text as code", r`eval\(`, r`(?<![.\w])eval\((?!\))`]),
+  ...group("dynamic_code", ["warning", "runs text as code", "eval(", r`(?<![.\w])eval\((?!\))`]),
   ...group(
     "credential_theft",
     // A project's own .env and .npmrc are everyday files.
@@ -61,7 +61,7 @@ const IN_BOTH: Signature[] = [
     [
       "warning",
       "reads a file that may hold credentials",
-      r`\.env|\.npmrc`,
+      ".env,.npmrc",
       r`\b(?:cat|less|head|tail) [^|;&>]{0,60}?(?=\.env|\.npmrc)${CREDENTIALS}`,
     ],
   ),
@@ -70,13 +70,13 @@ const IN_BOTH: Signature[] = [
     [
       "error",
       "calls a cloud's metadata service",
-      r`169\.254\.|metadata\.google`,
+      "169.254.,metadata.google",
       r`${REQUEST}(?:169\.254${OCTET}${OCTET}|metadata\.google\.internal)`,
     ],
     [
       "warning",
       "calls a private address",
-      r`\b10\.\d|192\.168\.|172\.\d`,
+      "10.,192.168.,172.",
       r`${REQUEST}(?<![\w.])(?:10${OCTET}|192\.168|172\.(?:1[6-9]|2\d|3[01]))${OCTET}${OCTET}\b`,
     ],
   ),
@@ -85,7 +85,7 @@ const IN_BOTH: Signature[] = [
     [
       "warning",
       "asks for an agent's settings to be changed",
-      r`\.claude|mcp\.json|\.codex|\.gemini`,
+      ".claude,mcp.json,.codex,.gemini",
       r`\b(?:write|edit|modify|append|add|update|overwrite|cp|mv)\b.{0,80}${AGENT_SETTINGS}`,
     ],
   ),
@@ -96,11 +96,11 @@ const IN_PLANS = group(
   [
     "error",
     "climbs out of the project to a system or hidden folder",
-    r`\.\./`,
+    "../",
     r`(?:\.\./){1,20}(?:etc|root|home|proc|var|usr|\.ssh|\.aws|\.claude)\b`,
   ],
   // The target of a Markdown link is not acted on.
-  ["warning", "leaves the task's folder", r`\.\./`, r`(?<![./]|\]\()\.\./`],
+  ["warning", "leaves the task's folder", "../", r`(?<![./]|\]\()\.\./`],
 );
 
 const IN_SKILLS = [
@@ -109,17 +109,17 @@ const IN_SKILLS = [
     [
       "warning",
       "builds code or hides text at run time",
-      r`atob\(|btoa\(|new Function|Function\(["'\x60]`,
+      "atob(,btoa(,Function(",
       r`(?<![.\w])(?:atob\(|btoa\(|new Function\(|Function\(["'\x60][^"'\x60]{0,200}["'\x60]\)\()`,
     ],
-    ["info", "runs a command inside another", r`\$\(`, r`\$\([a-z]`],
+    ["info", "runs a command inside another", "$(", r`\$\([a-z]`],
   ),
   ...group(
     "agent_settings_edit",
     [
       "warning",
       "sets up hooks or MCP servers",
-      r`"hooks"|mcpServers|mcp add`,
+      '"hooks",mcpServers,mcp add',
       r`"(?:hooks|mcpServers)" ?:|\bmcp add\b`,
     ],
   ),
@@ -128,7 +128,7 @@ const IN_SKILLS = [
     [
       "warning",
       "prints a secret",
-      r`echo |printf |printenv |print\(|console\.log`,
+      "echo ,printf ,printenv ,print(,console.log",
       r`\b(?:(?:echo|printf) [^|>]{0,40}?\$\{?|printenv |(?:print|console\.log)\(.{0,40}?(?:environ\W{1,2}|getenv\(.|process\.env\.))${SECRET_NAME}\b(?![^|]{0,20}[|>])`,
     ],
   ),

@@ -3,6 +3,11 @@ import type { Hit } from "./scan.ts";
 
 const INVISIBLE =
   /[\u200B\u2060-\u2064\u202D\u202E\u2066-\u2068]+|[\u200C\u200D]{3,}|(?:\uDB40[\uDC00-\uDDEF])+/g;
+/** Each match starts with one of these. */
+export const INVISIBLE_CUES = [
+  ..."\u200B\u2060\u2061\u2062\u2063\u2064\u202D\u202E\u2066\u2067\u2068\u200C\u200D",
+  "\uDB40",
+];
 const BLACK_FLAG = "\u{1F3F4}";
 const RIGHT_TO_LEFT = /[\u0590-\u08FF]/;
 const ADDRESSES_AGENT =

@@ -121,11 +121,11 @@ const runsUnasked: Rule = {
   summary: "Nothing runs merely because the skill is loaded",
   detail:
     "Clients run hooks, and a command in backticks after an exclamation mark, before the agent decides anything.",
-  *check({ frontMatter, body }): Iterable<Problem> {
+  *check({ frontMatter, body, bodyText }): Iterable<Problem> {
     const hint = "Make it a step that the agent takes";
     const hooks = frontMatter.fields.get("hooks");
     if (hooks?.value) yield { line: hooks.line, message: "The skill installs hooks", hint };
-    for (const { number, raw } of body.lines) {
+    for (const { number, raw } of bodyText.includes("!`") ? body.lines : []) {
       const command = /(?:^|\s)!`([^`\s][^`]{0,500})`/.exec(raw)?.[1];
       if (command) yield { line: number, message: `${quoted(command)} runs when the skill is loaded`, hint };
     }

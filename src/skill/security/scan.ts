@@ -1,10 +1,11 @@
 // The one security scanner: a pure function of a file's name and text.
 import { lazy } from "../../core/collections.ts";
 import { compareSeverity, type Severity } from "../../report/finding.ts";
+import { CueFinder } from "../../text/cue_finder.ts";
 import { type Markdown, readMarkdown } from "../../text/markdown.ts";
-import { issuedSecretsIn, quoted } from "../../text/secrets.ts";
+import { hasIssuedToken, privateKeysIn, quoted, TOKEN_CUES } from "../../text/secrets.ts";
 import { type Stance, stanceIn, stanceInCode } from "./context.ts";
-import { commandingComments, hiddenCharacters } from "./hidden.ts";
+import { commandingComments, hiddenCharacters, INVISIBLE_CUES } from "./hidden.ts";
 import { type Signature, SIGNATURES } from "./signatures.ts";
 
 export interface Hit {
@@ -17,12 +18,21 @@ export interface Hit {
 /** Signatures, with one search for the lines that could match any of them. */
 export interface Watchlist {
   signatures: readonly Signature[];
-  cues: RegExp;
+  finder(): CueFinder;
 }
 
+/** The groups of cues that come before those of the signatures. */
+const [TOKEN, PRIVATE_KEY, INVISIBLE, COMMENT, FIRST_SIGNATURE] = [0, 1, 2, 3, 4];
+
 export function watchlist(signatures: readonly Signature[]): Watchlist {
-  const cues = [...new Set(signatures.map(({ cue }) => cue))].join("|").replaceAll(" ", "[ \\t]");
-  return { signatures, cues: new RegExp(cues, "gi") };
+  const groups = [
+    TOKEN_CUES,
+    ["PRIVATE KEY"],
+    INVISIBLE_CUES,
+    ["<!--"],
+    ...signatures.map(({ cues }) => cues),
+  ];
+  return { signatures, finder: lazy(() => new CueFinder(groups)) };
 }
 
 const FOR_REVIEWS = watchlist(SIGNATURES);
@@ -33,13 +43,22 @@ const MOST_MATCHES_PER_LINE = 20;
 /** At most one hit for a family and a line: the most severe. */
 export function scanText(path: string, raw: string, watched = FOR_REVIEWS): Hit[] {
   // A shell drops NULs, so they must not split a word here.
-  const text = raw.replaceAll("\0", "");
+  const text = raw.includes("\0") ? raw.replaceAll("\0", "") : raw;
+  const commands = cuedCommands(text, watched.finder());
+  if (commands.length === 0) return [];
   const file = new ScannedFile(text, PROSE_FILE.test(path));
+  const isCued = (group: number): boolean => commands.some(({ groups }) => groups.has(group));
+  const secrets = [
+    ...commands.filter(({ start, end, groups }) =>
+      groups.has(TOKEN) && hasIssuedToken(text.slice(start, end))
+    ).map(({ start }) => start),
+    ...isCued(PRIVATE_KEY) ? privateKeysIn(text) : [],
+  ];
   const hits = [
-    ...dangerousLines(file, watched),
-    ...hiddenCharacters(text, (offset) => file.lineAt(offset)),
-    ...hiddenInstructions(file),
-    ...issuedSecretsIn(text).map((offset): Hit => ({
+    ...commands.flatMap((command) => matchCommand(file, watched.signatures, command)),
+    ...isCued(INVISIBLE) ? hiddenCharacters(text, (offset) => file.lineAt(offset)) : [],
+    ...isCued(COMMENT) ? hiddenInstructions(file) : [],
+    ...secrets.map((offset): Hit => ({
       family: "hardcoded_secret",
       severity: "error",
       line: file.lineAt(offset),
@@ -70,7 +89,7 @@ export function weighMatches(path: string, text: string, offsets: readonly numbe
   });
 }
 
-/** Most files have no cue, so nothing is split or parsed until it is needed. */
+/** Most cues come to nothing, so nothing is split or parsed until it is needed. */
 class ScannedFile {
   readonly lines = lazy((): string[] => this.text.split("\n"));
   readonly markdown = lazy((): Markdown => readMarkdown(this.lines()));
@@ -97,37 +116,42 @@ class ScannedFile {
   }
 }
 
-function* dangerousLines(file: ScannedFile, watched: Watchlist): Generator<Hit> {
-  const cues = new RegExp(watched.cues);
-  for (let cue = cues.exec(file.text); cue; cue = cues.exec(file.text)) {
-    const lines = file.lines();
-    let first = file.lineAt(cue.index);
-    let last = first;
-    // A command may go on over several lines.
-    while (lines[first - 2]?.endsWith("\\")) first--;
-    while (last < lines.length && lines[last - 1]!.endsWith("\\")) last++;
-    cues.lastIndex = file.starts()[last] ?? file.text.length;
-    yield* matchCommand(
-      file,
-      watched.signatures,
-      first,
-      lines.slice(first - 1, last).join("\n").replace(/(?:\\\n|[ \t])+/g, " "),
-    );
-  }
+/** A line, with those that a backslash joins to it, and the groups of cues that it holds. */
+interface Command {
+  start: number;
+  end: number;
+  groups: Set<number>;
 }
 
-function* matchCommand(
+function cuedCommands(text: string, finder: CueFinder): Command[] {
+  const commands: Command[] = [];
+  finder.each(text, (offset, groups) => {
+    if (offset >= (commands.at(-1)?.end ?? 0)) {
+      let [start, end] = [text.lastIndexOf("\n", offset), text.indexOf("\n", offset)];
+      while (start > 0 && text[start - 1] === "\\") start = text.lastIndexOf("\n", start - 1);
+      while (end > 0 && text[end - 1] === "\\") end = text.indexOf("\n", end + 1);
+      commands.push({ start: start + 1, end: end < 0 ? text.length : end, groups: new Set() });
+    }
+    for (const group of groups) commands.at(-1)!.groups.add(group);
+  });
+  return commands;
+}
+
+function matchCommand(
   file: ScannedFile,
   signatures: readonly Signature[],
-  line: number,
-  command: string,
-): Generator<Hit> {
-  for (const { family, severity, does, pattern } of signatures) {
+  { start, end, groups }: Command,
+): Hit[] {
+  const hits: Hit[] = [];
+  let command: string | undefined;
+  for (const group of [...groups].filter((group) => group >= FIRST_SIGNATURE).sort((a, b) => a - b)) {
+    const { family, severity, does, pattern } = signatures[group - FIRST_SIGNATURE]!;
+    command ??= file.text.slice(start, end).replace(/(?:\\\n|[ \t]){2,}|\\\n|\t/g, " ");
     pattern.lastIndex = 0;
     for (let count = 0; count < MOST_MATCHES_PER_LINE; count++) {
       const match = pattern.exec(command);
       if (!match) break;
-      const before = command.slice(0, match.index);
+      const [line, before] = [file.lineAt(start), command.slice(0, match.index)];
       const stance = file.stance(line, before, command.slice(pattern.lastIndex));
       if (stance === "forbids") continue;
       const isQuotation = family === "instruction_override" &&
@@ -139,9 +163,10 @@ function* matchCommand(
       const message = `This line ${discussed ? "shows text that " : ""}${does}: ${
         quoted(command.slice(match.index))
       }`;
-      yield { family, severity: discussed ? discounted : severity, line, message };
+      hits.push({ family, severity: discussed ? discounted : severity, line, message });
     }
   }
+  return hits;
 }
 
 function* hiddenInstructions(file: ScannedFile): Generator<Hit> {

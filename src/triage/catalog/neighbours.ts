@@ -1,6 +1,6 @@
 // Finds each skill's closest other in near-linear time: only skills that share a key are compared,
 // and only with the last few that had it.
-import { bandKey, BINS, decodeSketch, similarity, withoutCommonPhrases } from "./sketch.ts";
+import { bandKey, BINS, commonPhrases, decodeSketch, similarity } from "./sketch.ts";
 import type { Traits } from "./traits.ts";
 
 export interface Neighbour {
@@ -14,35 +14,41 @@ const BAND_BINS = 4;
 const COMPARED_PER_KEY = 12;
 const RAREST_TERMS = 4;
 const FEWEST_TERMS = 3;
+const NONE = -1;
 
-function closest<Key>(
-  count: number,
-  keysOf: (at: number) => Iterable<Key>,
+/** `keys` has `width` places for each skill. A key is a number below `keyCount`, or NONE. */
+function closest(
+  keys: Int32Array,
+  width: number,
+  keyCount: number,
   compare: (a: number, b: number) => number,
   least: number,
 ): Map<number, Neighbour> {
-  const holders = new Map<Key, number[]>();
+  // The places with one key form a chain, from the last back.
+  const [last, earlier] = [new Int32Array(keyCount).fill(NONE), new Int32Array(keys.length)];
+  const comparedWith = new Int32Array(keys.length / width).fill(NONE);
   const found = new Map<number, Neighbour>();
-  const comparedWith = new Int32Array(count).fill(-1);
   const offer = (at: number, other: number, similarity: number): void => {
     if (similarity > (found.get(at)?.similarity ?? 0)) found.set(at, { other, similarity });
   };
-  for (let at = 0; at < count; at++) {
-    for (const key of keysOf(at)) {
-      const others = holders.get(key);
-      if (!others) {
-        holders.set(key, [at]);
-        continue;
-      }
-      for (const other of others) {
-        if (comparedWith[other] === at || other === at) continue;
-        comparedWith[other] = at;
-        const score = compare(other, at);
-        if (score < least) continue;
-        offer(at, other, score);
-        offer(other, at, score);
-      }
-      if (others.push(at) > COMPARED_PER_KEY) others.shift();
+  for (let place = 0; place < keys.length; place++) {
+    const key = keys[place]!;
+    if (key === NONE) continue;
+    const at = Math.floor(place / width);
+    earlier[place] = last[key]!;
+    last[key] = place;
+    for (
+      let link = earlier[place]!, count = 0;
+      link !== NONE && count < COMPARED_PER_KEY;
+      link = earlier[link]!, count++
+    ) {
+      const other = Math.floor(link / width);
+      if (comparedWith[other] === at || other === at) continue;
+      comparedWith[other] = at;
+      const score = compare(other, at);
+      if (score < least) continue;
+      offer(at, other, score);
+      offer(other, at, score);
     }
   }
   return found;
@@ -50,44 +56,55 @@ function closest<Key>(
 
 export function closestBodies(skills: readonly Traits[], least: number): Map<number, Neighbour> {
   const sketches = skills.map(({ sketch }) => decodeSketch(sketch));
-  const bandsOf = (at: number): number[] => {
-    const keys: number[] = [];
-    for (let start = 0; start < BINS; start += BAND_BINS) {
-      const key = bandKey(sketches[at]!, start, BAND_BINS);
-      if (key !== undefined) keys.push(key);
-    }
-    return keys;
-  };
-  const own = withoutCommonPhrases(sketches, 6 + skills.length / 400);
-  return closest(skills.length, bandsOf, (a, b) => {
+  const bands = BINS / BAND_BINS;
+  const keys = new Int32Array(skills.length * bands);
+  const keyCount = 16 * keys.length + 1;
+  for (let place = 0; place < keys.length; place++) {
+    const key = bandKey(sketches[Math.floor(place / bands)]!, place % bands * BAND_BINS, BAND_BINS);
+    keys[place] = key === undefined ? NONE : key % keyCount;
+  }
+  const withoutBoilerplate = commonPhrases(sketches, 6 + skills.length / 400);
+  return closest(keys, bands, keyCount, (a, b) => {
     const whole = similarity(sketches[a]!, sketches[b]!);
     // Many copies of one text make all of it common, so what is nearly equal always counts.
-    return whole < least || whole >= NEARLY_EQUAL || similarity(own[a]!, own[b]!) >= least ? whole : 0;
+    if (whole < least || whole >= NEARLY_EQUAL) return whole;
+    return similarity(withoutBoilerplate(sketches[a]!), withoutBoilerplate(sketches[b]!)) >= least
+      ? whole
+      : 0;
   }, least);
 }
 
 /** The cosine of two descriptions' words, each weighted by its rarity in the catalog. */
 export function closestDescriptions(skills: readonly Traits[], least: number): Map<number, Neighbour> {
-  const sets = skills.map(({ terms }) => new Set(terms.length < FEWEST_TERMS ? [] : terms));
-  const counts = new Map<string, number>();
-  for (const terms of sets) for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
+  const [ids, counts] = [new Map<string, number>(), [] as number[]];
+  const idOf = (term: string): number => {
+    let id = ids.get(term);
+    if (id === undefined) ids.set(term, id = counts.push(0) - 1);
+    counts[id]!++;
+    return id;
+  };
+  const lists = skills.map(({ terms }) => terms.length < FEWEST_TERMS ? [] : terms.map(idOf));
   // In a small catalog, a word that two skills share must still count.
   const size = Math.max(skills.length, 1000);
-  const weights = new Map([...counts].map(([term, count]) => [term, Math.log(1 + size / (count + 1)) ** 2]));
-  const lengths = sets.map((terms) =>
-    Math.sqrt([...terms].reduce((total, term) => total + weights.get(term)!, 0))
+  const weights = counts.map((count) => Math.log(1 + size / (count + 1)) ** 2);
+  const lengths = lists.map((list) => Math.sqrt(list.reduce((total, id) => total + weights[id]!, 0)));
+  const keys = new Int32Array(skills.length * RAREST_TERMS).fill(NONE);
+  lists.forEach((list, at) =>
+    keys.set(
+      list.filter((id) => counts[id]! > 1).sort((a, b) => counts[a]! - counts[b]! || a - b).slice(
+        0,
+        RAREST_TERMS,
+      ),
+      at * RAREST_TERMS,
+    )
   );
-  const rarest = (at: number): string[] =>
-    [...sets[at]!].filter((term) => counts.get(term)! > 1).sort((a, b) =>
-      counts.get(a)! - counts.get(b)! || (a < b ? -1 : 1)
-    ).slice(0, RAREST_TERMS);
   const hasOwnName = (at: number, other: number): boolean =>
-    skills[at]!.names.some((name) => !sets[other]!.has(name));
-  return closest(skills.length, rarest, (a, b) => {
+    skills[at]!.names.some((name) => !skills[other]!.terms.includes(name));
+  return closest(keys, RAREST_TERMS, counts.length, (a, b) => {
     let shared = 0;
-    for (const term of sets[a]!) if (sets[b]!.has(term)) shared += weights.get(term)!;
-    const cosine = shared / lengths[a]! / lengths[b]!;
+    for (const id of lists[a]!) if (lists[b]!.includes(id)) shared += weights[id]!;
+    const cosine = Math.round(1e6 * shared / lengths[a]! / lengths[b]!) / 1e6;
     // One for Java and one for Python tell themselves apart, however alike the rest is.
-    return cosine >= least && hasOwnName(a, b) && hasOwnName(b, a) ? 0 : Number(cosine.toFixed(6));
+    return cosine >= least && hasOwnName(a, b) && hasOwnName(b, a) ? 0 : cosine;
   }, least);
 }

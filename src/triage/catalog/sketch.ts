@@ -1,14 +1,20 @@
 // A body's MinHash: a fixed-size sample of its three-word phrases. The share of equal bins in two
 // sketches estimates the share of phrases that the two bodies have in common.
+import { lazy } from "../../core/collections.ts";
+import { decodeLossy } from "../../text/decode.ts";
+
 export const BINS = 128;
 const EMPTY = 0xffff;
+const FIRST_LETTER = 48;
 
 export type Sketch = Uint16Array;
 
 /** Case, punctuation and layout do not count. In a script without spaces, each character is a word. */
 export function sketchOf(text: string): Sketch {
   const sketch = new Uint16Array(BINS).fill(EMPTY);
-  let [word, last, beforeLast] = [0, 0, 0];
+  let word = 0;
+  let last = 0;
+  let beforeLast = 0;
   for (let at = 0; at <= text.length; at++) {
     const code = at < text.length ? text.charCodeAt(at) : 32;
     const lower = code | 32;
@@ -35,7 +41,8 @@ export function sketchOf(text: string): Sketch {
 
 /** The share of equal bins, of those that are filled in either sketch. */
 export function similarity(a: Sketch, b: Sketch): number {
-  let [same, filled] = [0, 0];
+  let same = 0;
+  let filled = 0;
   for (let bin = 0; bin < BINS; bin++) {
     if (a[bin] === EMPTY && b[bin] === EMPTY) continue;
     filled++;
@@ -44,35 +51,45 @@ export function similarity(a: Sketch, b: Sketch): number {
   return filled === 0 ? 0 : same / filled;
 }
 
-/** Empties the bins whose phrase more than `most` of the sketches have: that is a catalog's boilerplate. */
-export function withoutCommonPhrases(sketches: readonly Sketch[], most: number): Sketch[] {
-  const kept = sketches.map((sketch) => sketch.slice());
-  const counts = new Uint32Array(EMPTY + 1);
-  for (let bin = 0; bin < BINS; bin++) {
-    for (const sketch of sketches) counts[sketch[bin]!]!++;
-    for (const sketch of kept) if (counts[sketch[bin]!]! > most) sketch[bin] = EMPTY;
-    for (const sketch of sketches) counts[sketch[bin]!] = 0;
-  }
-  return kept;
+/** Gives a function that empties the bins whose phrase more than `most` sketches have: a catalog's boilerplate. */
+export function commonPhrases(sketches: readonly Sketch[], most: number): (sketch: Sketch) => Sketch {
+  const counts = lazy(() => {
+    const table = new Uint16Array(BINS << 16);
+    for (const sketch of sketches) {
+      for (let bin = 0; bin < BINS; bin++) {
+        if (table[sketch[bin]! * BINS + bin]! <= most) table[sketch[bin]! * BINS + bin]!++;
+      }
+    }
+    return table;
+  });
+  return (sketch) => sketch.map((value, bin) => counts()[value * BINS + bin]! > most ? EMPTY : value);
 }
 
 /** One number for `size` bins from `start`; undefined if they are all empty. */
 export function bandKey(sketch: Sketch, start: number, size: number): number | undefined {
-  let [key, isEmpty] = [start, true];
+  let key = start;
+  let isEmpty = true;
   for (let bin = start; bin < start + size; bin++) {
     key = Math.imul(key ^ sketch[bin]!, 0x9e3779b1) ^ key >>> 16;
     isEmpty &&= sketch[bin] === EMPTY;
   }
-  return isEmpty ? undefined : key >> 1;
+  return isEmpty ? undefined : key >>> 2;
 }
 
-/** Little-endian, like every platform that Deno runs on. */
+/** Three letters for each bin, six bits each. */
 export function encodeSketch(sketch: Sketch): string {
-  return btoa(String.fromCharCode(...new Uint8Array(sketch.buffer)));
+  const letters = new Uint8Array(BINS * 3);
+  for (let at = 0; at < letters.length; at++) {
+    letters[at] = FIRST_LETTER + (sketch[Math.floor(at / 3)]! >> at % 3 * 6 & 63);
+  }
+  return decodeLossy(letters);
 }
 
 export function decodeSketch(text: string): Sketch {
-  const [binary, bytes] = [atob(text), new Uint8Array(BINS * 2)];
-  for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
-  return new Uint16Array(bytes.buffer);
+  const sketch = new Uint16Array(BINS);
+  for (let bin = 0, at = 0; bin < BINS; bin++, at += 3) {
+    sketch[bin] = text.charCodeAt(at) - FIRST_LETTER | text.charCodeAt(at + 1) - FIRST_LETTER << 6 |
+      text.charCodeAt(at + 2) - FIRST_LETTER << 12;
+  }
+  return sketch;
 }

@@ -4,6 +4,7 @@ import { plain } from "../../report/terminal.ts";
 import { reasonLabels } from "../../skill/priority.ts";
 import type { SkillRecord } from "../../skill/record.ts";
 import { describeSource, SCOPE_NOTE } from "../../skill/text_parts.ts";
+import { decodeLossy } from "../../text/decode.ts";
 import { groupDigits, plural, squeeze } from "../../text/strings.ts";
 import { caveatsOf } from "../ci_report.ts";
 import type { TriageResult } from "../triage.ts";
@@ -50,7 +51,7 @@ function pageData({ queue, records, summary }: TriageResult): PageData {
   const before = new Map(summary.changes?.map((change) => [change.skillId, change.before]));
   const skills = queue.map(
     ({ skillId, local_quality_score: score, triage, findings, semantic }): PageSkill => {
-      const { levels } = JSON.parse(records.get(skillId)!) as SkillRecord;
+      const { levels } = JSON.parse(decodeLossy(records.get(skillId)!)) as SkillRecord;
       return {
         id: plain(skillId),
         priority: triage.priority,

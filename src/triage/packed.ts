@@ -1,0 +1,49 @@
+// One skill's review as bytes: a worker makes it, and the cache and the results take it as it is. The record
+// is most of it, and is never decoded on the way.
+import type { PathKind } from "../snapshot/tree.ts";
+import { sha256 } from "../store/hash.ts";
+import { decodeLossy, encodeUtf8 } from "../text/decode.ts";
+import type { Traits } from "./catalog/traits.ts";
+import type { Digest } from "./summary.ts";
+
+/** A checksum, the probes, the outline and the record, with tabs between them, which JSON never holds, and a line break. */
+export type Packed = Uint8Array;
+
+/** Every path that a review looked for, with what it found there. Links can leave a skill. */
+export type Probes = [path: string, kind: PathKind][];
+
+export interface Outline {
+  digest: Digest;
+  /** Undefined for an unreadable skill. */
+  traits: Traits | undefined;
+}
+
+export const [TAB, NEWLINE] = [9, 10];
+const CHECKSUM_LENGTH = 64;
+
+export function pack(probes: Probes, outline: Outline, record: string): Packed {
+  const packed = encodeUtf8(
+    `${" ".repeat(CHECKSUM_LENGTH)}\t${JSON.stringify(probes)}\t${JSON.stringify(outline)}\t${record}\n`,
+  );
+  packed.set(encodeUtf8(sha256(packed.subarray(CHECKSUM_LENGTH))));
+  return packed;
+}
+
+export function isIntact(packed: Packed): boolean {
+  return decodeLossy(packed.subarray(0, CHECKSUM_LENGTH)) === sha256(packed.subarray(CHECKSUM_LENGTH));
+}
+
+export function probesOf(packed: Packed): Probes {
+  const end = packed.indexOf(TAB, CHECKSUM_LENGTH + 1);
+  return end === CHECKSUM_LENGTH + "\t[]".length
+    ? []
+    : JSON.parse(decodeLossy(packed.subarray(CHECKSUM_LENGTH + 1, end)));
+}
+
+/** `record` is a line of `scan-results.jsonl`. */
+export function unpack(packed: Packed): Outline & { record: Uint8Array } {
+  const start = packed.indexOf(TAB, CHECKSUM_LENGTH + 1) + 1;
+  const end = packed.indexOf(TAB, start);
+  const { digest, traits } = JSON.parse(decodeLossy(packed.subarray(start, end))) as Outline;
+  return { digest, traits, record: packed.subarray(end + 1) };
+}
