@@ -137,3 +137,35 @@ test("a skill at the root cannot silence a finding about itself", async (box) =>
     "warning relative_links:8",
   ]);
 });
+
+test("merged shards give what one run gives, and a set that is not whole is refused", async (box) => {
+  const bed = (at) =>
+    own(`bed${at}`, `Digs bed${at} and row${at}. Use when plot${at} is dry.`, prose(`soil${at % 3}`));
+  box.commit(Object.assign({ "skills/link": { symlink: "bed0" } }, ...[0, 1, 2, 3].map(bed)));
+  await box.run(["triage", "--write-baseline", "../known.json"]);
+  box.git("switch", "--quiet", "--create", "work");
+  box.commit(
+    Object.assign({ "skills/bad/SKILL.md": { symlink: "x" } }, ...[4, 5].map(bed), own("bed1", BEANS)),
+  );
+  const merge = ["triage", "merge", "../shards", "--result-dir", "../merged", "--fail-on", "warning"];
+  for (const flags of [[], ["--changed", "main", "--baseline", "../known.json"]]) {
+    const whole = await box.triage(...flags, "--fail-on", "warning");
+    for (const index of [3, 1, 2]) {
+      await box.run(["triage", ...flags, "--shard", `${index}/3`, "--result-dir", `../shards/${index}`]);
+    }
+    const { json, code } = await box.json(merge);
+    assert.ok(json.catalogFindings.length > 0);
+    assert.deepEqual([
+      code,
+      box.read("../merged/scan-summary.json"),
+      box.read("../merged/scan-results.jsonl"),
+    ], [1, box.read(`${box.results}/scan-summary.json`), whole.lines]);
+  }
+  await box.refuses(["triage", "merge", "../shards/1", "../shards/3"], /shard 2 of 3 is missing/);
+  await box.refuses([...merge, "../shards/1"], /are both shard 1/);
+  await box.run(["triage", "--shard", "2/3", "--result-dir", "../shards/2"]);
+  await box.refuses(merge, /are of different runs/);
+  box.write({ "../shards/1/shard-1-of-3.v1": box.read("../shards/1/shard-1-of-3.v1").slice(0, -9) });
+  await box.refuses(merge, /shard-1-of-3.v1 is cut off or damaged/);
+  await box.refuses(["triage", "--shard", "4/3"], /such as 1\/4/);
+});

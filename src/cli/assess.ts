@@ -78,16 +78,8 @@ export function addAssess(program: Command, finish: Finish): void {
       })
     );
   });
-  assess.hook("preSubcommand", passFlagsDown);
   addPacket(assess, finish);
   addImport(assess, finish);
-}
-
-/** So that `assess --skills x packet` means the same as `assess packet --skills x`. */
-function passFlagsDown(parent: CommandUnknownOpts, child: CommandUnknownOpts): void {
-  for (const [name, value] of Object.entries(parent.opts())) {
-    if (parent.getOptionValueSource(name) !== "default") child.setOptionValueWithSource(name, value, "cli");
-  }
 }
 
 function addPacket(assess: CommandUnknownOpts, finish: Finish): void {

@@ -1,5 +1,4 @@
 import { type Command, Option } from "@commander-js/extra-typings";
-import { passes } from "../check/decide/verdict.ts";
 import type { Desk, Result } from "../check/desk.ts";
 import { UserError } from "../core/errors.ts";
 import { jsonDocument } from "../report/json.ts";
@@ -108,6 +107,7 @@ async function show(
     ...result.report,
     nextPacket: packet && { packetHash: packet.packetHash, files: desk.keep(packet) },
   };
+  const { passes } = await import("../check/decide/verdict.ts");
   const { analysisText } = await import("../check/records.ts");
   emit(flags, {
     text: (screen) => checkText(screen, report),

@@ -1,4 +1,4 @@
-import { Command, CommanderError } from "@commander-js/extra-typings";
+import { Command, CommanderError, type CommandUnknownOpts } from "@commander-js/extra-typings";
 import { Interrupted, messageOf, systemReason, UserError } from "../core/errors.ts";
 import { TOOL_VERSION } from "../core/version.ts";
 import { addAssess } from "./assess.ts";
@@ -50,7 +50,15 @@ function buildProgram(finish: Finish): Command {
     .configureOutput({ writeOut: printResult, writeErr: printToStderr, outputError: () => {} })
     .addHelpText("after", examples("triage", "review my-skill"));
   for (const add of COMMANDS) add(program, finish);
+  for (const command of program.commands) command.hook("preSubcommand", passFlagsDown);
   return program;
+}
+
+/** So that `assess --skills x packet` means the same as `assess packet --skills x`. */
+function passFlagsDown(parent: CommandUnknownOpts, child: CommandUnknownOpts): void {
+  for (const [name, value] of Object.entries(parent.opts())) {
+    if (parent.getOptionValueSource(name) !== "default") child.setOptionValueWithSource(name, value, "cli");
+  }
 }
 
 function changeFolder(folder: string): string {

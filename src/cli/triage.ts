@@ -1,7 +1,12 @@
-import { type Command, Option } from "@commander-js/extra-typings";
+import {
+  type Command,
+  type CommandUnknownOpts,
+  InvalidArgumentError,
+  Option,
+} from "@commander-js/extra-typings";
 import { jsonDocument } from "../report/json.ts";
 import type { PrivateFolder } from "../store/private_folder.ts";
-import type { TriageResult } from "../triage/triage.ts";
+import type { Shard, TriageResult } from "../triage/triage.ts";
 import { printNotice, withInterrupt, withProgress } from "./console.ts";
 import { EXIT, type ExitCode, type Finish, type GateFlags } from "./exit.ts";
 import { ciRenderers, gateFindings } from "./findings.ts";
@@ -32,6 +37,10 @@ export function addTriage(program: Command, finish: Finish): void {
     )
     .addOption(concurrencyOption())
     .option("--max-skills <n>", "stop after the first n skills, by id", wholeNumber)
+    .addOption(
+      new Option("--shard <i/n>", "review only the i-th of n parts, for triage merge").argParser(shardOf)
+        .conflicts(["maxSkills", "writeBaseline"]),
+    )
     .addHelpText(
       "after",
       examples("triage --output html=triage.html", "triage skills --changed origin/main --fail-on error"),
@@ -42,18 +51,18 @@ export function addTriage(program: Command, finish: Finish): void {
       const { selectSkills } = await import("../skill/select.ts");
       const { workTreeNotices } = await import("../skill/work_tree.ts");
       const { openResultFolder } = await import("../store/result_folder.ts");
-      const { triage } = await import("../triage/mod.ts");
+      const { inShard, triage } = await import("../triage/mod.ts");
       await withInterrupt((signal) =>
         withCatalog(flags, paths, async (catalog) => {
           const folder = openResultFolder(catalog.snapshot, flags.resultDir);
           const selection = await selectSkills(catalog, paths, flags.changed);
-          const { resume = false, maxSkills, concurrency } = flags;
+          const { resume = false, maxSkills, concurrency, shard } = flags;
           const baseline = flags.baseline === undefined
             ? undefined
             : await (await import("../skill/baseline.ts")).loadBaseline(catalog, flags.baseline);
-          const semantic = await importedReviews(catalog, selection.sites, flags.resultDir);
-          const options = { resume, concurrency, maxSkills, semantic, baseline, signal };
-          const total = Math.min(selection.sites.length, maxSkills ?? Infinity);
+          const semantic = await importedReviews(catalog, inShard(selection.sites, shard), flags.resultDir);
+          const options = { resume, concurrency, maxSkills, semantic, baseline, shard, signal };
+          const total = Math.min(inShard(selection.sites, shard).length, maxSkills ?? Infinity);
           const [notices, result] = await Promise.all([
             workTreeNotices(catalog.snapshot, catalog.sites, selection.scopes),
             withProgress("Reviewing", total, (onProgress) =>
@@ -67,6 +76,38 @@ export function addTriage(program: Command, finish: Finish): void {
       );
     },
   );
+  addMerge(command, finish);
+}
+
+function shardOf(text: string): Shard {
+  const [index = 0, count = 0] = /^(\d{1,4})\/(\d{1,4})$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (index < 1 || index > count) {
+    throw new InvalidArgumentError("Give a part and the number of parts, such as 1/4.");
+  }
+  return { index, count };
+}
+
+function addMerge(triage: CommandUnknownOpts, finish: Finish): void {
+  const command = triage.command("merge")
+    .description("put the shards of one run together, and add the catalog findings")
+    .argument("<shards...>", "their result folders, or a folder that holds those")
+    .option("--result-dir <dir>", "keep the merged results here, outside the repository")
+    .addHelpText("after", examples("triage merge ../shards --fail-on error --output html=triage.html"));
+  withOutput(withBaseline(withGate(command, "never")), FORMATS).action(async (paths, flags) => {
+    const { conclude, writeResults } = await import("../triage/mod.ts");
+    const { locateProject } = await import("../snapshot/open.ts");
+    const { openResultFolder } = await import("../store/result_folder.ts");
+    const { run, baseline } = (await import("../triage/shards.ts")).mergeShards(paths);
+    const result = conclude(
+      run,
+      flags.baseline === undefined
+        ? baseline
+        : (await import("../skill/baseline.ts")).readBaseline(flags.baseline),
+    );
+    const folder = openResultFolder(await locateProject({ worktree: true }), flags.resultDir);
+    await folder.withLock(() => writeResults(folder, result));
+    finish(await report(flags, result, folder));
+  });
 }
 
 async function report(

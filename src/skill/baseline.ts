@@ -29,7 +29,7 @@ export class Baseline {
   /** How many more findings of each identity are known. */
   readonly #left = new Map<string, number>();
 
-  constructor(entries: readonly Entry[]) {
+  constructor(readonly entries: readonly Entry[]) {
     for (const entry of entries) this.#left.set(keyOf(entry), (this.#left.get(keyOf(entry)) ?? 0) + 1);
   }
 

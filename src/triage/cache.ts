@@ -8,7 +8,7 @@ import type { Tree } from "../snapshot/tree.ts";
 import { sha256 } from "../store/hash.ts";
 import type { PrivateFolder } from "../store/private_folder.ts";
 import { decodeLossy, encodeUtf8 } from "../text/decode.ts";
-import { isIntact, NEWLINE, type Packed, probesOf, TAB } from "./packed.ts";
+import { isIntact, linesOf, type Packed, probesOf, TAB } from "./packed.ts";
 
 const FOLDER = "cache";
 const FOLDED = "records.v2";
@@ -80,8 +80,7 @@ export class RecordCache {
   }
 
   #load(bytes: Uint8Array): void {
-    for (let start = 0, end; (end = bytes.indexOf(NEWLINE, start) + 1) > 0; start = end) {
-      const whole = bytes.subarray(start, end);
+    for (const whole of linesOf(bytes)) {
       const split = whole.indexOf(TAB, whole.indexOf(TAB) + 1) + 1;
       if (split === 0) continue;
       const label = whole.subarray(0, split);

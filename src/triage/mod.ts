@@ -1,4 +1,4 @@
 export { triageForCi, triageMarkdown } from "./ci_report.ts";
 export { triageHtml } from "./page/html.ts";
 export { triageText } from "./text_report.ts";
-export { RESULTS_FILE, triage } from "./triage.ts";
+export { conclude, inShard, RESULTS_FILE, triage, writeResults } from "./triage.ts";

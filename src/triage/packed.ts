@@ -18,7 +18,8 @@ export interface Outline {
   traits: Traits | undefined;
 }
 
-export const [TAB, NEWLINE] = [9, 10];
+export const TAB = 9;
+const NEWLINE = 10;
 const CHECKSUM_LENGTH = 64;
 
 export function pack(probes: Probes, outline: Outline, record: string): Packed {
@@ -46,4 +47,13 @@ export function unpack(packed: Packed): Outline & { record: Uint8Array } {
   const end = packed.indexOf(TAB, start);
   const { digest, traits } = JSON.parse(decodeLossy(packed.subarray(start, end))) as Outline;
   return { digest, traits, record: packed.subarray(end + 1) };
+}
+
+/** Each with its line break. A last line that has none is torn, and left out. */
+export function linesOf(bytes: Uint8Array): Uint8Array[] {
+  const lines: Uint8Array[] = [];
+  for (let start = 0, end; (end = bytes.indexOf(NEWLINE, start) + 1) > 0; start = end) {
+    lines.push(bytes.subarray(start, end));
+  }
+  return lines;
 }

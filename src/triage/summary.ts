@@ -22,6 +22,7 @@ export function digestOf(
 export type RunFacts = Pick<
   Summary,
   | "source"
+  | "shard"
   | "discovered"
   | "cacheHits"
   | "stopState"
@@ -50,6 +51,7 @@ export function summarize(
   return {
     schemaVersion: 1,
     source: facts.source,
+    shard: facts.shard,
     discovered: facts.discovered,
     completed: scoring(0, Infinity),
     failed: count((digest) => digest.local_quality_score === null),
@@ -94,13 +96,18 @@ export function isComplete({ skipped, stopState }: Summary): boolean {
 }
 
 export function notReviewed(
-  { discovered, completed, failed, stopState, skippedPaths, ignoredSkills }: Summary,
+  { discovered, completed, failed, stopState, skippedPaths, ignoredSkills, shard }: Summary,
 ): string[] {
   const cause = stopState === "interrupted"
     ? "the run was interrupted; --resume carries on"
     : "past --max-skills";
   return [
     ...stopState === "completed" ? [] : [`${plural(discovered - completed - failed, "skill")}: ${cause}`],
+    ...shard
+      ? [
+        `this is shard ${shard.index} of ${shard.count}; triage merge adds the others and the catalog findings`,
+      ]
+      : [],
     ...skippedPaths.slice(0, QUEUE_LENGTH).map(({ path, reason }) => `skipped ${path}: ${reason}`),
     ...skippedPaths.length > QUEUE_LENGTH
       ? [`skipped ${skippedPaths.length - QUEUE_LENGTH} more, listed by --json`]

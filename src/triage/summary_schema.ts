@@ -9,6 +9,7 @@ const tallySchema = z.record(z.enum(SEVERITIES), countSchema);
 export const summarySchema = z.object({
   schemaVersion: z.literal(1),
   source: z.object({ origin: z.enum(["index", "ref", "worktree"]), commit: z.string().nullable() }),
+  shard: z.object({ index: z.int().min(1), count: z.int().min(1) }).optional(),
   discovered: countSchema.describe("Skills selected for this run"),
   completed: countSchema.describe("Skills that got a score"),
   failed: countSchema.describe("Unreadable skills; each has a record that says why"),

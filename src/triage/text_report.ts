@@ -33,7 +33,10 @@ export function triageText(
   const heading = (title: string, lines: string[]): string[] =>
     lines.length ? [screen.paint("bold", title), ...lines] : [];
   if (summary.discovered === 0) {
-    return paragraphs([["No skill has changed."], heading("Not reviewed", unreviewed)]);
+    return paragraphs([
+      [summary.shard ? "This shard has no skill." : "No skill has changed."],
+      heading("Not reviewed", unreviewed),
+    ]);
   }
   const shared = sharedFindings(queue);
   return paragraphs([

@@ -8,6 +8,7 @@ import { compareUrgency } from "../skill/priority.ts";
 import type { SemanticReview } from "../skill/record.ts";
 import type { Selection } from "../skill/select.ts";
 import { versionsOf } from "../skill/versions.ts";
+import { hashJson } from "../store/hash.ts";
 import type { PrivateFolder } from "../store/private_folder.ts";
 import { decodeLossy, encodeUtf8 } from "../text/decode.ts";
 import { RecordCache } from "./cache.ts";
@@ -26,7 +27,10 @@ export interface TriageOptions extends ScanOptions {
   /** Imported reviews by skill id. They join a record after the cache, which holds local results only. */
   semantic: ReadonlyMap<string, SemanticReview>;
   baseline?: Baseline;
+  shard?: Shard;
 }
+
+export type Shard = NonNullable<Summary["shard"]>;
 
 /** Everything that was found out skill by skill. */
 export interface Run {
@@ -57,23 +61,24 @@ export async function triage(
   const { snapshot, options: settings } = catalog;
   const versions = versionsOf(settings);
   const cache = new RecordCache(folder, versions);
-  const sites = selection.sites.slice(0, options.maxSkills);
+  const { shard, baseline } = options;
+  const own = inShard(selection.sites, shard);
+  const sites = own.slice(0, options.maxSkills);
   const { reviews, cacheHits, interrupted } = await scan(catalog, sites, cache, options);
   const done = sites.flatMap(({ id }) =>
     reviews.has(id) ? [{ id, ...reviews.get(id)!, semantic: options.semantic.get(id) }] : []
   );
   const before = interrupted ? undefined : selection.before;
-  const others = before && sites.length > 0 ? await traitsOfOthers(catalog, before.unchanged, options) : [];
+  const others = before && selection.sites.length > 0
+    ? await traitsOfOthers(catalog, inShard(before.unchanged, shard), options)
+    : [];
   const run: Run = {
     facts: {
       source: { origin: snapshot.origin, commit: snapshot.commit ?? null },
-      discovered: selection.sites.length,
+      shard,
+      discovered: own.length,
       cacheHits,
-      stopState: interrupted
-        ? "interrupted"
-        : sites.length < selection.sites.length
-        ? "max_skills"
-        : "completed",
+      stopState: interrupted ? "interrupted" : sites.length < own.length ? "max_skills" : "completed",
       skippedPaths: selection.skipped,
       ignoredSkills: selection.ignored,
       policy: settings.policy.name,
@@ -81,24 +86,37 @@ export async function triage(
       versions,
     },
     settings,
-    records: new Map(
-      done.map((
-        { id, record, semantic },
-      ) => [
-        id,
-        semantic ? encodeUtf8(`${jsonLine({ ...JSON.parse(decodeLossy(record)), semantic })}\n`) : record,
-      ]),
-    ),
+    records: new Map(done.map(({ id, record, semantic }) => [id, withReview(record, semantic)])),
     digests: done.map(({ digest, semantic }) => Object.assign(digest, { semantic })),
     traits: [...done.map(({ traits }) => traits), ...others].flatMap((traits) => traits ?? []),
     scoresBefore: before && await scoresBefore(catalog, sites, before, options),
   };
-  const result = conclude(run, options.baseline);
+  if (shard) (await import("./shards.ts")).writeShard(folder, shard, inputDigest(selection), run, baseline);
+  // A part of a catalog cannot tell which skill is nearest to which.
+  const result = conclude(shard ? { ...run, traits: [] } : run, baseline);
   await folder.withLock(() => {
     writeResults(folder, result);
     cache.fold();
   });
   return result;
+}
+
+function withReview(record: Uint8Array, semantic: SemanticReview | undefined): Uint8Array {
+  return semantic ? encodeUtf8(`${jsonLine({ ...JSON.parse(decodeLossy(record)), semantic })}\n`) : record;
+}
+
+export function inShard<T>(items: readonly T[], shard: Shard | undefined): readonly T[] {
+  return shard ? items.filter((_, at) => at % shard.count === shard.index - 1) : items;
+}
+
+function inputDigest({ sites, before }: Selection): string {
+  return hashJson([
+    before?.commit,
+    [...sites, ...before?.unchanged ?? []].map(({ id, entries }) => [
+      id,
+      entries.map(({ path, oid }) => path + oid).join(),
+    ]),
+  ]);
 }
 
 /** Adds what needs all the skills at once. */

@@ -1,0 +1,60 @@
+import assert from "node:assert/strict";
+import { dirname, join } from "node:path";
+import { filesBelow, ROOT } from "../scripts/lib/project.ts";
+
+/** A folder may import those of later rows, and none of its own row. */
+const LAYERS = [
+  ["cli"],
+  ["triage", "semantic", "assess", "coherence", "check", "trust"],
+  ["skill"],
+  ["judgment"],
+  ["sandbox"],
+  ["settings"],
+  ["snapshot"],
+  ["report"],
+  ["git"],
+  ["store"],
+  ["text"],
+  ["core"],
+];
+
+const sources = filesBelow("src").filter((path) => path.endsWith(".ts") && !path.endsWith("_test.ts"));
+const folderOf = (path) => path.split("/")[1];
+
+/** With `atStart`, only what is loaded together with the file. */
+function importsOf(path, atStart = false) {
+  const pattern = atStart
+    ? /^(?:import|export) (?!type )[^;]*?from "([^"]+)"/gm
+    : /(?:from |import\(\s*)"([^"]+)"/g;
+  return [...Deno.readTextFileSync(join(ROOT, path)).matchAll(pattern)].map(([, target]) =>
+    target.startsWith(".") ? join(dirname(path), target) : target
+  );
+}
+
+Deno.test("imports point down the layout, and no feature imports another", () => {
+  const rank = (path) => LAYERS.findIndex((row) => row.includes(folderOf(path)));
+  assert.deepEqual([...new Set(sources.map(folderOf))].sort(), LAYERS.flat().sort());
+  const wrong = sources.flatMap((path) =>
+    importsOf(path).filter((target) =>
+      /^(?:scripts|tests)\//.test(target) ||
+      (target.startsWith("src/") && folderOf(target) !== folderOf(path) && rank(target) <= rank(path))
+    )
+      .map((target) => `${path} imports ${target}`)
+  );
+  assert.deepEqual(wrong, []);
+});
+
+function librariesOf(...entries) {
+  const loaded = new Set(entries);
+  for (const path of loaded) {
+    if (path.endsWith(".ts")) importsOf(path, true).forEach((target) => loaded.add(target));
+  }
+  return [...loaded].filter((target) => !/^(?:src\/|rubrics\/|node:|deno\.json)/.test(target)).sort();
+}
+
+Deno.test("a command loads only the libraries that it uses", () => {
+  assert.deepEqual(librariesOf("main.ts").filter((name) => name !== "main.ts"), [
+    "@commander-js/extra-typings",
+  ]);
+  assert.deepEqual(librariesOf("src/skill/mod.ts", "src/triage/mod.ts"), ["cli-table3", "picomatch", "yaml"]);
+});
