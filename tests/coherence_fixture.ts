@@ -39,3 +39,33 @@ export async function validate(box: Sandbox, ...flags: string[]) {
   const open = ids(json.gaps.filter((gap) => !gap.waived));
   return { code, json, open, refusals: ids(json.refusals), warnings: ids(json.warnings) };
 }
+
+export const COUNTERPARTS = {
+  "outcome-1": "story-1",
+  "outcome-2": "story-2",
+  "adr-relay": "story-1",
+  "fr-1": "story-1",
+  "fr-2": "story-2",
+  "story-1": "task-1",
+  "story-2": "task-2",
+  "task-1": "story-1",
+  "task-2": "story-2",
+  "task-3": "story-1",
+};
+const CHECKS = [["task-1", "go dark at 51 lux"], ["task-1", "no relay call"], [
+  "task-2",
+  "the lamp stay lit",
+]];
+
+/** Covers every row of the example, but for `changes`. */
+export function coherenceAnswer(packetHash: string, changes: Record<string, object> = {}) {
+  const evidence = [{ path: PLAN, startLine: 7, endLine: 7, quote: "Open the relay at dawn" }];
+  const common = { verdict: "covered", reason: "The check demands it.", evidence };
+  const rows = [
+    ...Object.entries(COUNTERPARTS).map(([id, other]) => [id, { counterparts: [other] }] as const),
+    ...CHECKS.map(([task, check], at) =>
+      [`criterion-${at + 1}`, { tasks: [task], check, disposition: "diff-local" }] as const
+    ),
+  ].map(([id, row]) => [id, { ...common, ...row, ...changes[id] }]);
+  return { packetHash, judge: "test", rows: Object.fromEntries(rows) };
+}

@@ -1,24 +1,18 @@
 import assert from "node:assert/strict";
-import { branchWithSpec, edit, MAPPING, PLAN, STEM, STORIES, validate } from "./coherence_fixture.ts";
+import {
+  branchWithSpec,
+  coherenceAnswer,
+  COUNTERPARTS,
+  edit,
+  MAPPING,
+  PLAN,
+  STEM,
+  STORIES,
+  validate,
+} from "./coherence_fixture.ts";
 import { type Sandbox, test } from "./harness.ts";
 
 const JUDGMENT = `.docs/coherence/${STEM}.judgment.json`;
-const COUNTERPARTS = {
-  "outcome-1": "story-1",
-  "outcome-2": "story-2",
-  "adr-relay": "story-1",
-  "fr-1": "story-1",
-  "fr-2": "story-2",
-  "story-1": "task-1",
-  "story-2": "task-2",
-  "task-1": "story-1",
-  "task-2": "story-2",
-  "task-3": "story-1",
-};
-const CHECKS = [["task-1", "go dark at 51 lux"], ["task-1", "no relay call"], [
-  "task-2",
-  "the lamp stay lit",
-]];
 
 const draft = (box: Sandbox) => box.run(["coherence", "draft", STEM]);
 
@@ -29,15 +23,7 @@ async function drafted(box: Sandbox) {
 
 async function importAnswer(box: Sandbox, changes: Record<string, object> = {}, packetHash?: string) {
   packetHash ??= (await box.json(["coherence", "packet", STEM])).json.packetHash;
-  const evidence = [{ path: PLAN, startLine: 7, endLine: 7, quote: "Open the relay at dawn" }];
-  const common = { verdict: "covered", reason: "The check demands it.", evidence };
-  const rows = [
-    ...Object.entries(COUNTERPARTS).map(([id, other]) => [id, { counterparts: [other] }] as const),
-    ...CHECKS.map(([task, check], at) =>
-      [`criterion-${at + 1}`, { tasks: [task], check, disposition: "diff-local" }] as const
-    ),
-  ].map(([id, row]) => [id, { ...common, ...row, ...changes[id] }]);
-  const stdin = JSON.stringify({ packetHash, judge: "test", rows: Object.fromEntries(rows) });
+  const stdin = JSON.stringify(coherenceAnswer(packetHash, changes));
   return await box.run(["coherence", "import", STEM, "--input", "-"], { stdin });
 }
 

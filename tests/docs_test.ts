@@ -1,0 +1,129 @@
+// Runs the manual's examples as they are written, each page in a project that fits it.
+import assert from "node:assert/strict";
+import { dirname, join } from "node:path";
+import { skillrev } from "../scripts/lib/project.ts";
+import { installProgram } from "./assess_harness.ts";
+import { findingIn, judged, PLAN, seedTask } from "./check_fixture.ts";
+import { branchWithSpec } from "./coherence_fixture.ts";
+import { answerFor, storedPackets } from "./docs_judge.ts";
+import { ROOT, skill, skillText, test } from "./harness.ts";
+import { Trust } from "./trust_fixture.ts";
+
+const PAGES = [
+  "README.md",
+  ...[...Deno.readDirSync(`${ROOT}/docs`)].map(({ name }) => `docs/${name}`).filter((name) =>
+    name.endsWith(".md")
+  ),
+];
+const read = (page) => Deno.readTextFileSync(join(ROOT, page));
+const blocks = (page, language) =>
+  [...read(page).matchAll(new RegExp(`^\`\`\`${language}\\n([^]*?)^\`\`\``, "gm"))].map(([, text]) => text);
+const commandsOf = (page) =>
+  blocks(page, "sh").flatMap((text) => text.split("\n")).filter((line) => line.startsWith("skillrev "));
+
+const CHECKPOINTS = `version: 1
+skill_id: my-skill
+mechanical: [{ id: C-1, type: file_exists, target: README.md, desc: There is a README }]
+llm_reviews: [{ id: R-1, domain: security, prompt: Is it safe?, target: README.md, severity: info }]
+`;
+
+/** Skills with checkpoints, on a branch that adds a spec. */
+function project(box) {
+  branchWithSpec(box, {
+    "README.md": "# Lamps\n",
+    ...skill("my-skill", { keys: "risk: critical" }),
+    "skills/my-skill/checkpoints.yaml": CHECKPOINTS,
+  });
+  box.git("update-ref", "refs/remotes/origin/main", "main");
+  return box.write({ [`${box.env.HOME}/skills/my-skill/checkpoints.yaml`]: CHECKPOINTS });
+}
+
+/** What the reader does between the commands: each runs before the first command that matches. */
+const READER = {
+  "README.md": [[/check --checkpoint/, (box) => seedTask(box)]],
+  "docs/check.md": [
+    [/post-plan/, (box) => box.write({ "rate-limit/.working/.plan.md": PLAN })],
+    [
+      /post-exec/,
+      (box) => box.write({ "rate-limit/.working/.notes/a-exec.md": "Red (1) → Green (1)\n".repeat(2) }),
+    ],
+    [/fix red/, async (box) => {
+      installProgram(box, "npm", "test -f fixed");
+      await judged(box, "post-exec", (packet) => ({ unsure: true, findings: [findingIn(packet)] }));
+    }],
+    [/fix green/, (box) => box.write({ fixed: "" })],
+  ],
+  "docs/trust.md": [[/propose/, (box) => new Trust(box).box.write({ "SKILL.md": skillText("rotate-logs") })]],
+};
+
+for (const page of PAGES.filter((page) => commandsOf(page).length > 0)) {
+  test(`the commands of ${page} run`, async (box) => {
+    project(box);
+    installProgram(box, "skillrev", `exec ${skillrev().map((word) => `'${word}'`).join(" ")} "$@"`);
+    installProgram(
+      box,
+      "llm",
+      `exec '${Deno.execPath()}' run --quiet -A --no-check '${ROOT}/tests/docs_judge.ts' '${box.base}'`,
+    );
+    const steps = [...READER[page] ?? []];
+    for (const command of commandsOf(page)) {
+      if (steps[0]?.[0].test(command)) await steps.shift()[1](box);
+      const input = /--input (\S+)/.exec(command)?.[1];
+      if (input) {
+        const packets = storedPackets(box.base);
+        const packet = packets.find(({ subject }) => subject.domain === "security") ?? packets[0];
+        box.write({
+          [input.endsWith(".json") ? input : `${input}/answer.json`]: JSON.stringify(answerFor(packet)),
+        });
+      }
+      const { code, stdout, stderr } = await new Deno.Command("bash", {
+        args: ["-c", command],
+        cwd: box.root,
+        env: box.env,
+        clearEnv: true,
+      }).output();
+      // A gate may wait for a judge or a tool, and one that fails on warnings may find some.
+      const allowed = input ? [0] : /--fail-on warning/.test(command) ? [0, 1] : [0, 3];
+      assert.ok(
+        allowed.includes(code),
+        `${command}\nexit ${code}\n${new TextDecoder().decode(stdout)}${new TextDecoder().decode(stderr)}`,
+      );
+    }
+    assert.deepEqual(steps, []);
+  });
+}
+
+test("the manual's settings, checkpoints and hook are valid", async (box) => {
+  project(box);
+  for (const text of blocks("docs/settings.md", "yaml")) {
+    assert.equal(
+      (await box.write({ "../own.yaml": text }).run(["triage", "--config", "../own.yaml"])).code,
+      0,
+      text,
+    );
+  }
+  box.write({
+    "../widget-repo/checkpoints.yaml": blocks("docs/checkpoints.md", "yaml")[0],
+    "../widget-repo/references/rubric.md": "## Badge order\n\nCI first.\n",
+  });
+  assert.equal((await box.run(["checkpoints", "validate", "../widget-repo"])).code, 0);
+  const [{ hooks: [{ command }] }] = JSON.parse(blocks("docs/trust.md", "json")[0]).hooks.Stop;
+  assert.equal(JSON.parse((await box.run(command.split(" ").slice(1))).stdout).continue, true);
+});
+
+Deno.test("every link in the manual leads to a page and a heading, and the README lists every page", () => {
+  const anchorsOf = (page) =>
+    [...read(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title.toLowerCase().replace(/[^\w -]/g, "").replaceAll(" ", "-")
+    );
+  for (const page of PAGES) {
+    for (const [link, file, anchor] of read(page).matchAll(/\]\((?!https:)([^)#]*)(?:#([^)]+))?\)/g)) {
+      const target = file === "" ? page : join(dirname(page), file);
+      assert.ok(
+        Deno.statSync(join(ROOT, target)).isFile && (!anchor || anchorsOf(target).includes(anchor)),
+        `${page}: ${link}`,
+      );
+    }
+  }
+  assert.deepEqual(PAGES.slice(1).filter((page) => !read("README.md").includes(`(${page})`)), []);
+});
