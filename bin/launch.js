@@ -1,0 +1,68 @@
+// @ts-check
+// Runs the bundle on the Deno that npm installed beside it. JavaScript, because Node runs it.
+import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import { constants } from "node:os";
+import process from "node:process";
+import { fileURLToPath } from "node:url";
+
+const BUNDLE = fileURLToPath(new URL("../dist/skillrev.js", import.meta.url));
+const EXIT_UNUSABLE = 2;
+
+export const PERMISSIONS = ["--allow-read", "--allow-write", "--allow-run", "--allow-env", "--allow-sys"];
+
+/** The folder under review may not configure the runtime, and nothing may be downloaded. */
+const ISOLATION = ["--no-config", "--no-lock", "--no-npm", "--no-remote", "--node-modules-dir=none"];
+
+/** @type {NodeJS.Signals[]} */
+const SIGNALS = process.platform === "win32" ? ["SIGINT"] : ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"];
+
+/**
+ * @param {string} message
+ * @returns {never}
+ */
+export function refuse(message) {
+  console.error(`error: ${message}`);
+  process.exit(EXIT_UNUSABLE);
+}
+
+/**
+ * The executable itself: the package's own launcher does not pass signals on.
+ * @returns {string}
+ */
+function findDeno() {
+  try {
+    return createRequire(import.meta.url)("deno/install_api.cjs").runInstall();
+  } catch {
+    return refuse(
+      "npm installed no Deno for skillrev. Install again without --omit=optional, " +
+        "on Linux with glibc, macOS or Windows (x86-64 or arm64)",
+    );
+  }
+}
+
+/**
+ * Ends this process the way that skillrev ends.
+ * @param {readonly string[]} args
+ * @returns {void}
+ */
+export function launch(args) {
+  if (!existsSync(BUNDLE)) refuse("skillrev was not built. Install again without --ignore-scripts");
+  const flags = ["--quiet", "--no-prompt", "--unstable-worker-options", ...ISOLATION, ...PERMISSIONS];
+  const child = spawn(findDeno(), ["run", ...flags, BUNDLE, ...args], {
+    stdio: "inherit",
+    env: { ...process.env, DENO_NO_UPDATE_CHECK: "1" },
+  });
+  for (const signal of SIGNALS) {
+    // On Windows the console tells the child itself, and `kill` would end it before it saves its work.
+    process.on(signal, () => process.platform === "win32" || child.kill(signal));
+  }
+  child.on("error", (error) => refuse(`cannot start Deno: ${error.message}`));
+  child.on("exit", (code, signal) => {
+    if (signal === null) process.exit(code);
+    process.exitCode = 128 + constants.signals[signal];
+    process.removeAllListeners(signal);
+    process.kill(process.pid, signal);
+  });
+}
