@@ -5,6 +5,7 @@ import { addAssess } from "./assess.ts";
 import { addCheck } from "./check.ts";
 import { addCheckpoints } from "./checkpoints.ts";
 import { addCoherence } from "./coherence.ts";
+import { addCompletions } from "./completions.ts";
 import { printNotice, printResult, printToStderr } from "./console.ts";
 import { EXIT, type ExitCode, type Finish } from "./exit.ts";
 import { examples } from "./options.ts";
@@ -28,6 +29,7 @@ const COMMANDS: readonly ((program: Command, finish: Finish) => void)[] = [
   addRules,
   addRubric,
   addSchema,
+  addCompletions,
 ];
 
 export async function run(args: readonly string[]): Promise<ExitCode> {
