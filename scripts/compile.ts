@@ -1,18 +1,12 @@
 // Compiles the bundle into dist/skillrev. `deno compile` downloads its runtime; where that is out of
 // reach, Deno 1.41.0 is the newest release that can serve as its own.
 import { join } from "node:path";
-import { WORKER_SOURCES } from "../src/core/workers.ts";
 import { lstat } from "../src/store/files.ts";
-import { BINARY, capture, fail, must, PERMISSIONS, ROOT } from "./lib/project.ts";
+import { compileCommand, lacksRuntime } from "./lib/compile_command.ts";
+import { BINARY, capture, fail, must, ROOT } from "./lib/project.ts";
 
 const FALLBACK_VERSION = "1.41.0";
 const FALLBACK_PREFIX = join(ROOT, ".cache", `deno-${FALLBACK_VERSION}`);
-
-function compileCommand(deno: string, ...extraFlags: string[]): string[] {
-  const workers = Object.keys(WORKER_SOURCES).flatMap((name) => ["--include", `dist/${name}-worker.js`]);
-  const flags = ["--no-config", "--no-check", "--no-prompt", "--unstable-worker-options", ...extraFlags];
-  return [deno, "compile", ...flags, ...PERMISSIONS, ...workers, "--output", BINARY, "dist/skillrev.js"];
-}
 
 async function fallbackDeno(): Promise<string> {
   const deno = Deno.env.get("SKILLREV_FALLBACK_DENO") ?? join(FALLBACK_PREFIX, "bin", "deno");
@@ -24,15 +18,15 @@ async function fallbackDeno(): Promise<string> {
   return join(FALLBACK_PREFIX, "bin", "deno");
 }
 
-const pinned = await capture(compileCommand(Deno.execPath()));
+const pinned = await capture(compileCommand(Deno.execPath(), BINARY));
 if (pinned.code !== 0) {
-  if (Deno.env.has("DENORT_BIN") || !pinned.stderr.includes("Setting up base binary")) fail(pinned.stderr);
+  if (Deno.env.has("DENORT_BIN") || !lacksRuntime(pinned)) fail(pinned.stderr);
   console.error(
     `The Deno ${Deno.version.deno} runtime cannot be downloaded. Building on ${FALLBACK_VERSION}, for testing only.`,
   );
   const deno = await fallbackDeno();
   // In that release, file locks were unstable and V8's mid-tier compiler was off.
-  await must(compileCommand(deno, "--unstable-fs", "--v8-flags=--maglev,--min-semi-space-size=16"), {
+  await must(compileCommand(deno, BINARY, "--unstable-fs", "--v8-flags=--maglev,--min-semi-space-size=16"), {
     env: { DENORT_BIN: deno, DENO_NO_UPDATE_CHECK: "1" },
   });
 }
