@@ -41,12 +41,16 @@ function bundle() {
   // A clone for a global install has no node_modules, so `npm exec` supplies Deno.
   const exec = ["exec", "--yes", "--global=false", "--location=project", "--dry-run=false"];
   const deno = [`--package=deno@${manifest.optionalDependencies.deno}`, "--", "deno"];
-  const { status, error } = spawnSync(process.execPath, [npm, ...exec, ...deno, "task", "--quiet", "bundle"], {
-    cwd: ROOT,
-    env: { ...process.env, DENO_NO_UPDATE_CHECK: "1" },
-    // Callers of `npm pack` read the tarball's name from standard output.
-    stdio: ["ignore", 2, 2],
-  });
+  const { status, error } = spawnSync(
+    process.execPath,
+    [npm, ...exec, ...deno, "task", "--quiet", "bundle"],
+    {
+      cwd: ROOT,
+      env: { ...process.env, DENO_NO_UPDATE_CHECK: "1" },
+      // Callers of `npm pack` read the tarball's name from standard output.
+      stdio: ["ignore", 2, 2],
+    },
+  );
   if (error) throw error;
   return status ?? 1;
 }
