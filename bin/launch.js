@@ -4,6 +4,7 @@ import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { constants } from "node:os";
+import { basename } from "node:path";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
 
@@ -43,6 +44,17 @@ function findDeno() {
 }
 
 /**
+ * Node keeps only the standard streams open for a child, but `--output /dev/fd/3` needs one more.
+ * @param {readonly string[]} args
+ * @returns {(number | "ignore")[]}
+ */
+function streamsFor(args) {
+  const named = args.flatMap((arg) => /\/dev\/fd\/\d+$/.exec(arg) ?? []).filter((path) => existsSync(path));
+  const open = [0, 1, 2, ...named.map((path) => Number(basename(path)))];
+  return Array.from({ length: Math.max(...open) + 1 }, (_, fd) => open.includes(fd) ? fd : "ignore");
+}
+
+/**
  * Ends this process the way that skillrev ends.
  * @param {readonly string[]} args
  * @returns {void}
@@ -51,7 +63,7 @@ export function launch(args) {
   if (!existsSync(BUNDLE)) refuse("skillrev was not built. Install again without --ignore-scripts");
   const flags = ["--quiet", "--no-prompt", "--unstable-worker-options", ...ISOLATION, ...PERMISSIONS];
   const child = spawn(findDeno(), ["run", ...flags, BUNDLE, ...args], {
-    stdio: "inherit",
+    stdio: streamsFor(args),
     env: { ...process.env, DENO_NO_UPDATE_CHECK: "1" },
   });
   for (const signal of SIGNALS) {

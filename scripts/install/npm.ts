@@ -42,13 +42,15 @@ async function verifyInstall(what: readonly string[], env: Environment): Promise
   assert.equal(await smokeTest(program, options), PINNED_DENO);
   const downloads = await must(["find", home, "-path", "*/deno/npm/*", "-o", "-path", "*/deno/remote/*"]);
   assert.equal(downloads, "", "Deno downloaded code");
-  await verifyStandardInput(program, options);
+  await verifyStreams(program, options);
   await verifySignal(program, options);
 }
 
-async function verifyStandardInput(program: string, options: Deno.CommandOptions): Promise<void> {
+async function verifyStreams(program: string, options: Deno.CommandOptions): Promise<void> {
   const script = 'printf %s "$1" | "$0" check --target - --json; test $? = 3';
   assert.match(await must(["sh", "-c", script, program, goodSkill("piped-in")], options), /piped-in/);
+  const toDescriptor = '"$0" triage --output json=/dev/fd/3 3>&1 >/dev/null';
+  assert.match(await must(["sh", "-c", toDescriptor, program], options), /"schemaVersion"/);
 }
 
 /** The judge's parent is Deno, which must end when the launcher is told to. */
