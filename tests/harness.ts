@@ -5,7 +5,8 @@ import { ROOT, skillrev } from "../scripts/lib/project.ts";
 
 export { ROOT };
 export type Files = Record<string, string | Uint8Array | { symlink: string } | null>;
-type RunOptions = { cwd?: string; env?: Record<string, string>; stdin?: string };
+/** `through` is a program that starts the command, such as a shell that sets a limit first. */
+type RunOptions = { cwd?: string; env?: Record<string, string>; stdin?: string; through?: string[] };
 
 const DENO_DIR = JSON.parse(
   new TextDecoder().decode(
@@ -97,8 +98,8 @@ export class Sandbox {
     return this;
   }
 
-  spawn(args: string[], { cwd = ".", env, stdin }: RunOptions = {}) {
-    const [program, ...prefix] = skillrev();
+  spawn(args: string[], { cwd = ".", env, stdin, through = [] }: RunOptions = {}) {
+    const [program, ...prefix] = [...through, ...skillrev()];
     const child = new Deno.Command(program, {
       args: [...prefix, ...args],
       cwd: this.path(cwd),

@@ -90,6 +90,7 @@ test("a mistake in the settings names its line", async (box) => {
     ["policy:\n  rules:\n    - id: x\n      values: [a]", /:4: policy.rules\[0\].values needs "key"/],
     ["ignore: ['**']", /ignores every skill/],
     ["ignore: [a", /skillrev.yaml:\d: /],
+    ["\n```yaml\npolicy: aas\n```\n", /skillrev.yaml:2: the file is wrapped in a Markdown code fence/],
     ["a: &x 1", /an anchor/],
     [new Uint8Array([0xff, 0xfe, 97, 0]), /UTF-16/],
   ];

@@ -4,7 +4,7 @@ import { compareText } from "../core/collections.ts";
 import { UserError } from "../core/errors.ts";
 import { pathInside } from "../core/paths.ts";
 import { LIMITS } from "../skill/freeze.ts";
-import { lstat, readNamedFile } from "../store/files.ts";
+import { lstat, readFolder, readNamedFile } from "../store/files.ts";
 import { sha256 } from "../store/hash.ts";
 import { homeFolder, realPath } from "../store/result_folder.ts";
 import { decodeLossy, normalizeNewlines } from "../text/decode.ts";
@@ -120,9 +120,8 @@ export function* walk(start: string, fence?: string, visited = new Set<string>()
     return;
   }
   if (place) yield place;
-  const names = [...Deno.readDirSync(folder)].filter((entry) =>
-    !entry.isFile && !NEVER_ENTERED.includes(entry.name)
-  ).map((entry) => entry.name);
+  const names = readFolder(folder).filter((entry) => !entry.isFile && !NEVER_ENTERED.includes(entry.name))
+    .map((entry) => entry.name);
   for (const name of names.sort(newestVersionFirst)) {
     if (!place || !lstat(join(folder, name))?.isSymlink) yield* walk(join(folder, name), fence, visited);
   }

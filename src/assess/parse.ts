@@ -1,6 +1,8 @@
 // The one reader of checkpoints.yaml, for running and for validating.
 import { isRecord } from "../core/collections.ts";
 import { decodeText } from "../text/decode.ts";
+import { FENCED, openingFence, UNFENCE } from "../text/fence.ts";
+import { valueText } from "../text/json.ts";
 import { nearMiss } from "../text/nearest.ts";
 import { quoted } from "../text/secrets.ts";
 import { formatBytes, sentence } from "../text/strings.ts";
@@ -17,6 +19,8 @@ export function parseCheckpoints(bytes: Uint8Array): CheckpointFile {
   }
   const decoded = decodeText(bytes);
   if (!decoded.ok) return brokenFile(decoded.line, `The file ${decoded.problem}`, "Save it as UTF-8");
+  const fence = openingFence(decoded.text);
+  if (fence) return brokenFile(fence, `The file ${FENCED}`, UNFENCE);
   // Every scalar stays text, so that a pattern such as 8.10 keeps its last digit.
   const parsed = parseYaml(decoded.text, { textOnly: true, aliases: true });
   return parsed.ok
@@ -42,10 +46,10 @@ function readDocument({ value, spanOf }: YamlDocument, source: readonly string[]
     ...brokenFile(spanOf([key]).line, message, hint),
     skillId: file.skillId,
   });
-  if (value.version && !/^[12](?:\.0)?$/.test(String(value.version))) {
+  if (value.version && !/^[12](?:\.0)?$/.test(valueText(value.version))) {
     return broken(
       "version",
-      `The version ${quoted(String(value.version))} is unknown`,
+      `The version ${quoted(valueText(value.version))} is unknown`,
       "skillrev reads versions 1 and 2",
     );
   }
@@ -73,8 +77,10 @@ function readDocument({ value, spanOf }: YamlDocument, source: readonly string[]
   }
 
   const lines = new Map<string, number>();
+  // Entries may share a line, which must not be searched once for each.
+  const predictions = new Map<string, string | undefined>();
   for (const list of LISTS) {
-    const entries = /^(?:|~|null)$/.test(String(value[list] ?? "")) ? [] : value[list];
+    const entries = /^(?:|~|null)$/.test(valueText(value[list])) ? [] : value[list];
     if (!Array.isArray(entries)) return broken(list, `${list} is not a list`, "Start each entry with a dash");
     for (const [index, fields] of entries.entries()) {
       const { checkpoint, remarks } = parseEntry({
@@ -84,7 +90,9 @@ function readDocument({ value, spanOf }: YamlDocument, source: readonly string[]
         spanOf: (key) => spanOf(key === undefined ? [list, index] : [list, index, key]),
       });
       const { id, line } = checkpoint;
-      checkpoint.predicts = predictionOf(source, checkpoint);
+      const span = `${line}-${checkpoint.endLine}`;
+      if (!predictions.has(span)) predictions.set(span, predictionOf(source, checkpoint));
+      checkpoint.predicts = predictions.get(span);
       file.remarks.push(...remarks);
       if (list === "preconditions") {
         file.preconditions.push(checkpoint);

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { unique } from "../core/collections.ts";
 import { UserError } from "../core/errors.ts";
-import { writeAtomic } from "../store/files.ts";
+import { createFolder, writeAtomic } from "../store/files.ts";
 import { encodeUtf8, normalizeNewlines } from "../text/decode.ts";
 import type { Trace } from "./gate/trace.ts";
 import { readDocument, rowText } from "../text/document.ts";
@@ -85,6 +85,6 @@ export function renderMapping(
 
 export function writeSpecFile(root: string, path: string, text: string): void {
   const real = confinedPath(root, path);
-  Deno.mkdirSync(dirname(real), { recursive: true });
+  createFolder(dirname(real));
   writeAtomic(real, text, { durable: true });
 }

@@ -4,7 +4,7 @@ import { UserError } from "../core/errors.ts";
 import { pathInside } from "../core/paths.ts";
 import { findCommit, findRepository, mergeBase, resolveCommit, untrackedPaths } from "../git/repository.ts";
 import { filterOverrides, git, gitError, splitNul, tryGit } from "../git/run.ts";
-import { lstat, readNamedFile } from "../store/files.ts";
+import { lstat, readFolder, readNamedFile } from "../store/files.ts";
 import { realPath } from "../store/result_folder.ts";
 import { decodeText } from "../text/decode.ts";
 import { formatBytes } from "../text/strings.ts";
@@ -27,6 +27,8 @@ export interface Workspace {
 }
 
 const MAX_BYTES = 8 << 20;
+const SPEC_FILE =
+  /^\.docs\/(?:plans|stories|specs|decisions|complexity|track|intake|coherence(?:-waivers)?)\//;
 const DEFAULT_BASES = ["origin/HEAD", "origin/main", "origin/master", "main", "master"];
 
 export async function openWorkspace({ base: named, changedFiles }: ChangeFlags): Promise<Workspace> {
@@ -41,6 +43,7 @@ export async function openWorkspace({ base: named, changedFiles }: ChangeFlags):
       "List the changed paths with --changed-files",
     );
   }
+  await requireCheckedOut(root);
   const base = named ?? await defaultBase(root);
   return { root, changes: await gitChanges(root, await mergeBase(root, base, "HEAD")), base };
 }
@@ -67,7 +70,7 @@ export function openDocument(root: string, path: string): Document | undefined {
 export function listMarkdown(root: string, folder: string): string[] {
   const real = confinedPath(root, folder);
   return lstat(real)?.isDirectory
-    ? [...Deno.readDirSync(real)].map(({ name }) => name).filter((name) => name.endsWith(".md")).sort()
+    ? readFolder(real).map(({ name }) => name).filter((name) => name.endsWith(".md")).sort()
     : [];
 }
 
@@ -118,6 +121,16 @@ function findRoot(start: string): string {
 function listedChanges(root: string, file: string): Map<string, Change> {
   const paths = listedSpecPaths(file, decodeFile(file, file).text);
   return new Map(paths.map((path) => [path, lstat(join(root, path)) ? "added" : "deleted"]));
+}
+
+/** A spec file that is missing from the disk would switch its checks off. */
+async function requireCheckedOut(root: string): Promise<void> {
+  const absent = splitNul(await git(root, ["ls-files", "-t", "-z", "--", ".docs"]))
+    .flatMap((row) => row.startsWith("S ") ? [row.slice(2)] : [])
+    .find((path) => SPEC_FILE.test(path) && !lstat(join(root, path)));
+  if (absent) {
+    throw new UserError(`${absent} is left out of this sparse checkout`, "Run git sparse-checkout add .docs");
+  }
 }
 
 async function defaultBase(root: string): Promise<string> {

@@ -14,9 +14,22 @@ export function messageOf(error: unknown): string {
 
 /** The operating system's reason alone, without the error number and the call that met it. */
 export function systemReason(error: unknown): string {
+  // Deno's own advice names a flag that skillrev does not have.
+  if (/^Requires all access/i.test(messageOf(error))) {
+    return "skillrev has no access to devices and system files";
+  }
   return messageOf(error).replace(/ \(os error \d+\).*$/s, "").toLowerCase();
 }
 
 export function isNotFound(error: unknown): boolean {
   return error instanceof Deno.errors.NotFound || (error as { code?: string } | null)?.code === "ENOTDIR";
+}
+
+/** Runs a call on the file system. `what` goes on from "cannot". */
+export function attempt<T>(what: string, action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    throw error instanceof UserError ? error : new UserError(`cannot ${what}: ${systemReason(error)}`);
+  }
 }

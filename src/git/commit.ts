@@ -54,7 +54,9 @@ export async function commitOnly(
     splitNul(await git(root, [...args, "-z", "--", ...paths.map(literal)], config));
   const wanted = await listed("ls-files", "--cached", "--others", "--exclude-standard");
   if (wanted.length === 0) return undefined;
-  await git(root, ["add", "--force", "--", ...wanted.map(literal)], config);
+  // A task may lie outside a sparse checkout's patterns. Older Git lacks the flag, so only then is it given.
+  const isSparse = (await tryGit(root, ["config", "--bool", "core.sparseCheckout"])).stdout.trim() === "true";
+  await git(root, ["add", "--force", ...isSparse ? ["--sparse"] : [], "--", ...wanted.map(literal)], config);
   if ((await listed("diff", "--cached", "--name-only")).length === 0) return undefined;
   await git(
     root,

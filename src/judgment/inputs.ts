@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { compareText } from "../core/collections.ts";
 import { UserError } from "../core/errors.ts";
-import { lstat, readNamedFile, readUpTo } from "../store/files.ts";
+import { lstat, readFolder, readNamedFile, readUpTo } from "../store/files.ts";
 import { realPath } from "../store/result_folder.ts";
 import { MAX_ANSWER_BYTES } from "./answer_text.ts";
 
@@ -31,9 +31,7 @@ export function repliesAt(input: string): Reply[] {
     read: () => readNamedFile(path, MAX_ANSWER_BYTES),
   });
   if (!lstat(realPath(input))?.isDirectory) return [fromFile(input)];
-  const names = [...Deno.readDirSync(input)].filter((entry) =>
-    !entry.isDirectory && !entry.name.startsWith(".")
-  );
+  const names = readFolder(input).filter((entry) => !entry.isDirectory && !entry.name.startsWith("."));
   if (names.length === 0) throw new UserError(`${input} holds no answers`, "Put one answer in each file");
   return names.map((entry) => entry.name).sort(compareText).map((name) => fromFile(join(input, name)));
 }

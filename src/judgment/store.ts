@@ -6,6 +6,7 @@ import { hashJson } from "../store/hash.ts";
 import type { PrivateFolder } from "../store/private_folder.ts";
 import { flatName } from "../store/result_folder.ts";
 import { decodeLossy } from "../text/decode.ts";
+import { valueText } from "../text/json.ts";
 import { packetMarkdown } from "./markdown.ts";
 import { isIntact, type Packet } from "./packet.ts";
 
@@ -95,7 +96,7 @@ export class JudgmentStore<P extends Packet> {
     if (body.schemaVersion !== FORMAT_VERSION) {
       return { damage: `${this.area}/${file} needs a newer skillrev` };
     }
-    const hash = String(body.packetHash);
+    const hash = valueText(body.packetHash);
     const packet = this.#readPacket(this.packetFile(name, hash), hash);
     return "damage" in packet ? packet : { packet, answer: body.answer };
   }

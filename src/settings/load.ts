@@ -4,6 +4,7 @@ import { UserError } from "../core/errors.ts";
 import { describeMode, isRegular, type Snapshot } from "../snapshot/snapshot.ts";
 import { lstat, readNamedFile } from "../store/files.ts";
 import { decodeText } from "../text/decode.ts";
+import { FENCED, openingFence, UNFENCE } from "../text/fence.ts";
 import { checkSchema, formatPath } from "../text/schema_problems.ts";
 import { formatBytes } from "../text/strings.ts";
 import { parseYaml, type YamlPath } from "../text/yaml.ts";
@@ -33,7 +34,9 @@ export async function loadSettings(
   snapshot: Snapshot,
   configFile: string | undefined,
 ): Promise<LoadedSettings> {
-  if (configFile !== undefined) return await parse(readNamedFile(configFile, MAX_BYTES), configFile, false);
+  if (configFile !== undefined) {
+    return await parseSettings(readNamedFile(configFile, MAX_BYTES), configFile, false);
+  }
   const entry = snapshot.entries.find(({ path }) => path === SETTINGS_FILE);
   if (!entry) return NO_SETTINGS;
   if (entry.conflicted) {
@@ -50,7 +53,7 @@ export async function loadSettings(
   if (content.status === "unavailable") {
     throw new UserError(`cannot read ${SETTINGS_FILE}: ${content.reason}`);
   }
-  return await parse(content.bytes, SETTINGS_FILE, true);
+  return await parseSettings(content.bytes, SETTINGS_FILE, true);
 }
 
 /** For commands that read the work tree: the settings of the first of `folders` that has some. */
@@ -62,12 +65,18 @@ export function loadFolderSettings(
   return loadSettings(openFolderSnapshot({ root, isRepository: false }, []), configFile);
 }
 
-async function parse(bytes: Uint8Array, source: string, fromSnapshot: boolean): Promise<LoadedSettings> {
+export async function parseSettings(
+  bytes: Uint8Array,
+  source: string,
+  fromSnapshot: boolean,
+): Promise<LoadedSettings> {
   if (bytes.length > MAX_BYTES) throw tooLarge(source);
   const decoded = decodeText(bytes);
   if (!decoded.ok) {
     throw new UserError(`${source}:${decoded.line}: the file ${decoded.problem}`, "Save it as UTF-8");
   }
+  const fence = openingFence(decoded.text);
+  if (fence) throw new UserError(`${source}:${fence}: the file ${FENCED}`, UNFENCE);
   const parsed = parseYaml(decoded.text);
   if (!parsed.ok) {
     throw new UserError(`${source}:${parsed.problem.line}: ${parsed.problem.message}`, parsed.problem.hint);

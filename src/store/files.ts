@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { isNotFound, systemReason, UserError } from "../core/errors.ts";
+import { attempt, isNotFound, systemReason, UserError } from "../core/errors.ts";
 import { encodeUtf8 } from "../text/decode.ts";
 
 export type Content = string | Uint8Array | Iterable<string>;
@@ -67,6 +67,14 @@ export function lstat(path: string): Deno.FileInfo | undefined {
     if (isNotFound(error)) return undefined;
     throw new UserError(`cannot look at ${path}: ${systemReason(error)}`);
   }
+}
+
+export function readFolder(path: string): Deno.DirEntry[] {
+  return attempt(`read ${path}`, () => [...Deno.readDirSync(path)]);
+}
+
+export function createFolder(path: string): void {
+  attempt(`create ${path}`, () => Deno.mkdirSync(path, { recursive: true }));
 }
 
 export function removeQuietly(path: string): void {

@@ -1,11 +1,12 @@
 import { dirname, join } from "node:path";
 import { compareText } from "../core/collections.ts";
-import { isNotFound, systemReason, UserError } from "../core/errors.ts";
+import { attempt, isNotFound, systemReason, UserError } from "../core/errors.ts";
 import { childOf, pathInside } from "../core/paths.ts";
 import { decodeText } from "../text/decode.ts";
 import { formatBytes } from "../text/strings.ts";
 import {
   type Content,
+  createFolder,
   isTemporary,
   lstat,
   readNamedFile,
@@ -131,7 +132,7 @@ export class OpenFolder {
   /** Creates the folders above `name`, and returns its path. */
   prepare(name: string): string {
     const path = this.pathOf(name);
-    attempt(`create ${dirname(path)}`, () => Deno.mkdirSync(dirname(path), { recursive: true }));
+    createFolder(dirname(path));
     return path;
   }
 
@@ -147,13 +148,5 @@ export class OpenFolder {
       if (isNotFound(error)) return [];
       throw new UserError(`cannot read ${path}: ${systemReason(error)}`);
     }
-  }
-}
-
-function attempt(what: string, action: () => void): void {
-  try {
-    action();
-  } catch (error) {
-    throw error instanceof UserError ? error : new UserError(`cannot ${what}: ${systemReason(error)}`);
   }
 }

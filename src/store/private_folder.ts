@@ -1,7 +1,15 @@
 import { dirname, join, parse, resolve } from "node:path";
 import { isNotFound, systemReason, UserError } from "../core/errors.ts";
 import { parentOf, pathInside } from "../core/paths.ts";
-import { type Content, isTemporary, lstat, removeQuietly, writeAtomic, type WriteOptions } from "./files.ts";
+import {
+  type Content,
+  isTemporary,
+  lstat,
+  readFolder,
+  removeQuietly,
+  writeAtomic,
+  type WriteOptions,
+} from "./files.ts";
 
 const LEFTOVER_AGE_MS = 60 * 60 * 1000;
 
@@ -34,7 +42,7 @@ export class PrivateFolder {
   list(folder: string): string[] {
     const path = this.pathOf(folder);
     if (!this.#checkFolder(path, false)) return [];
-    return [...Deno.readDirSync(path)].filter((entry) => entry.isFile || entry.isDirectory)
+    return readFolder(path).filter((entry) => entry.isFile || entry.isDirectory)
       .map((entry) => entry.name).sort();
   }
 

@@ -2,18 +2,24 @@ import type * as z from "zod";
 import { isRecord } from "../core/collections.ts";
 import { messageOf, UserError } from "../core/errors.ts";
 import { lineAt } from "../text/decode.ts";
+import { FENCED, openingFence, UNFENCE } from "../text/fence.ts";
 import { checkSchema, formatPath } from "../text/schema_problems.ts";
 
 /** Reads a JSON file that must be whole. `hint` says what to do if it is not. */
 export function parseStored<T>(path: string, text: string, schema: z.ZodType<T>, hint: string): T {
-  const checked = checkSchema(schema, parseJson(path, text, hint));
+  const value = parseJson(path, text, hint);
+  const checked = checkSchema(schema, value);
   if ("data" in checked) return checked.data;
   const { path: place, message } = checked.problems[0]!;
-  if (place[0] === "schemaVersion") throw new UserError(`${path} is in a format that needs a newer skillrev`);
+  if (place[0] === "schemaVersion" && typeof value.schemaVersion === "number") {
+    throw new UserError(`${path} is in a format that needs a newer skillrev`);
+  }
   throw new UserError(`${path}: ${formatPath(place)} ${message}`, hint);
 }
 
 function parseJson(path: string, text: string, hint: string): Record<string, unknown> {
+  const fence = openingFence(text);
+  if (fence) throw new UserError(`${path}:${fence} ${FENCED}`, UNFENCE);
   let value: unknown;
   try {
     value = JSON.parse(text);

@@ -34,6 +34,7 @@ export interface Table {
   rows: TableRow[];
 }
 
+const COLOUR_CODE = /\x1b\[[\d;]*m/g;
 const SEPARATOR = /^(?=[^-]*-)[\s|:-]+$/;
 const LIST_ITEM = /^\s*(?:[-*+]|\d+[.)])\s+(.*)$/s;
 
@@ -42,8 +43,8 @@ export function readDocument(path: string, bytes: Uint8Array, text: string): Doc
   const fenced = new Set(codeBlocks.flatMap((block) => block.body));
   const visible = lines.filter((line) => line.kind !== "fence" && !fenced.has(line)).map(
     ({ number, raw }): DocumentLine => {
-      // Text that was pasted from a web page or a word processor often has no-break spaces.
-      const text = raw.replaceAll("\u00A0", " ").trimEnd();
+      // Text that was pasted from a web page or a word processor often has no-break spaces, and from a terminal, colours.
+      const text = raw.replaceAll("\u00A0", " ").replace(COLOUR_CODE, "").trimEnd();
       const [, marks = "", title = ""] = /^ {0,3}(#{1,6})[ \t]+(.*)$/s.exec(text) ?? [];
       return { number, text, level: marks.length, title };
     },

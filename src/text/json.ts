@@ -9,3 +9,8 @@ export function parseRecord(text: string): Record<string, unknown> {
     return {};
   }
 }
+
+/** Any parsed value as text. `String` would throw on a mapping that has a key `toString`. */
+export function valueText(value: unknown): string {
+  return typeof value === "object" && value !== null ? JSON.stringify(value) : String(value ?? "");
+}

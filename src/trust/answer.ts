@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { isRecord } from "../core/collections.ts";
 import { answerBase, type AnswerRules, quoteSchema } from "../judgment/answer.ts";
+import { valueText } from "../text/json.ts";
 import type { SchemaProblem } from "../text/schema_problems.ts";
 import type { Kind } from "./header.ts";
 import { isUserRules } from "./user_rules.ts";
@@ -51,7 +52,7 @@ function* inconsistencies(kind: Kind, answer: Record<string, unknown>): Generato
   if (!VERDICTS.some((known) => known === verdict)) return;
   const problem = (field: string, message: string): SchemaProblem => ({ path: [field], message });
   const paths = (Array.isArray(evidence) ? evidence : []).map((span) =>
-    isRecord(span) ? String(span.path) : ""
+    isRecord(span) ? valueText(span.path) : ""
   );
   const quotesSkillAnd = (isOther: (path: string) => boolean): boolean =>
     paths.some((path) => path === "SKILL.md" || path.startsWith(FILES_PREFIX)) && paths.some(isOther);

@@ -1,6 +1,7 @@
 // A proposal's front matter and body.
 import { decodeText } from "../text/decode.ts";
 import { type FrontMatter, readFrontMatter, stringField } from "../text/front_matter.ts";
+import { valueText } from "../text/json.ts";
 import { quoted } from "../text/secrets.ts";
 import { splitLines } from "../text/strings.ts";
 
@@ -33,11 +34,11 @@ export function readSkillText(bytes: Uint8Array, name: string): SkillText {
   const lenient = strict.problem && readFrontMatter(lines.slice(0, strict.lineCount).map(quoteValue));
   const front = lenient && !lenient.problem ? lenient : strict;
   const body = lines.slice(front.lineCount).join("\n");
-  const written = front.fields.get("kind")?.value ?? "procedure";
+  const written = valueText(front.fields.get("kind")?.value ?? "procedure");
   const skill = {
     text: decoded.text,
     description: stringField(front, "description")?.trim() ?? "",
-    kind: KINDS.find((kind) => kind === String(written).trim().toLowerCase()),
+    kind: KINDS.find((kind) => kind === written.trim().toLowerCase()),
     body,
     headerLines: front.lineCount,
   };
@@ -45,7 +46,7 @@ export function readSkillText(bytes: Uint8Array, name: string): SkillText {
     `line ${strict.problem?.line} of SKILL.md holds an unquoted colon, which is not valid YAML; put the value in quotes`;
   return {
     ...skill,
-    fault: faultIn(front, skill, name, String(written)),
+    fault: faultIn(front, skill, name, written),
     warning: front === strict ? undefined : warning,
   };
 }

@@ -12,14 +12,13 @@ import { PrivateFolder } from "../store/private_folder.ts";
 import { homeFolder, realPath } from "../store/result_folder.ts";
 import { parseStored } from "../store/stored_json.ts";
 import { decodeLossy } from "../text/decode.ts";
-import { parseRecord } from "../text/json.ts";
+import { parseRecord, valueText } from "../text/json.ts";
 import { nearMiss } from "../text/nearest.ts";
 import { quoted } from "../text/secrets.ts";
 import { type Happening, type State, STATES, type TrustEvent } from "./ladder.ts";
 import { appendOnce, eventLine, LEDGER, readEvents } from "./ledger.ts";
 
 export const PINS = "skills/.pinned";
-export const CONFIG_IGNORED = "config.json is not a JSON object, so the defaults apply";
 export const STAGING = "skillrev/staging";
 const JOURNAL = "skillrev/journal.json";
 const NAME = /^[a-z][a-z0-9-]{0,63}$/;
@@ -48,8 +47,8 @@ export interface Change {
 export interface Config {
   proposalDays: number;
   userCharLimit: number;
-  /** The file is there, and could not be read. */
-  ignored: boolean;
+  /** What the file holds that could not be used. */
+  notes: string[];
 }
 
 export function requireName(text: string): string {
@@ -151,20 +150,26 @@ export class Home {
   }
 
   pins(): string[] {
-    return unique(this.text(PINS).split(/\r?\n/).map((line) => line.trim()).filter(Boolean)).sort();
+    const text = this.folder.read(PINS)?.text ?? "";
+    return unique(text.split("\n").map((line) => line.trim()).filter(Boolean)).sort();
   }
 
   config(): Config {
     const text = this.folder.list("").includes("config.json") ? this.text("config.json") : "";
     const config = parseRecord(text);
+    const isBroken = Object.keys(config).length === 0 && !/^\s*(?:\{\s*\}\s*)?$/.test(text);
+    const notes = isBroken ? ["config.json is not a JSON object, so the defaults apply"] : [];
     const setting = (group: string, key: string, usual: number): number => {
-      const value = isRecord(config[group]) ? config[group][key] : undefined;
-      return typeof value === "number" && value > 0 ? value : usual;
+      const value = (isRecord(config[group]) ? config[group][key] : undefined) ?? usual;
+      const number = Number(valueText(value));
+      if (number > 0) return number;
+      notes.push(`${group}.${key} in config.json is not a positive number, so ${usual} applies`);
+      return usual;
     };
     return {
       proposalDays: setting("skills", "proposal_ttl_days", 30),
       userCharLimit: setting("memory", "user_char_limit", 1500),
-      ignored: Object.keys(config).length === 0 && !/^\s*(?:\{\s*\})?\s*$/.test(text),
+      notes,
     };
   }
 

@@ -4,7 +4,7 @@ import { UserError } from "../core/errors.ts";
 import { jsonLine } from "../report/json.ts";
 import type { OpenFolder } from "../store/open_folder.ts";
 import { decodeLossy } from "../text/decode.ts";
-import { parseRecord } from "../text/json.ts";
+import { parseRecord, valueText } from "../text/json.ts";
 import type { TrustEvent } from "./ladder.ts";
 
 export const LEDGER = "skillrev/events.jsonl";
@@ -21,7 +21,7 @@ export function parseEvents(text: string): TrustEvent[] {
     const { schemaVersion, skill_name, event_type, timestamp, detail } = line === ""
       ? {} as Record<string, unknown>
       : parseRecord(line);
-    if (Number(schemaVersion) > FORMAT_VERSION) {
+    if (Number(valueText(schemaVersion)) > FORMAT_VERSION) {
       throw new UserError(`${LEDGER} is in a format that needs a newer skillrev`);
     }
     const isWhole = typeof skill_name === "string" && typeof event_type === "string" &&

@@ -2,7 +2,7 @@
 import { UserError } from "../core/errors.ts";
 import { snippet } from "../text/secrets.ts";
 import { plural } from "../text/strings.ts";
-import { CONFIG_IGNORED, type Entry, folderOf, type Home, PINS, requireName } from "./home.ts";
+import { type Entry, folderOf, type Home, PINS, requireName } from "./home.ts";
 import {
   type ActiveState,
   afterSweep,
@@ -124,7 +124,7 @@ export function rejectStale(home: Home, warn: (message: string) => void): Action
       name: entry.name,
       from: "proposed",
       state: "rejected",
-      said: `is rejected as ${reason}${home.config().ignored ? ` (${CONFIG_IGNORED})` : ""}`,
+      said: `is rejected as ${reason}${home.config().notes.map((note) => ` (${note})`).join("")}`,
     });
   });
 }

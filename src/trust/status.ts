@@ -1,8 +1,8 @@
 import { compareText, tabulate } from "../core/collections.ts";
-import { parseRecord } from "../text/json.ts";
+import { parseRecord, valueText } from "../text/json.ts";
 import { snippet } from "../text/secrets.ts";
 import { listSome } from "../text/strings.ts";
-import { CONFIG_IGNORED, type Entry, folderOf, type Home } from "./home.ts";
+import { type Entry, folderOf, type Home } from "./home.ts";
 import {
   calibrate,
   correctionsToSweep,
@@ -30,7 +30,7 @@ export function statusOf(home: Home): TrustStatus {
       pinned: pins.includes(entry.name),
       ...counters,
       verification: isActive(entry.state) && typeof verdict === "string"
-        ? { verdict: snippet(verdict), reason_text: snippet(String(text ?? ""), 300) }
+        ? { verdict: snippet(verdict), reason_text: snippet(valueText(text), 300) }
         : null,
       promotion: usesToPromotion(entry.state, counters) ?? null,
       recent_corrections: recentCorrections(events, home.now),
@@ -51,7 +51,7 @@ export function statusOf(home: Home): TrustStatus {
       .sort((a, b) => (b.at ?? 0) - (a.at ?? 0) || compareText(a.name, b.name)).slice(0, MOST_REJECTIONS),
     calibration: calibrate(home.allEvents()),
     notes: [
-      ...home.config().ignored ? [CONFIG_IGNORED] : [],
+      ...home.config().notes,
       ...home.strays(STATES).map((path) =>
         `${snippet(path, 200)} is passed over: it is a symlink, or its name is not a skill's`
       ),

@@ -57,7 +57,7 @@ export function readTranscript(path: string): Transcript {
 
 /** A whole file with no JSON line in it is the task in plain words. */
 export function parseTranscript(text: string, isWhole: boolean): Transcript {
-  const records = text.split("\n").filter((line) => line.trim() !== "").map(parseRecord);
+  const records = recordsIn(text);
   if (
     isWhole && records.length > 0 && !/^\s*\{/.test(text) &&
     records.every((record) => contentOf(record).length === 0)
@@ -89,6 +89,13 @@ export function parseTranscript(text: string, isWhole: boolean): Transcript {
 }
 
 type Item = Record<string, unknown>;
+
+/** One a line, or all in one list, as `jq --slurp` leaves them. */
+function recordsIn(text: string): Item[] {
+  const list = /^\s*\[/.test(text) && parseRecord(`{"list":${text}}`).list;
+  if (Array.isArray(list) && list.some(isRecord)) return list.filter(isRecord);
+  return normalizeNewlines(text).split("\n").filter((line) => line.trim() !== "").map(parseRecord);
+}
 
 /** A line that names no speaker counts as the user's. */
 function roleOf({ message, role, type }: Item): unknown {

@@ -1,7 +1,7 @@
 import { basename, join, resolve } from "node:path";
 import { UserError } from "../../core/errors.ts";
 import { LIMITS } from "../../skill/freeze.ts";
-import { lstat, readNamedFile, writeAtomic } from "../../store/files.ts";
+import { createFolder, lstat, readNamedFile, writeAtomic } from "../../store/files.ts";
 import { realPath } from "../../store/result_folder.ts";
 import { decodeText } from "../../text/decode.ts";
 import { CHECKPOINTS_FILE, placeOf, PROJECT_SHELVES } from "../discover.ts";
@@ -45,7 +45,7 @@ function createSkill(folder: string, id: string): void {
     throw new UserError(`"${id}" cannot name a skill`, "Use lower-case letters, digits and hyphens");
   }
   if (lstat(join(folder, "SKILL.md"))) throw new UserError(`${folder} is a skill already`, "Leave out --new");
-  Deno.mkdirSync(folder, { recursive: true });
+  createFolder(folder);
   writeAtomic(
     join(folder, "SKILL.md"),
     `---\nname: ${id}\ndescription: Say what this skill does and when to use it.\n---\n\n# ${id}\n\n## Steps\n\n1. Say what to do first.\n\n` +

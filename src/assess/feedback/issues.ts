@@ -7,6 +7,7 @@ import type { PrivateFolder } from "../../store/private_folder.ts";
 import { openUserFolder } from "../../store/result_folder.ts";
 import { decodeLossy, encodeUtf8 } from "../../text/decode.ts";
 import { readFrontMatter } from "../../text/front_matter.ts";
+import { valueText } from "../../text/json.ts";
 import { snippet } from "../../text/secrets.ts";
 import { type CheckedSkill, entryText } from "../discover.ts";
 import type { Workbench } from "../workbench.ts";
@@ -103,7 +104,7 @@ async function repositoryOf({ folder }: CheckedSkill, signal: AbortSignal): Prom
   if (folder === undefined) throw new Blocked("a built-in pack has no repository of its own", "");
   const metadata = readFrontMatter(entryText(folder).split("\n")).fields.get("metadata")?.value;
   const declared = /^https:\/\/github\.com\/(\w[\w-]*\/[\w.-]+?)(?:\.git)?\/?$/.exec(
-    isRecord(metadata) ? String(metadata.repository) : "",
+    isRecord(metadata) ? valueText(metadata.repository) : "",
   )?.[1];
   if (declared) return declared;
   const remote = await new GitHub(folder, false, TIMEOUT_SECONDS, signal).remote();

@@ -1,6 +1,7 @@
 // Installs one major of a dependency in a temporary copy of the project, and runs the project's tools there.
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { isRecord, unique } from "../../core/collections.ts";
+import { systemReason } from "../../core/errors.ts";
 import { pathInside } from "../../core/paths.ts";
 import type { ProgramResult } from "../../core/process.ts";
 import { findOnPath, isExecutable } from "../../sandbox/broker/allowance.ts";
@@ -8,7 +9,7 @@ import { runAllowed } from "../../sandbox/broker/program.ts";
 import { Blocked } from "../../sandbox/protocol.ts";
 import { lstat, removeQuietly } from "../../store/files.ts";
 import { decodeLossy } from "../../text/decode.ts";
-import { parseRecord } from "../../text/json.ts";
+import { parseRecord, valueText } from "../../text/json.ts";
 import { snippet } from "../../text/secrets.ts";
 import { blocked, type Verdict } from "../verdict.ts";
 import { majorOf, narrowTo } from "./constraints.ts";
@@ -62,7 +63,7 @@ export function availableMajors(lab: Lab, { name }: Dependency): Promise<number[
     if (!Array.isArray(versions)) {
       throw new Blocked(`Composer cannot list ${name}: ${lastWords(shown)}`, "Check its repositories");
     }
-    return unique(versions.flatMap((version) => majorOf(String(version)) ?? []));
+    return unique(versions.flatMap((version) => majorOf(valueText(version)) ?? []));
   });
 }
 
@@ -89,7 +90,7 @@ export function tryMajor(lab: Lab, { name, constraint, section }: Dependency, ma
     const report = join(cwd, `junit-${crypto.randomUUID()}.xml`);
     return {
       major,
-      version: isRecord(installed) ? String(installed.version) : undefined,
+      version: isRecord(installed) ? valueText(installed.version) : undefined,
       phpstan: await runTool(
         lab,
         cwd,
@@ -168,11 +169,18 @@ async function inCopy<T>(
   withFiles: boolean,
   action: (cwd: string) => Promise<T>,
 ): Promise<T> {
-  const cwd = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "skillrev-trial-" }));
+  const cwd = copying(
+    () => Deno.realPathSync(Deno.makeTempDirSync({ prefix: "skillrev-trial-" })),
+  );
   try {
-    if (withFiles) copyTree(lab.project, "", cwd);
-    removeQuietly(join(cwd, "composer.json"));
-    Deno.writeTextFileSync(join(cwd, "composer.json"), JSON.stringify(relocated(manifest, lab.project, cwd)));
+    copying(() => {
+      if (withFiles) copyTree(lab.project, "", cwd);
+      removeQuietly(join(cwd, "composer.json"));
+      Deno.writeTextFileSync(
+        join(cwd, "composer.json"),
+        JSON.stringify(relocated(manifest, lab.project, cwd)),
+      );
+    });
     return await action(cwd);
   } finally {
     removeQuietly(cwd);
@@ -186,7 +194,7 @@ function relocated(
   copy: string,
 ): Record<string, unknown> {
   const config = isRecord(manifest.config) ? manifest.config : {};
-  const vendor = String(config["vendor-dir"] ?? "vendor");
+  const vendor = valueText(config["vendor-dir"] ?? "vendor");
   if (!pathInside(copy, resolve(copy, vendor))) {
     throw new Blocked("its vendor-dir lies outside the project", "Keep it inside");
   }
@@ -194,7 +202,7 @@ function relocated(
     isRecord(repository) && repository.type === "path"
       ? {
         ...repository,
-        url: resolve(project, String(repository.url)),
+        url: resolve(project, valueText(repository.url)),
         options: { ...repository.options as object, symlink: false },
       }
       : repository;
@@ -232,4 +240,17 @@ function readIfThere(path: string): Uint8Array {
 
 function lastWords({ stdout, stderr }: ProgramResult): string {
   return snippet((decodeLossy(stderr).trim() || decodeLossy(stdout).trim()).slice(-400), 400);
+}
+
+/** A full disk blocks the trial, and leaves the other checks to run. */
+function copying<T>(step: () => T): T {
+  try {
+    return step();
+  } catch (error) {
+    if (error instanceof Blocked) throw error;
+    throw new Blocked(
+      `the project cannot be copied to the temporary folder: ${systemReason(error)}`,
+      "Make room there, or name another in TMPDIR",
+    );
+  }
 }

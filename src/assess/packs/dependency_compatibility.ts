@@ -5,7 +5,7 @@ import { isAllowed } from "../../sandbox/broker/allowance.ts";
 import { Blocked } from "../../sandbox/protocol.ts";
 import { lstat, readNamedFile } from "../../store/files.ts";
 import { decodeLossy } from "../../text/decode.ts";
-import { parseRecord } from "../../text/json.ts";
+import { parseRecord, valueText } from "../../text/json.ts";
 import { listSome } from "../../text/strings.ts";
 import type { NativeCheck } from "../checkpoint.ts";
 import type { CheckedSkill } from "../discover.ts";
@@ -98,7 +98,7 @@ function dependenciesOf(manifest: Record<string, unknown>): Dependency[] {
     Object.entries(isRecord(manifest[section]) ? manifest[section] : {})
       .filter(([name]) => /^\w[\w.-]*\/[\w.-]+$/.test(name)).map(([name, constraint]) => ({
         name,
-        constraint: String(constraint),
+        constraint: valueText(constraint),
         section,
       }))
   );

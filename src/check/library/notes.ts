@@ -6,6 +6,7 @@ import { markdownProse, markdownTable } from "../../report/markdown.ts";
 import type { OpenFolder } from "../../store/open_folder.ts";
 import { rowText } from "../../text/document.ts";
 import { type FrontMatter, readFrontMatter, stringField, withField } from "../../text/front_matter.ts";
+import { valueText } from "../../text/json.ts";
 import { keywordsOf } from "../../text/keywords.ts";
 import { redact } from "../../text/secrets.ts";
 import { splitLines } from "../../text/strings.ts";
@@ -77,7 +78,8 @@ function* editsFor(library: OpenFolder, task: Task, teaching: Teaching): Generat
     yield [path, (text) => {
       if (text === undefined) return undefined;
       if (path.startsWith(EXPERIENCES)) return withField(text, "quality_status", "invalidated");
-      const count = Number(readFrontMatter(splitLines(text)).fields.get("failure_count")?.value) || 0;
+      const count = Number(valueText(readFrontMatter(splitLines(text)).fields.get("failure_count")?.value)) ||
+        0;
       return withField(text, "failure_count", String(count + 1));
     }];
   }

@@ -6,7 +6,7 @@ import { jsonDocument } from "../../report/json.ts";
 import type { OpenFolder } from "../../store/open_folder.ts";
 import { decodeLossy, textOf } from "../../text/decode.ts";
 import { readFrontMatter, stringField } from "../../text/front_matter.ts";
-import { parseRecord } from "../../text/json.ts";
+import { parseRecord, valueText } from "../../text/json.ts";
 import { keywordsOf, sharedKeywords } from "../../text/keywords.ts";
 import { estimateTokens, splitLines } from "../../text/strings.ts";
 import { timestampOf } from "../task/status_file.ts";
@@ -64,7 +64,7 @@ export function recall(
 
 /** The text that names what the task has not seen yet. An offset past the end means that the log was cut. */
 function newsFor(library: OpenFolder, task: Task): string {
-  const offset = Number(stateOf(task).changelog_offset) || 0;
+  const offset = Number(valueText(stateOf(task).changelog_offset)) || 0;
   const log = library.bytes(CHANGELOG, 64 << 20) ?? new Uint8Array();
   return decodeLossy(offset > log.length ? library.bytes(".master-index.md") ?? log : log.subarray(offset));
 }

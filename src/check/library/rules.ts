@@ -5,7 +5,7 @@ import { compareSeverity, type Finding } from "../../report/finding.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
 import { type Hit, scanText, type Watchlist, weighMatches } from "../../skill/security/scan.ts";
 import type { OpenFolder } from "../../store/open_folder.ts";
-import { decodeLossy, normalizeNewlines } from "../../text/decode.ts";
+import { FENCE_LINE } from "../../text/fence.ts";
 import { readFrontMatter } from "../../text/front_matter.ts";
 import { redact } from "../../text/secrets.ts";
 import { splitLines } from "../../text/strings.ts";
@@ -23,13 +23,15 @@ export interface LibraryRule {
 
 export function rulesIn(library: OpenFolder, folder: string): LibraryRule[] {
   return library.list(folder).filter((name) => /\.ya?ml$/.test(name)).map((name) =>
-    readRule(`${folder}/${name}`, normalizeNewlines(decodeLossy(library.bytes(`${folder}/${name}`)!)))
+    readRule(`${folder}/${name}`, library.read(`${folder}/${name}`)!.text)
   );
 }
 
 /** Other tools read these files line by line, so a pattern that YAML refuses is taken as it stands. */
 export function readRule(path: string, text: string): LibraryRule {
-  const lines = splitLines(text).filter((line) => !/^(?:---|\.\.\.)\s*$/.test(line));
+  const lines = splitLines(text).filter((line) =>
+    !/^(?:---|\.\.\.)\s*$/.test(line) && !FENCE_LINE.test(line)
+  );
   const { fields } = readFrontMatter(["---", ...lines, "---"]);
   const field = (key: string): string | undefined => {
     const value = fields.get(key)?.value;

@@ -4,7 +4,7 @@ import { unique } from "../../core/collections.ts";
 import { UserError } from "../../core/errors.ts";
 import { findRepository, repositoryRoot } from "../../git/repository.ts";
 import { tryGit } from "../../git/run.ts";
-import { lstat } from "../../store/files.ts";
+import { lstat, readFolder } from "../../store/files.ts";
 import { OpenFolder } from "../../store/open_folder.ts";
 import { realPath } from "../../store/result_folder.ts";
 import { quoted } from "../../text/secrets.ts";
@@ -137,7 +137,7 @@ async function branchTask(folder: string): Promise<string | undefined> {
 }
 
 function tasksIn(folder: string): string[] {
-  return [...Deno.readDirSync(folder)].map(({ name }) => name).filter((name) => {
+  return readFolder(folder).map(({ name }) => name).filter((name) => {
     try {
       return NAME.test(name) && isTask(join(folder, name, WORKING));
     } catch {

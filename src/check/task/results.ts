@@ -1,6 +1,8 @@
 // Test criteria and their results, as people and agents write them. What is unclear has not passed.
+import { UserError } from "../../core/errors.ts";
 import { type Document, tablesIn } from "../../text/document.ts";
 import { keywordsOf, sharedKeywords } from "../../text/keywords.ts";
+import { groupDigits } from "../../text/strings.ts";
 import { bare, bullets } from "./documents.ts";
 
 export interface Results {
@@ -20,6 +22,8 @@ const MARK = /^(?:[✅✓✔❌✗✘]|\[[ x]\]|\[?[A-Z]{2,}\b)/u;
 const OVERALL = /^(?:#+ )?(?:overall(?: result)?|result|verdict)s?:/i;
 const RESULT_COLUMN = /^(?:results?|status|outcome|actual|verdict|pass(?:ed)?\??|pass ?\/ ?fail)$/i;
 const FAILURE_COUNT = /\b(\d+) fail(?:ed|ures?|ing)?\b|\bfail(?:ed|ures?)?: ?(\d+)/gi;
+/** Each criterion is held against each result. */
+const MOST_PAIRS = 1_000_000;
 
 function starting(text: string): Outcome {
   return new RegExp(`^${FAIL}`, "iu").test(text)
@@ -82,6 +86,14 @@ export function readCriteria({ lines, text }: Document): string[] {
 /** The indexes of the criteria for which no line of their own, by number or by words, has passed. */
 export function unshownCriteria(criteria: readonly string[], { passes, overallPass }: Results): number[] {
   if (overallPass) return [];
+  if (criteria.length * passes.length > MOST_PAIRS) {
+    throw new UserError(
+      `${groupDigits(criteria.length)} criteria and ${
+        groupDigits(passes.length)
+      } results are too many to match`,
+      'Shorten the files in .test/, or end the results with "Result: PASS"',
+    );
+  }
   const lines = passes.map((text) => ({
     number: Number(/(?:^\W{0,4}|\bC)(\d+)\b/.exec(text)?.[1]),
     words: keywordsOf(text),

@@ -9,6 +9,7 @@ import { type Omitted, type Source, sourceOf } from "../../judgment/packet.ts";
 import { lstat, readNamedFile } from "../../store/files.ts";
 import { hashJson, sha256 } from "../../store/hash.ts";
 import { decodeLossy, normalizeNewlines } from "../../text/decode.ts";
+import { valueText } from "../../text/json.ts";
 import { formatBytes } from "../../text/strings.ts";
 import { type ChangeSize, sizeOf } from "../decide/budget.ts";
 import type { Checkpoint } from "../decide/verdict.ts";
@@ -100,7 +101,7 @@ export class Work {
     }
     const added = await this.#lastCommit("--diff-filter=A", "--", literal(`${this.#own}/${STATUS_FILE}`));
     if (added) return await findCommit(this.root, `${added}^`) ?? added;
-    const created = Date.parse(String(status.created));
+    const created = Date.parse(valueText(status.created));
     return Number.isNaN(created)
       ? undefined
       : await this.#lastCommit(`--before=${new Date(created).toISOString()}`);

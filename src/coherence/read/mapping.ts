@@ -102,7 +102,7 @@ export function readMapping({ path, text, lines }: Document): Mapping {
 /** The row, or what is wrong with it. */
 function readCriterionRow(row: TableRow): CriterionRow | string {
   const [, text = "", cited = "", verdict = "", quote = "", disposition = "", correction] = row.cells;
-  const tasks = idList(cited.replace(/\s*\([^()]*\)/g, "")).map((id) => id.replace(/^task-/, ""));
+  const tasks = idList(squeeze(cited).replace(/ ?\([^()]*\)/g, "")).map((id) => id.replace(/^task-/, ""));
   if (row.cells.length !== 6 && row.cells.length !== 7) {
     return `A criterion row has ${row.cells.length} cells, not 6 or 7`;
   }

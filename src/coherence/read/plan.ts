@@ -1,4 +1,5 @@
-import { squeeze } from "../../text/strings.ts";
+import { UserError } from "../../core/errors.ts";
+import { groupDigits, head, squeeze } from "../../text/strings.ts";
 import {
   type Document,
   type DocumentLine,
@@ -37,6 +38,10 @@ const DONE_WHEN = /^\s*(?:[-*+]\s+)?\*\*Done when(?::\*\*|\*\*:)(.*)$/is;
 const BOLD_LABEL =
   /^(?:\*\*[^*]+(?::\*\*|\*\*:)|[-*+]\s+\*\*(?:Files?|Steps|Story|Type|Dependencies)\b[^*]*(?::\*\*|\*\*:))/i;
 const MOST_IN_RANGE = 200;
+/** A range multiplies its heading, so a small file could fill the memory. */
+const MOST_TASKS = 100_000;
+/** A list of ids is read this far, since the regex engine needs stack for each. */
+const LONGEST_LIST = 4000;
 
 export function readPlan({ path, lines }: Document): Plan {
   const rowsUnder = (title: RegExp): TableRow[] | undefined => {
@@ -56,8 +61,16 @@ export function readPlan({ path, lines }: Document): Plan {
 function readTasks(path: string, lines: readonly DocumentLine[]): Task[] {
   const blocks: { ids: string[]; heading: DocumentLine; body: DocumentLine[] }[] = [];
   let open = false;
+  let count = 0;
   for (const line of lines) {
     const ids = line.level > 0 ? taskIds(line.title) : [];
+    count += ids.length;
+    if (ids.length > MOST_IN_RANGE || count > MOST_TASKS) {
+      throw new UserError(
+        `${path}:${line.number}: there are too many tasks`,
+        `A heading may name ${MOST_IN_RANGE}, and a plan ${groupDigits(MOST_TASKS)}`,
+      );
+    }
     if (ids.length > 0) blocks.push({ ids, heading: line, body: [] });
     open = ids.length > 0 || (open && line.level !== 1 && line.level !== 2);
     if (open) blocks.at(-1)!.body.push(line);
@@ -75,7 +88,7 @@ function readTasks(path: string, lines: readonly DocumentLine[]): Task[] {
 }
 
 function taskIds(title: string): string[] {
-  const [, list, short, separator] = TASK_HEADING.exec(title) ?? [];
+  const [, list, short, separator] = TASK_HEADING.exec(head(title, LONGEST_LIST)) ?? [];
   const written = list ?? short;
   if (written === undefined || (!separator && !/\d/.test(written))) return [];
   return written.split(/, */).flatMap((id) => {
@@ -91,7 +104,7 @@ function readTask(body: readonly DocumentLine[]): Omit<Task, keyof Item> {
   const cited = values.filter((value) => !/^(?:none|n\/a|all|prerequisite)\b/i.test(value))
     .map((value) =>
       /^(?:(?:story|epic)(?: +|-))?([a-z\d](?:[a-z\d.-]*[a-z\d])?)((?:(?:,|,? and|,? &) +(?:story[ -])?\d[\w.]*)*)/i
-        .exec(value)
+        .exec(head(value, LONGEST_LIST))
     );
   const takesPurpose = /^(?:infrastructure|refactor)$/i.test(labelled(body, "Type")[0]?.value ?? "");
   return {

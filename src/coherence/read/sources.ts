@@ -61,10 +61,9 @@ export function bareOutcome(text: string): string {
 export function readRequirements({ path, lines }: Document): Item[] {
   const found = new Map<string, Item>();
   for (const { number, text } of sectionUnder(lines, levelTwo(/^functional requirements\b/i)) ?? []) {
+    const wording = squeeze(text).replace(/^[-*+] /, "");
     for (const id of requirementIds(text)) {
-      if (!found.has(id)) {
-        found.set(id, { id, path, line: number, text: squeeze(text).replace(/^[-*+] /, "") });
-      }
+      if (!found.has(id)) found.set(id, { id, path, line: number, text: wording });
     }
   }
   return [...found.values()];

@@ -1,6 +1,6 @@
 // Runs a screened Git command so that the repository's settings can start and write nothing.
 import { join, resolve } from "node:path";
-import { isNotFound } from "../../core/errors.ts";
+import { isNotFound, systemReason } from "../../core/errors.ts";
 import { pathInside } from "../../core/paths.ts";
 import type { ProgramResult } from "../../core/process.ts";
 import { findRepository } from "../../git/repository.ts";
@@ -69,7 +69,7 @@ export async function runReadOnlyGit(
 
   const index = await run(["rev-parse", "--git-path", "index"]);
   if (index.code !== 0) return finish(plan.subcommand, index);
-  const scratch = Deno.makeTempDirSync({ prefix: "skillrev-index-" });
+  const scratch = makeScratch();
   try {
     const copy = join(scratch, "index");
     copyIndex(resolve(cwd, decodeLossy(index.stdout).trimEnd()), copy);
@@ -79,6 +79,21 @@ export async function runReadOnlyGit(
   }
 }
 
+function makeScratch(): string {
+  try {
+    return Deno.makeTempDirSync({ prefix: "skillrev-index-" });
+  } catch (error) {
+    throw copyFailure(error);
+  }
+}
+
+function copyFailure(error: unknown): Blocked {
+  return new Blocked(
+    `Git's index cannot be copied to the temporary folder: ${systemReason(error)}`,
+    "Make room there, or name another in TMPDIR",
+  );
+}
+
 /** Git compares the index's own time with each file's, so the copy keeps it. */
 function copyIndex(from: string, to: string): void {
   try {
@@ -86,7 +101,7 @@ function copyIndex(from: string, to: string): void {
     const time = Deno.statSync(from).mtime ?? new Date();
     Deno.utimeSync(to, time, time);
   } catch (error) {
-    if (!isNotFound(error)) throw error;
+    if (!isNotFound(error)) throw copyFailure(error);
   }
 }
 
