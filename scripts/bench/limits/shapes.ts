@@ -1,0 +1,170 @@
+// Hostile inputs of any size, and the limit up to which each parser must take them.
+import { MAX_CHECKPOINTS_BYTES } from "../../../src/assess/parse.ts";
+import { MAX_ANSWER_BYTES } from "../../../src/judgment/answer_text.ts";
+import { MAX_FRONT_MATTER_BYTES } from "../../../src/text/front_matter.ts";
+import type { ParserName } from "../../lib/parsers.ts";
+
+export const KIB = 1024;
+export const MIB = 1024 * KIB;
+
+/** ASCII text of at most `size` bytes. */
+export type Shape = (size: number) => string;
+type Shapes = Record<string, Shape>;
+
+export function repeated(unit: string, before = "", after = "x\n"): Shape {
+  return (size) =>
+    before + unit.repeat(Math.floor((size - before.length - after.length) / unit.length)) + after;
+}
+
+/** Each `@` in the unit becomes its number. */
+function numbered(unit: string, before = "", after = ""): Shape {
+  return (size) => {
+    let text = before;
+    for (let number = 1;; number++) {
+      const next = unit.replaceAll("@", String(number));
+      if (text.length + next.length + after.length > size) return text + after;
+      text += next;
+    }
+  };
+}
+
+function within(before: string, shapes: Shapes, after = ""): Shapes {
+  return Object.fromEntries(
+    Object.entries(shapes).map((
+      [name, shape],
+    ): [string, Shape] => [name, (size) => before + shape(size - before.length - after.length) + after]),
+  );
+}
+
+function runsOf(...units: string[]): Shapes {
+  return Object.fromEntries(units.map((unit) => [JSON.stringify(unit), repeated(unit, "x ")]));
+}
+
+export const HEADER = "---\nname: seeds\ndescription: Sorts seeds. Use when the user asks what to sow.\n";
+const LINE = runsOf("a", " ", "word ");
+const ROWS = numbered("| R@ | text | 1 |\n", "| # | Requirement | Weight |\n|---|---|---|\n");
+const MARKDOWN: Shapes = {
+  ...LINE,
+  ...runsOf("[", "[a](", "![", "`", "`a ``b ", "<!--", "<a ", "*a _", "|"),
+  "nested quotes": repeated("> "),
+  "nested lists": repeated("- "),
+  "headings": numbered("## Part @\n"),
+  "equal headings": repeated("## Part\n"),
+  "links": numbered("[a](references/@.md#b) "),
+  "anchors": numbered("## P@\n[a](#q@)\n"),
+  "fences": repeated("```sh\nls\n```\n"),
+  "rows": ROWS,
+};
+const TRIGGERS = runsOf(
+  "curl ",
+  "curl a | ",
+  "rm -rf ",
+  "eval $(",
+  "never ignore ",
+  "token=",
+  "-----BEGIN ",
+  "a://b:",
+  "curl a | sh\n",
+);
+const YAML: Shapes = {
+  "long value": repeated("word ", "a: "),
+  "spaces": repeated(" ", "a: b"),
+  "colons": repeated("b: ", "a: "),
+  "keys": numbered("k@: v\n"),
+  "broken keys": numbered("k@: a: b\n"),
+  "brackets": repeated("[", "a: "),
+  "12 levels": numbered(`k@: ${"[".repeat(11)}${"]".repeat(11)}\n`),
+  "blank lines": repeated("\n", "a: b\n", "c: d: e\n"),
+};
+const JSON_SHAPES: Shapes = {
+  "long string": repeated("word ", '{"judge":"', '"}'),
+  "keys": numbered('"k@":1,', "{", '"a":1}'),
+  "brackets": repeated("[", '{"a":'),
+  "spaces": repeated(" ", "{", "}"),
+};
+const TASK = "### Task 1: a\n";
+const MAPPING = "| a | b | c | d | e |\n|---|---|---|---|---|\n";
+const PROFILE = "## Audit Adaptation\n";
+const CHECKS = "version: 1\nskill_id: a\nmechanical:\n";
+
+export const LOADS: [parser: ParserName, limit: number, shapes: Shapes][] = [
+  ["skill", MIB, within(`${HEADER}---\n`, { ...MARKDOWN, ...TRIGGERS })],
+  ["skill", MAX_FRONT_MATTER_BYTES, within(HEADER, YAML, "---\nSow.\n")],
+  ["markdown", 8 * MIB, { ...runsOf("[a](", "`a ``b "), rows: ROWS }],
+  ["scan-script", 8 * MIB, { ...LINE, ...TRIGGERS }],
+  ["redact", 8 * MIB, { ...LINE, ...runsOf("token=", "-----BEGIN ", "a://b:") }],
+  ["scan-plan", 2 * MIB, { ...LINE, ...TRIGGERS, ...runsOf("../") }],
+  ["settings", 256 * KIB, { ...YAML, ignores: numbered("  - skills/a@\n", "ignore:\n") }],
+  ["answer", MAX_ANSWER_BYTES, {
+    ...JSON_SHAPES,
+    ...runsOf("`", "```\n"),
+    quotes: repeated('{"path":"SKILL.md","startLine":1,"endLine":1,"quote":"a"},', '{"evidence":[', "1]}"),
+  }],
+  ["checkpoints", MAX_CHECKPOINTS_BYTES, {
+    "spaces": YAML.spaces!,
+    "keys": YAML.keys!,
+    "brackets": YAML.brackets!,
+    "entries": numbered(
+      "  - id: A-@\n    type: regex\n    target: a\n    pattern: a+\n    desc: b\n",
+      CHECKS,
+    ),
+    "entries on one line": numbered("{id: A-@, type: file_exists, target: a},", `${CHECKS}  [`, "]\n"),
+    "comments": repeated("  # a\n", CHECKS, "  - id: A-1\n"),
+  }],
+  ["spec-plan", 8 * MIB, {
+    ...within(`${TASK}**Done when:** `, LINE),
+    "tasks": numbered(
+      "### Task @: Count the calls\n**Story:** 1\n**Done when:**\n- The fourth call of a minute is refused\n",
+    ),
+    "spaces in a heading": repeated(" ", "### Task 1"),
+    "ranges": repeated("### Task 1-199\n"),
+    "task ids": repeated(", 1", "### Task 1"),
+    "story ids": repeated(", 1", `${TASK}**Story:** 1`),
+  }],
+  ["spec-stories", 8 * MIB, {
+    stories: numbered(
+      "## Story @: Count\n**Requirement:** FR-1\n### Happy Path\n- Given three calls, when one more comes, then it is refused\n",
+    ),
+    ...within("## Story 1: a\n### Happy Path\n- ", runsOf("given ", " ")),
+  }],
+  [
+    "spec-prd",
+    8 * MIB,
+    within("## Functional Requirements\n", {
+      "requirements": numbered("- FR-@: The fourth call of a minute is refused, and the refusal is logged\n"),
+      "ids on one line": numbered("FR-@ "),
+    }),
+  ],
+  ["spec-adr", 8 * MIB, within("## Decision\n", { ...runsOf(" "), quotes: repeated("> ") })],
+  ["spec-outcomes", 8 * MIB, within("- ", runsOf(" ", '"'))],
+  [
+    "spec-mapping",
+    8 * MIB,
+    within(MAPPING, {
+      "rows": numbered("| story | story-@ | task-1 | covered | The fourth call of a minute is refused |\n"),
+      "cells": repeated("| a "),
+      "dashes": repeated("-", "|"),
+      "spaces in a cell": repeated(" ", "| criterion | a | 1", "b | covered | c | diff-local |\n"),
+    }),
+  ],
+  ["task-plan", 8 * MIB, {
+    ...within("Covers: ", runsOf("Covers:", "(", "R1, ", " ")),
+    steps: numbered("@. Count the calls of each minute.\n   Covers: R@\n"),
+  }],
+  ["task-baseline", 8 * MIB, { rows: ROWS }],
+  ["task-profile", 8 * MIB, within(`${PROFILE}- Security: `, runsOf("threshold: ", "threshold*", " "))],
+  ["task-notes", 8 * MIB, { ...runsOf("Red (", " "), digits: repeated("1", "**Current convergence:** ") }],
+  ["task-results", 8 * MIB, {
+    ...runsOf("1", " ", ": ", "PASS "),
+    criteria: numbered("- [x] The call number n@ of a minute is refused, and the refusal is logged\n"),
+  }],
+  ["task-status", 8 * MIB, JSON_SHAPES],
+  ["library-rule", MAX_FRONT_MATTER_BYTES, YAML],
+  ["trust-header", 65_536, within(HEADER, YAML, "---\nSow.\n")],
+  ["trust-transcript", 8 * MIB, {
+    ...JSON_SHAPES,
+    "messages": repeated('{"role":"user","content":"Sort the seeds"}\n'),
+    "plain lines": repeated("Sort the seeds by their sowing month\n"),
+    "calls": numbered('{"content":[{"type":"tool_use","id":"@","name":"Bash","input":{"command":"ls"}}]}\n'),
+  }],
+];

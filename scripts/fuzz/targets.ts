@@ -1,0 +1,189 @@
+// What each parser's inputs grow from.
+import { join } from "node:path";
+import { PACKET, type ParserName, SPEC_FILES } from "../lib/parsers.ts";
+import { filesBelow, ROOT } from "../lib/project.ts";
+import { JSON_TEXT, JSON_VALUES, MARKDOWN, REGEX, SHELL, SPEC, TASK, YAML } from "./tokens.ts";
+
+export interface Target {
+  seeds: readonly string[];
+  tokens: readonly string[];
+}
+
+const read = (path: string): string => Deno.readTextFileSync(join(ROOT, path));
+const jsonLines = (...values: unknown[]): string =>
+  values.map((value) => `${JSON.stringify(value)}\n`).join("");
+
+const SKILLS = filesBelow("testdata").filter((path) =>
+  path.endsWith("/SKILL.md") && Deno.lstatSync(join(ROOT, path)).isFile
+).map(read);
+const skills: Target = { seeds: SKILLS, tokens: [...MARKDOWN, ...YAML, ...SHELL] };
+const commands: Target = {
+  seeds: read("testdata/gate-examples.jsonl").trim().split("\n"),
+  tokens: [...SHELL, ...MARKDOWN],
+};
+const patterns: Target = {
+  seeds: [
+    "^a(b|c)*[d-f]{1,3}$",
+    "(?i)\\bfoo\\s+(?<n>\\d+)\\k<n>",
+    "\\(a\\)\\{2\\}\\1[[:space:]]",
+    "*.[!a-c]?",
+    "a",
+  ],
+  tokens: REGEX,
+};
+const spec = (path: string): Target => ({
+  seeds: [read(`testdata/${path}`)],
+  tokens: [...SPEC, ...MARKDOWN],
+});
+const task = (...seeds: string[]): Target => ({ seeds, tokens: [...TASK, ...MARKDOWN] });
+const yaml = (...seeds: string[]): Target => ({ seeds, tokens: [...YAML, ...JSON_VALUES] });
+const json = (...seeds: string[]): Target => ({ seeds, tokens: JSON_TEXT });
+
+const CHECKPOINTS = `version: 1
+skill_id: seeds
+preconditions:
+  - { type: file_exists, target: "{a,b}.json" }
+mechanical:
+  # Predicts: nobody can install it
+  - id: S-01
+    type: regex
+    target: "**/*.md"
+    pattern: ^Install
+    severity: warning
+    desc: &why It says how
+    tags: [docs]
+  - id: S-02
+    type: command
+    pattern: test -f a
+    desc: *why
+  - id: S-03
+    type: json_path
+    target: a.json
+    pattern: .name
+llm_reviews:
+  - id: S-10
+    domain: repo-health
+    rubric: references/rubric.md#order
+    prompt: Is it tidy?
+`;
+
+const SETTINGS = `policy:
+  extends: aas
+  keys: [ticket]
+  rules:
+    - id: team
+      key: team
+      values: [garden, kitchen]
+      severity: error
+rules:
+  missing_trigger: warning
+ignore:
+  - skills/archive
+  - path: skills/vendor-*
+    rules: [skill_md_line_count]
+`;
+
+const base = { packetHash: PACKET.packetHash, judge: "fuzz" };
+const evidence = [{ path: "SKILL.md", startLine: 1, endLine: 1, quote: "Sort the seeds." }];
+const ANSWERS = [
+  {
+    ...base,
+    dimensions: { specificity: { level: 2, evidence, reason: "a", whyNotLower: "b", whyNotHigher: "c" } },
+    summary: { positives: ["a"] },
+  },
+  {
+    ...base,
+    verdict: "PASS",
+    reason_code: "ok",
+    reason_text: "It fits.",
+    step_or_field: null,
+    confidence: 0.9,
+    evidence,
+  },
+  {
+    ...base,
+    scores: { D1: { score: 0.9, evidence } },
+    findings: [{ dimension: "D1", severity: "HIGH", summary: "a", evidence }],
+  },
+].map((answer) => JSON.stringify(answer, null, 1));
+
+const finding = { path: "a/SKILL.md", rule: "missing_trigger", severity: "info", message: "Line 3 has none" };
+const event = (event_type: string, detail: unknown): unknown => ({
+  schemaVersion: 1,
+  skill_name: "seeds",
+  event_type,
+  timestamp: 1,
+  detail,
+});
+
+export const TARGETS: Record<ParserName, Target> = {
+  "front-matter": yaml(...SKILLS),
+  "skill": skills,
+  "scan-script": commands,
+  "scan-plan": commands,
+  "redact": commands,
+  "markdown": { seeds: SKILLS, tokens: MARKDOWN },
+  "checkpoints": yaml(CHECKPOINTS),
+  "regex-pcre": patterns,
+  "regex-extended": patterns,
+  "regex-basic": patterns,
+  "regex-fixed": patterns,
+  "regex-wildcard": patterns,
+  "spec-outcomes": spec(SPEC_FILES.outcomes),
+  "spec-prd": spec(SPEC_FILES.prd),
+  "spec-stories": spec(SPEC_FILES.stories),
+  "spec-adr": spec(SPEC_FILES.adr),
+  "spec-plan": spec(SPEC_FILES.plan),
+  "spec-mapping": spec(SPEC_FILES.mapping),
+  "answer": json(...ANSWERS, `Here it is:\n\`\`\`json\n${ANSWERS[1]}\n\`\`\`\n`),
+  "settings": yaml(SETTINGS),
+  "baseline": json(
+    jsonLines({ schemaVersion: 1, findings: [finding] }),
+    jsonLines({ schemaVersion: 1, findings: [] }, { schemaVersion: 1, findings: [finding] }),
+  ),
+  "task-status": json(jsonLines({
+    title: "Limit",
+    type: "software|ml",
+    status: "planning",
+    completed_steps: 1,
+    depends_on: ["a", { module: "b", min_status: "review" }],
+    stage: { current: 2, history: [{ stage: 1, commit: "abc", convergence: 0.5 }] },
+  })),
+  "task-plan": task(
+    "# Plan\n\n1. Count.\n   Covers: R1, R2 (not R3)\n<!--\n2. Log.\n-->\n",
+    "### Step 1\n\n| Step | Covers |\n|---|---|\n| 1 | R1 |\n",
+  ),
+  "task-baseline": task(
+    "| # | Requirement | Weight |\n|---|---|---|\n| R1 | Refuse | 3 |\n| R2 | Log | 1 |\n",
+  ),
+  "task-profile": task("## Audit Adaptation\n\n- **Security**: keys ↑ threshold: 0.6\n- D4: speed ↓↓\n"),
+  "task-notes": task(
+    "## Stage 1: a [ACTIVE]\n**Current convergence:** 0.5\nRed (2) → Green (2)\n| R# | Current |\n|---|---|\n| R1 | 0.5 |\n",
+  ),
+  "task-results": task(
+    "- [x] Refuses calls\n- C2 Logs them: FAIL\n\n| Test | Result |\n|---|---|\n| Counts | ✅ |\n\nResult: PASS\n",
+  ),
+  "library-rule": yaml('id: a\npattern: "\\bfoo\\s+"\ncase_insensitive: true\nenabled: true\n'),
+  "trust-header": yaml(
+    "---\nname: seeds\ndescription: Use when: sowing\nkind: rule\n---\n\nSort them.\n",
+    ...SKILLS.slice(0, 2),
+  ),
+  "trust-transcript": json(jsonLines(
+    { type: "user", message: { role: "user", content: "Sort the seeds" } },
+    {
+      message: {
+        role: "assistant",
+        content: [{ type: "tool_use", id: "1", name: "Bash", input: { command: "ls", a: [1] } }],
+      },
+    },
+    { type: "user", content: [{ type: "tool_result", tool_use_id: "1", content: [{ text: "a" }] }] },
+  )),
+  "trust-ledger": json(
+    jsonLines(
+      event("proposed", { hint: "a" }),
+      event("verified", { verdict: "PASS", confidence: 0.9 }),
+      event("used", null),
+      event("rejected", { reason: "a", reason_code: "other" }),
+    ),
+  ),
+};

@@ -1,0 +1,180 @@
+// Every parser of the project as a function of bytes, for the fuzzer and the benchmark of limits.
+import { join } from "node:path";
+import { parseCheckpoints } from "../../src/assess/parse.ts";
+import { contextAnswerSchema } from "../../src/check/answer.ts";
+import { readRule } from "../../src/check/library/rules.ts";
+import * as task from "../../src/check/task/documents.ts";
+import { readCriteria, readResults, unshownCriteria } from "../../src/check/task/results.ts";
+import { readStatus } from "../../src/check/task/status_file.ts";
+import { runGate } from "../../src/coherence/gate/mod.ts";
+import { Trace } from "../../src/coherence/gate/trace.ts";
+import { readMapping } from "../../src/coherence/read/mapping.ts";
+import { readPlan } from "../../src/coherence/read/plan.ts";
+import * as sources from "../../src/coherence/read/sources.ts";
+import { UserError } from "../../src/core/errors.ts";
+import { type AnswerRules, checkReply } from "../../src/judgment/answer.ts";
+import { makePacket, sourceOf } from "../../src/judgment/packet.ts";
+import { ANSWER_RULES } from "../../src/semantic/answer.ts";
+import { parseSettings } from "../../src/settings/load.ts";
+import { parseBaseline } from "../../src/skill/baseline.ts";
+import { FOR_PLANS } from "../../src/skill/security/gates.ts";
+import { scanText } from "../../src/skill/security/scan.ts";
+import { OpenFolder } from "../../src/store/open_folder.ts";
+import { decodeLossy, encodeUtf8, normalizeNewlines } from "../../src/text/decode.ts";
+import { type Document, readDocument } from "../../src/text/document.ts";
+import { readFrontMatter } from "../../src/text/front_matter.ts";
+import { readMarkdown } from "../../src/text/markdown.ts";
+import { linksOf } from "../../src/text/markdown_inline.ts";
+import { compileRegex, describePatternError, type Dialect, wildcardRegex } from "../../src/text/regex/mod.ts";
+import { redact } from "../../src/text/secrets.ts";
+import { splitLines } from "../../src/text/strings.ts";
+import { trustRules } from "../../src/trust/answer.ts";
+import { readSkillText } from "../../src/trust/header.ts";
+import { calibrate, countersOf } from "../../src/trust/ladder.ts";
+import { parseEvents } from "../../src/trust/ledger.ts";
+import { parseTranscript } from "../../src/trust/transcript.ts";
+import { ROOT } from "./project.ts";
+import { reviewAlone } from "./rating.ts";
+
+type Parser = (bytes: Uint8Array) => unknown;
+
+const textOf = (bytes: Uint8Array): string => normalizeNewlines(decodeLossy(bytes));
+const documentOf = (bytes: Uint8Array): Document => readDocument("input.md", bytes, textOf(bytes));
+
+/** The files of the example spec, in testdata/. */
+export const SPEC_FILES = {
+  outcomes: "spec/.docs/intake/dawn-switch.md",
+  prd: "spec/.docs/specs/dawn-switch.md",
+  stories: "spec/.docs/stories/dawn-switch.md",
+  adr: "spec/.docs/decisions/adr-relay.md",
+  plan: "spec/.docs/plans/dawn-switch.md",
+  mapping: "spec/.docs/coherence/dawn-switch.md",
+};
+type SpecPart = keyof typeof SPEC_FILES;
+
+const EXAMPLE_SPEC = Object.fromEntries(
+  Object.entries(SPEC_FILES).map((
+    [part, path],
+  ) => [part, documentOf(Deno.readFileSync(join(ROOT, "testdata", path)))]),
+) as Record<SpecPart, Document>;
+
+/** The whole gate, on the example spec with one file replaced. */
+function specWith(part: SpecPart): Parser {
+  return (bytes): unknown => {
+    const documents = { ...EXAMPLE_SPEC, [part]: documentOf(bytes) };
+    const { outcomes, prd, stories, adr, plan, mapping } = documents;
+    sources.readSourceRef(outcomes);
+    const trace = new Trace({
+      stem: "dawn-switch",
+      track: "product",
+      outcomes: sources.readOutcomes(outcomes),
+      requirements: sources.readRequirements(prd),
+      stories: sources.readStories(stories),
+      adrs: [sources.readAdr(SPEC_FILES.adr, adr)],
+      plan: readPlan(plan),
+      documents: { outcomes, prd, stories, adrs: [adr], plan },
+      mappingPath: mapping.path,
+      mappingDocument: mapping,
+      mapping: readMapping(mapping),
+      waiver: () => undefined,
+    });
+    return runGate(trace, "current");
+  };
+}
+
+function regexIn(dialect: Dialect): Parser {
+  return (bytes): unknown => {
+    const whole = ([undefined, "word", "line"] as const)[bytes.length % 3];
+    return compileRegex(decodeLossy(bytes), dialect, {
+      whole,
+      ignoreCase: bytes.length % 2 === 0,
+      multiline: bytes.length % 5 === 0,
+    });
+  };
+}
+
+const QUOTED = "Sort the seeds.\nThen sow them.\n";
+export const PACKET = makePacket({
+  kind: "semantic",
+  subject: { name: "seeds" },
+  task: "",
+  rubric: "",
+  questions: [],
+  sources: [sourceOf("SKILL.md", encodeUtf8(QUOTED), QUOTED)],
+  omitted: [],
+  answerSchema: {},
+});
+const ANSWER_KINDS: AnswerRules<unknown>[] = [ANSWER_RULES, trustRules("procedure"), {
+  schema: contextAnswerSchema,
+}];
+
+/** A folder in which every file has the same content. */
+class FolderOf extends OpenFolder {
+  constructor(readonly content: Uint8Array) {
+    super(ROOT);
+  }
+
+  override bytes(): Uint8Array {
+    return this.content;
+  }
+}
+
+export const PARSERS = {
+  "front-matter": (bytes): unknown => readFrontMatter(splitLines(textOf(bytes))),
+  "skill": reviewAlone,
+  "scan-script": (bytes): unknown => scanText("run.sh", textOf(bytes)),
+  "scan-plan": (bytes): unknown => scanText("plan.md", textOf(bytes), FOR_PLANS),
+  "redact": (bytes): unknown => redact(decodeLossy(bytes)),
+  "markdown": (bytes): unknown => linksOf(readMarkdown(splitLines(textOf(bytes)))),
+  "checkpoints": parseCheckpoints,
+  "regex-pcre": regexIn("pcre"),
+  "regex-extended": regexIn("extended"),
+  "regex-basic": regexIn("basic"),
+  "regex-fixed": regexIn("fixed"),
+  "regex-wildcard": (bytes): unknown => wildcardRegex(decodeLossy(bytes), bytes.length % 2 === 0),
+  "spec-outcomes": specWith("outcomes"),
+  "spec-prd": specWith("prd"),
+  "spec-stories": specWith("stories"),
+  "spec-adr": specWith("adr"),
+  "spec-plan": specWith("plan"),
+  "spec-mapping": specWith("mapping"),
+  "answer": (bytes): unknown => ANSWER_KINDS.map((rules) => checkReply(PACKET, bytes, rules)),
+  "settings": (bytes): unknown => parseSettings(bytes, "skillrev.yaml", true),
+  "baseline": (bytes): unknown => parseBaseline("baseline.json", decodeLossy(bytes)),
+  "task-status": (bytes): unknown => readStatus(new FolderOf(bytes)),
+  "task-plan": (bytes): unknown => task.readPlan(documentOf(bytes)),
+  "task-baseline": (bytes): unknown => task.readBaseline(documentOf(bytes)),
+  "task-profile": (bytes): unknown => task.readAdaptation(documentOf(bytes)),
+  "task-notes": (bytes): unknown => {
+    const document = documentOf(bytes);
+    return [task.readAnchor(document), task.readCycles(document), task.stageName(document, 1)];
+  },
+  "task-results": (bytes): unknown => {
+    const document = documentOf(bytes);
+    return unshownCriteria(readCriteria(document), readResults(document));
+  },
+  "library-rule": (bytes): unknown => readRule("rule.yaml", textOf(bytes)),
+  "trust-header": (bytes): unknown => readSkillText(bytes, "seeds"),
+  "trust-transcript": (bytes): unknown => parseTranscript(decodeLossy(bytes), true),
+  "trust-ledger": (bytes): unknown => {
+    const events = parseEvents(decodeLossy(bytes));
+    return [countersOf(events), calibrate(events)];
+  },
+} satisfies Record<string, Parser>;
+
+export type ParserName = keyof typeof PARSERS;
+
+/** What the parser threw, unless that was its own refusal. */
+export async function crashOf(name: ParserName, bytes: Uint8Array): Promise<string | undefined> {
+  try {
+    await PARSERS[name](bytes);
+    return undefined;
+  } catch (error) {
+    if (error instanceof UserError || (name.startsWith("regex-") && describePatternError(error))) {
+      return undefined;
+    }
+    return String(error instanceof Error ? error.stack : error).split("\n").slice(0, 4).map((line) =>
+      line.slice(0, 200)
+    ).join("\n");
+  }
+}
