@@ -35,7 +35,7 @@ jobs:
         with:
           deno-version: 2.9.6
       - run: deno task release "$PLATFORM"
-      - run: deno run -A scripts/smoke_test.ts dist/release/skillrev-* --pinned
+      - run: deno run -A scripts/try_binary.ts dist/release/skillrev-* --pinned
       - uses: actions/upload-artifact@v6.0.0
         with:
           name: ${{ matrix.platform }}
