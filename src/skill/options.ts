@@ -45,7 +45,8 @@ export function settingsFilter(
     const ignored = matchers.some(({ rules, matches }) =>
       rules.includes(finding.rule) && (matches(skillId) || matches(finding.path))
     );
-    return severity === "off" || ignored ? undefined : { ...finding, severity };
+    if (severity === "off" || ignored) return undefined;
+    return severity === finding.severity ? finding : { ...finding, severity };
   };
 }
 

@@ -1,4 +1,4 @@
-import { sum } from "../core/collections.ts";
+import { remembered, sum } from "../core/collections.ts";
 import { childOf } from "../core/paths.ts";
 import { compareFindings, type Finding } from "../report/finding.ts";
 import type { Tree } from "../snapshot/tree.ts";
@@ -22,6 +22,9 @@ import { versionsOf } from "./versions.ts";
 
 /** Keeps a record small however hostile the skill. */
 const MOST_FINDINGS_PER_RULE = 50;
+
+/** Most messages and hints come again in every skill. */
+const redactWording = remembered(redact);
 
 type Assessment = Pick<SkillRecord, "local_quality_score" | "validation" | "levels" | "tokens" | "findings">;
 
@@ -74,22 +77,25 @@ export class Reviewer {
   }
 
   #assess(frozen: FrozenSkill, skill: Skill): Assessment {
-    const run = (rule: Rule): Finding[] => findingsOf(frozen, rule, rule.check(skill, this.#context));
     const checks: Checks = {};
-    const findings = VALIDATION_RULES.flatMap((rule) => {
-      const found = run(rule);
-      checks[rule.id] = statusOf(found);
+    const findings: Finding[] = [];
+    const run = (rule: Rule): Finding[] => {
+      const found = findingsOf(frozen, rule, rule.check(skill, this.#context));
+      for (const finding of found) {
+        const kept = this.#filter(frozen.id, finding);
+        if (kept) findings.push(kept);
+      }
       return found;
-    }).concat(this.#otherRules.flatMap(run));
+    };
+    for (const rule of VALIDATION_RULES) checks[rule.id] = statusOf(run(rule));
+    for (const rule of this.#otherRules) run(rule);
     const levels = rateSkill(skill);
     return {
       local_quality_score: qualityScore(checks, levels),
       validation: { score: validationScore(checks), checks },
       levels,
       tokens: countTokens(skill),
-      findings: findings.flatMap((finding) => this.#filter(frozen.id, finding) ?? []).sort(
-        compareFindings,
-      ),
+      findings: findings.sort(compareFindings),
     };
   }
 }
@@ -117,8 +123,8 @@ function findingsOf(skill: FrozenSkill, rule: RuleInfo, problems: Iterable<Probl
       severity: problem.severity ?? rule.severity,
       path: childOf(skill.folder, problem.path ?? skill.entryName),
       line: problem.line ?? null,
-      message: redact(problem.message),
-      hint: redact(problem.hint),
+      message: redactWording(problem.message),
+      hint: redactWording(problem.hint),
     });
   }
   return findings;

@@ -1,5 +1,5 @@
 // The one parse of a skill that every rule and quality feature shares.
-import { lazy } from "../core/collections.ts";
+import { lazy, sum } from "../core/collections.ts";
 import { lastSegment } from "../core/paths.ts";
 import type { Tree } from "../snapshot/tree.ts";
 import { decodeText, textOf } from "../text/decode.ts";
@@ -29,6 +29,8 @@ export interface Skill {
   scanned: readonly FrozenFile[];
   unscanned: readonly UnscannedFile[];
   tree: Tree;
+  /** What `perSkill` has computed. */
+  derived: unknown[];
 }
 
 export function parseSkill(frozen: FrozenSkill, tree: Tree): Skill | Fault[] {
@@ -45,6 +47,7 @@ export function parseSkill(frozen: FrozenSkill, tree: Tree): Skill | Fault[] {
     return [{ path, line: problem.line, message: sentence(problem.message), hint: problem.hint }];
   }
   const bodyLines = lines.slice(frontMatter.lineCount);
+  const bodyStart = sum(lines.slice(0, frontMatter.lineCount).map(({ length }) => length + 1));
   return {
     folder,
     folderName: folder === "" ? undefined : lastSegment(folder),
@@ -54,22 +57,22 @@ export function parseSkill(frozen: FrozenSkill, tree: Tree): Skill | Fault[] {
     text: decoded.text,
     lines,
     frontMatter,
-    bodyText: bodyLines.join("\n"),
+    bodyText: decoded.text.slice(bodyStart, decoded.text.endsWith("\n") ? -1 : undefined),
     body: readMarkdown(bodyLines, frontMatter.lineCount + 1),
     texts: lazy(() => decodeOthers(frozen)),
     scanned: [...frozen.files, ...frozen.outside],
     unscanned: frozen.unscanned,
     tree,
+    derived: new Array(derivedCount),
   };
 }
 
+let derivedCount = 0;
+
 /** Computes something about a skill once, however many rules and features ask for it. */
-export function perSkill<T>(compute: (skill: Skill) => T): (skill: Skill) => T {
-  const results = new WeakMap<Skill, T>();
-  return (skill: Skill): T => {
-    if (!results.has(skill)) results.set(skill, compute(skill));
-    return results.get(skill)!;
-  };
+export function perSkill<T extends NonNullable<unknown>>(compute: (skill: Skill) => T): (skill: Skill) => T {
+  const slot = derivedCount++;
+  return (skill: Skill): T => (skill.derived[slot] ??= compute(skill)) as T;
 }
 
 export function isFolderName(skill: Skill, name: string): boolean {

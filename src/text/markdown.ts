@@ -117,10 +117,10 @@ class BlockReader {
     const containers = this.#containers;
     let paragraph = this.#paragraph;
     const underlines = allContinue && paragraph.length > 0 && containers.indent < 4 &&
-      SETEXT_UNDERLINE.test(containers.rest());
+      !containers.isPlain() && SETEXT_UNDERLINE.test(containers.rest());
     if (underlines) return this.#readUnderline(line, paragraph);
 
-    while (containers.indent < 4 && !isThematicBreak(containers.rest())) {
+    while (containers.indent < 4 && !containers.isPlain() && !isThematicBreak(containers.rest())) {
       const opened = containers.open(allContinue && paragraph.length > 0);
       if (opened === undefined) break;
       if (opened !== ">") line.marker = opened;
@@ -153,6 +153,7 @@ class BlockReader {
     const { content, number } = line;
     if (content === "") return "blank";
     if (this.#containers.indent >= 4) return inParagraph ? "text" : "code";
+    if (this.#containers.isPlain()) return "text";
     switch (content[0]) {
       case "#": {
         const level = ATX_HEADING.exec(content)?.[0].length;

@@ -1,3 +1,5 @@
+import { codeAt } from "./strings.ts";
+
 const QUOTE = 0;
 const LIST_MARKER = /(?:[-*+]|\d{1,9}[.)])(?=[ \t]|$)/y;
 /** Deeper markers are plain text, which bounds the work for each line. */
@@ -10,6 +12,7 @@ export class Containers {
   #matched = 0;
   #innermostIsEmpty = false;
   #raw = "";
+  #length = 0;
   /** The next character that is no space or tab, and its column. */
   #offset = 0;
   #column = 0;
@@ -25,12 +28,18 @@ export class Containers {
   }
 
   rest(): string {
-    return this.#raw.slice(this.#offset);
+    return this.#offset === 0 ? this.#raw : this.#raw.slice(this.#offset);
+  }
+
+  /** Whether the next character is a letter or the line's end, so that no block's mark can start here. */
+  isPlain(): boolean {
+    return this.#atEnd() || (codeAt(this.#raw, this.#offset) | 32) - 97 >>> 0 < 26;
   }
 
   /** Starts a line. Returns whether it stays inside every open container. */
   enterLine(raw: string): boolean {
     this.#raw = raw;
+    this.#length = raw.length;
     this.#offset =
       this.#column =
       this.#margin =
@@ -88,7 +97,7 @@ export class Containers {
   }
 
   #atEnd(): boolean {
-    return this.#offset >= this.#raw.length;
+    return this.#offset >= this.#length;
   }
 
   /** Moves past `count` characters and the spaces and tabs after them. */
@@ -96,7 +105,7 @@ export class Containers {
     this.#offset += count;
     this.#column += count;
     for (; !this.#atEnd(); this.#offset++) {
-      const code = this.#raw.charCodeAt(this.#offset);
+      const code = codeAt(this.#raw, this.#offset);
       if (code === 32) this.#column++;
       else if (code === 9) this.#column += 4 - this.#column % 4;
       else return;

@@ -16,6 +16,8 @@ const piece = fc.oneof(
     "e3",
     ".inf",
     "0x1",
+    '\\"',
+    "3-d",
   ),
 );
 const raw = fc.array(piece, { maxLength: 4 }).map((pieces) => pieces.join(""));
@@ -29,10 +31,21 @@ const entry = fc.oneof(
   ) => [`${key}:`, ...items.map(([indent, item]) => `${indent}- ${item}`)]),
 );
 
+const indent = fc.constantFrom("", " ", "  ", "  ", "  ", "  ", "    ");
+const under = (head, body) =>
+  fc.tuple(key, head, fc.array(fc.tuple(indent, body), { maxLength: 3 })).map(
+    ([key, head, parts]) => [
+      `${key}:${head}`,
+      ...parts.flatMap(([indent, lines]) => lines.map((line) => indent + line)),
+    ],
+  );
+const block = under(fc.constantFrom(" >", " |", " >-", " |-", " |+"), raw.map((text) => [text]));
+const mapping = under(fc.constant(""), fc.oneof(entry, block, under(fc.constant(""), entry)));
+
 Deno.test("whatever the quick reader accepts, it reads as the library does", async () => {
   let accepted = 0;
   await fc.assert(
-    fc.property(fc.array(entry, { minLength: 1, maxLength: 2 }), (entries) => {
+    fc.property(fc.array(fc.oneof(entry, block, mapping), { minLength: 1, maxLength: 2 }), (entries) => {
       const quick = readSimpleYaml(entries.flat(), 0);
       if (!quick) return;
       accepted++;
@@ -44,7 +57,7 @@ Deno.test("whatever the quick reader accepts, it reads as the library does", asy
         ) => [key, { value, trailingComment: undefined, ...spanOf([key]) }]),
       );
     }),
-    { seed: 1, numRuns: 6000 },
+    { seed: 1, numRuns: 12_000 },
   );
   assert.ok(accepted > 1000, `${accepted}`);
 });

@@ -55,3 +55,8 @@ export function splitLines(text: string): string[] {
 export function sentence(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
+
+/** For hot loops. Strings come in so many inner forms that V8 looks `text.charCodeAt` up anew at each call. */
+export function codeAt(text: string, at: number): number {
+  return String.prototype.charCodeAt.call(text, at);
+}

@@ -1,7 +1,6 @@
 // One skill's review as bytes: a worker makes it, and the cache and the results take it as it is. The record
 // is most of it, and is never decoded on the way.
 import type { PathKind } from "../snapshot/tree.ts";
-import { sha256 } from "../store/hash.ts";
 import { decodeLossy, encodeUtf8 } from "../text/decode.ts";
 import type { Traits } from "./catalog/traits.ts";
 import type { Digest } from "./summary.ts";
@@ -20,18 +19,34 @@ export interface Outline {
 
 export const TAB = 9;
 const NEWLINE = 10;
-const CHECKSUM_LENGTH = 64;
+const CHECKSUM_LENGTH = 4;
 
 export function pack(probes: Probes, outline: Outline, record: string): Packed {
   const packed = encodeUtf8(
     `${" ".repeat(CHECKSUM_LENGTH)}\t${JSON.stringify(probes)}\t${JSON.stringify(outline)}\t${record}\n`,
   );
-  packed.set(encodeUtf8(sha256(packed.subarray(CHECKSUM_LENGTH))));
+  viewOf(packed).setInt32(0, checksumOf(packed));
   return packed;
 }
 
 export function isIntact(packed: Packed): boolean {
-  return decodeLossy(packed.subarray(0, CHECKSUM_LENGTH)) === sha256(packed.subarray(CHECKSUM_LENGTH));
+  return packed.length > CHECKSUM_LENGTH && viewOf(packed).getInt32(0) === checksumOf(packed);
+}
+
+function viewOf({ buffer, byteOffset, length }: Packed): DataView {
+  return new DataView(buffer, byteOffset, length);
+}
+
+/** Only against damage, as the folder is private; SHA-256 would take a fifth of a resumed run. No byte of it is a control. */
+function checksumOf(packed: Packed): number {
+  const view = viewOf(packed);
+  let hash = packed.length;
+  let at = CHECKSUM_LENGTH;
+  for (; at + 4 <= packed.length; at += 4) {
+    hash = Math.imul(hash ^ view.getInt32(at), 0x9e3779b1) ^ hash >>> 15;
+  }
+  for (; at < packed.length; at++) hash = Math.imul(hash ^ packed[at]!, 0x9e3779b1) ^ hash >>> 15;
+  return (hash ^ hash >>> 3) | 0x40404040;
 }
 
 export function probesOf(packed: Packed): Probes {

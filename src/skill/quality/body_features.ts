@@ -3,7 +3,7 @@ import { quoted } from "../../text/secrets.ts";
 import { groupDigits, listSome, plural } from "../../text/strings.ts";
 import { orphanFiles } from "../orphans.ts";
 import { bodyTokens } from "../rules/body.ts";
-import type { Skill } from "../skill.ts";
+import { perSkill, type Skill } from "../skill.ts";
 import { type BodyProfile, type Pointer, profileBody as profile } from "./body_profile.ts";
 import { type Feature, ramp } from "./feature.ts";
 
@@ -243,7 +243,7 @@ function linesOf(skill: Skill, group: LineGroup): string {
   return `${numbers.length === 1 ? "line" : "lines"} ${listSome(numbers)}`;
 }
 
-function longestSections({ body, lines }: Skill): { text: string; line: number; length: number }[] {
+const longestSections = perSkill(({ body, lines }): { text: string; line: number; length: number }[] => {
   const headings = body.headings.filter((heading) => heading.level <= 2);
   return headings.map(({ text, line }, at) => ({
     text,
@@ -251,7 +251,7 @@ function longestSections({ body, lines }: Skill): { text: string; line: number; 
     length: (headings[at + 1]?.line ?? lines.length + 1) - line,
   }))
     .sort((a, b) => b.length - a.length).slice(0, 2);
-}
+});
 
 function startWith(skill: Skill): string {
   const [longest] = longestSections(skill);

@@ -1,4 +1,5 @@
 import { type CodeBlock, isProse, type Line } from "../../text/markdown.ts";
+import { codeAt } from "../../text/strings.ts";
 import { entryLinks } from "../links.ts";
 import { ownMentions } from "../mentions.ts";
 import { perSkill } from "../skill.ts";
@@ -105,8 +106,8 @@ function noveltyTest(): (text: string) => boolean {
   const others = new Set<string>();
   return (text) => {
     const { length } = text;
-    const key = (length << 21 ^ text.charCodeAt(length >> 2) << 14 ^ text.charCodeAt(length >> 1) << 7 ^
-      text.charCodeAt(length * 3 >> 2)) & 0x3fffffff;
+    const key = (length << 21 ^ codeAt(text, length >> 2) << 14 ^ codeAt(text, length >> 1) << 7 ^
+      codeAt(text, length * 3 >> 2)) & 0x3fffffff;
     const first = firstWithKey.get(key);
     if (first === undefined) firstWithKey.set(key, text);
     return first === undefined || (first !== text && others.size < others.add(text).size);

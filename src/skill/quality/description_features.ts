@@ -1,8 +1,7 @@
-import { unique } from "../../core/collections.ts";
 import { type Line, sectionOf } from "../../text/markdown.ts";
 import { quoted } from "../../text/secrets.ts";
 import { listSome, plural } from "../../text/strings.ts";
-import type { Skill } from "../skill.ts";
+import { perSkill, type Skill } from "../skill.ts";
 import { profileDescription as profile, termsIn } from "./description_profile.ts";
 import { type Feature, ramp } from "./feature.ts";
 
@@ -115,19 +114,18 @@ function quoteSome(words: readonly string[]): string {
 }
 
 /** Headings of the body that the description leaves out, as material for it. */
-function topicsOf(skill: Skill): string {
+const topicsOf = perSkill((skill): string => {
   const described = profile(skill).text.toLowerCase();
-  const titles = skill.body.headings.slice(0, 40).filter(({ level, text }) => level > 1 && text.length <= 50)
-    .map(({ text }) =>
-      text.replace(/^[^\p{L}]+|[*_`:\]]/gu, "").replace(/^(?:step|phase) \d+\W*/i, "").trim()
-    );
-  const topics = unique(titles).filter((title) =>
-    title.length > 3 && !GENERIC_HEADING.test(title) && !described.includes(title.toLowerCase())
-  );
-  return topics.length === 0
-    ? ""
-    : `; the body covers ${listSome(topics.slice(0, 3).map((topic) => quoted(topic)))}`;
-}
+  const topics = new Set<string>();
+  for (const { level, text } of skill.body.headings.slice(0, 40)) {
+    if (level === 1 || text.length > 50 || topics.size === 3) continue;
+    const title = text.replace(/^[^\p{L}]+|[*_`:\]]/gu, "").replace(/^(?:step|phase) \d+\W*/i, "").trim();
+    if (title.length > 3 && !GENERIC_HEADING.test(title) && !described.includes(title.toLowerCase())) {
+      topics.add(title);
+    }
+  }
+  return topics.size === 0 ? "" : `; the body covers ${listSome([...topics].map((topic) => quoted(topic)))}`;
+});
 
 /** A line of the body's own "when" section that names a situation, and not just the skill again. */
 function whenSectionLine({ body, folderName = "" }: Skill): number | undefined {

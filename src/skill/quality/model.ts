@@ -1,6 +1,6 @@
 // One ordinal logistic model for each dimension: the weighted features give a strength, and two cuts
 // on that scale give the probability of each level.
-import { sum } from "../../core/collections.ts";
+import { remembered } from "../../core/collections.ts";
 import type { Skill } from "../skill.ts";
 import { BODY_FEATURES } from "./body_features.ts";
 import { profileBody } from "./body_profile.ts";
@@ -28,13 +28,16 @@ export interface Reading {
   blank: boolean;
 }
 
+export const termsOf = remembered((weights: Model["weights"]): { feature: Feature; weight: number }[] =>
+  Object.entries(weights).map(([name, weight]) => ({ feature: FEATURES[name]!, weight }))
+);
+
 /** Only the signs of `weights` matter. */
 export function readFeatures(skill: Skill, dimension: Dimension, weights: Model["weights"]): Reading {
   const { readable, blank } = DIMENSIONS[dimension].part === "description"
     ? descriptionState(skill)
     : bodyState(skill);
-  const values = Object.entries(weights).map(([name, weight]) => {
-    const { measure, typical } = FEATURES[name]!;
+  const values = termsOf(weights).map(({ feature: { measure, typical }, weight }) => {
     const measured = measure(skill);
     return !readable && typical !== undefined && weight * (typical - measured) > 0 ? typical : measured;
   });
@@ -63,7 +66,7 @@ export function predict(
   { values, readable, blank }: Reading,
   { cuts, weights }: Model,
 ): { level: Level; confidence: number } {
-  const strength = sum(Object.values(weights).map((weight, at) => weight * values[at]!));
+  const strength = termsOf(weights).reduce((total, { weight }, at) => total + weight * values[at]!, 0);
   const probabilities = blank ? [1, 0, 0] : levelProbabilities(strength, cuts);
   const probability = Math.max(...probabilities);
   return {

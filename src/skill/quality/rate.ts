@@ -7,7 +7,7 @@ import type { Rating } from "../record.ts";
 import { perSkill, type Skill } from "../skill.ts";
 import { type Dimension, DIMENSION_NAMES, DIMENSIONS } from "./dimensions.ts";
 import type { Feature } from "./feature.ts";
-import { FEATURES, predict, readFeatures } from "./model.ts";
+import { predict, readFeatures, termsOf } from "./model.ts";
 import models from "./weights.json" with { type: "json" };
 
 const LONGEST_QUOTE = 160;
@@ -27,19 +27,19 @@ function rate(skill: Skill, dimension: Dimension): Rating {
   const model = models[dimension];
   const reading = readFeatures(skill, dimension, model.weights);
   const { level, confidence } = predict(reading, model);
-  const deciding = Object.entries(model.weights).map(([name, weight], at): Influence => {
+  const deciding = termsOf(model.weights).map(({ feature, weight }, at): Influence => {
     const gained = weight * reading.values[at]!;
-    return { feature: FEATURES[name]!, gained, lost: Math.max(weight, 0) - gained };
+    return { feature, gained, lost: Math.max(weight, 0) - gained };
   }).sort((a, b) => level === 3 ? b.gained - a.gained : b.lost - a.lost);
-  return {
+  const rating: Rating = {
     level,
     confidence,
     evidence: DIMENSIONS[dimension].part === "description"
       ? descriptionEvidence(skill)
       : bodyEvidence(skill, deciding),
     advice: level === 3 ? null : adviceFrom(skill, deciding),
-    ...reading.readable ? {} : { note: "not English" },
   };
+  return reading.readable ? rating : { ...rating, note: "not English" };
 }
 
 function adviceFrom(skill: Skill, influences: readonly Influence[]): string {

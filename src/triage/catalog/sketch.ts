@@ -2,6 +2,7 @@
 // sketches estimates the share of phrases that the two bodies have in common.
 import { lazy } from "../../core/collections.ts";
 import { decodeLossy } from "../../text/decode.ts";
+import { codeAt } from "../../text/strings.ts";
 
 export const BINS = 128;
 const EMPTY = 0xffff;
@@ -15,8 +16,8 @@ export function sketchOf(text: string): Sketch {
   let word = 0;
   let last = 0;
   let beforeLast = 0;
-  for (let at = 0; at <= text.length; at++) {
-    const code = at < text.length ? text.charCodeAt(at) : 32;
+  for (let at = 0, { length } = text; at <= length; at++) {
+    const code = at < length ? codeAt(text, at) : 32;
     const lower = code | 32;
     const isDense = code >= 0x2e80;
     if (
@@ -42,13 +43,13 @@ export function sketchOf(text: string): Sketch {
 /** The share of equal bins, of those that are filled in either sketch. */
 export function similarity(a: Sketch, b: Sketch): number {
   let same = 0;
-  let filled = 0;
+  let empty = 0;
   for (let bin = 0; bin < BINS; bin++) {
-    if (a[bin] === EMPTY && b[bin] === EMPTY) continue;
-    filled++;
-    if (a[bin] === b[bin]) same++;
+    if (a[bin] !== b[bin]) continue;
+    if (a[bin] === EMPTY) empty++;
+    else same++;
   }
-  return filled === 0 ? 0 : same / filled;
+  return same && same / (BINS - empty);
 }
 
 /** Gives a function that empties the bins whose phrase more than `most` sketches have: a catalog's boilerplate. */
@@ -80,7 +81,7 @@ export function bandKey(sketch: Sketch, start: number, size: number): number | u
 export function encodeSketch(sketch: Sketch): string {
   const letters = new Uint8Array(BINS * 3);
   for (let at = 0; at < letters.length; at++) {
-    letters[at] = FIRST_LETTER + (sketch[Math.floor(at / 3)]! >> at % 3 * 6 & 63);
+    letters[at] = FIRST_LETTER + (sketch[at / 3 | 0]! >> at % 3 * 6 & 63);
   }
   return decodeLossy(letters);
 }
