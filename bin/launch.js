@@ -13,6 +13,21 @@ const EXIT_UNUSABLE = 2;
 
 export const PERMISSIONS = ["--allow-read", "--allow-write", "--allow-run", "--allow-env", "--allow-sys"];
 
+/**
+ * A run is short, and its threads share few cores. So the heap starts large, and only the hottest code gets the
+ * slowest compiler. These save a third of a triage.
+ */
+export const V8_FLAGS = [
+  "--min-semi-space-size=16",
+  "--initial-old-space-size=128",
+  "--no-incremental-marking",
+  "--single-threaded-gc",
+  "--invocation-count-for-maglev=1000",
+  "--invocation-count-for-turbofan=30000",
+  "--max-inlined-bytecode-size=60",
+  "--max-inlined-bytecode-size-cumulative=200",
+];
+
 /** The folder under review may not configure the runtime, and nothing may be downloaded. */
 const ISOLATION = ["--no-config", "--no-lock", "--no-npm", "--no-remote", "--node-modules-dir=none"];
 
@@ -62,7 +77,7 @@ function streamsFor(args) {
 export function launch(args) {
   if (!existsSync(BUNDLE)) refuse("skillrev was not built. Install again without --ignore-scripts");
   const flags = ["--quiet", "--no-prompt", "--unstable-worker-options", ...ISOLATION, ...PERMISSIONS];
-  const child = spawn(findDeno(), ["run", ...flags, BUNDLE, ...args], {
+  const child = spawn(findDeno(), ["run", ...flags, `--v8-flags=${V8_FLAGS}`, BUNDLE, ...args], {
     stdio: streamsFor(args),
     env: { ...process.env, DENO_NO_UPDATE_CHECK: "1" },
   });

@@ -26,8 +26,11 @@ if (pinned.code !== 0) {
   );
   const deno = await fallbackDeno();
   // In that release, file locks were unstable and V8's mid-tier compiler was off.
-  await must(compileCommand(deno, BINARY, "--unstable-fs", "--v8-flags=--maglev,--min-semi-space-size=16"), {
-    env: { DENORT_BIN: deno, DENO_NO_UPDATE_CHECK: "1" },
-  });
+  await must(
+    compileCommand(deno, BINARY, { flags: ["--unstable-fs"], v8Flags: ["--maglev", "--osr-from-maglev"] }),
+    {
+      env: { DENORT_BIN: deno, DENO_NO_UPDATE_CHECK: "1" },
+    },
+  );
 }
 console.log(`dist/skillrev: ${(await must([BINARY, "--version"])).trim()}`);

@@ -1,10 +1,23 @@
+import { PERMISSIONS, V8_FLAGS } from "../../bin/launch.js";
 import { WORKER_SOURCES } from "../../src/core/workers.ts";
-import { type Outcome, PERMISSIONS } from "./project.ts";
+import type { Outcome } from "./project.ts";
 
 /** Compiles the bundle, which must be there. Runs in the project's root. */
-export function compileCommand(deno: string, output: string, ...extraFlags: string[]): string[] {
+export function compileCommand(
+  deno: string,
+  output: string,
+  more: { flags?: string[]; v8Flags?: string[] } = {},
+): string[] {
   const workers = Object.keys(WORKER_SOURCES).flatMap((name) => ["--include", `dist/${name}-worker.js`]);
-  const flags = ["--no-config", "--no-check", "--no-prompt", "--unstable-worker-options", ...extraFlags];
+  const v8Flags = `--v8-flags=${[...V8_FLAGS, ...more.v8Flags ?? []].join()}`;
+  const flags = [
+    "--no-config",
+    "--no-check",
+    "--no-prompt",
+    "--unstable-worker-options",
+    v8Flags,
+    ...more.flags ?? [],
+  ];
   return [deno, "compile", ...flags, ...PERMISSIONS, ...workers, "--output", output, "dist/skillrev.js"];
 }
 

@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { PERMISSIONS } from "../../bin/launch.js";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const DIST = join(ROOT, "dist");
 export const BINARY = join(DIST, Deno.build.os === "windows" ? "skillrev.exe" : "skillrev");
 
 /** Everything but the network and native code. */
-export const PERMISSIONS = ["--allow-read", "--allow-write", "--allow-run", "--allow-env", "--allow-sys"];
 
 export interface Outcome {
   code: number;

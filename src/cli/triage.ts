@@ -4,6 +4,7 @@ import {
   InvalidArgumentError,
   Option,
 } from "@commander-js/extra-typings";
+import { startEarly } from "../core/workers.ts";
 import { jsonDocument } from "../report/json.ts";
 import type { PrivateFolder } from "../store/private_folder.ts";
 import type { Shard, TriageResult } from "../triage/triage.ts";
@@ -47,6 +48,7 @@ export function addTriage(program: Command, finish: Finish): void {
     );
   withOutput(withBaseline(withGate(withCatalogFlags(command), "never")), FORMATS).action(
     async (paths, flags) => {
+      if (!flags.resume) startEarly("triage", Math.min(2, flags.concurrency));
       const { withCatalog } = await import("../skill/catalog.ts");
       const { selectSkills } = await import("../skill/select.ts");
       const { workTreeNotices } = await import("../skill/work_tree.ts");

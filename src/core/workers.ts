@@ -16,6 +16,17 @@ export function workerUrl(name: WorkerName): URL {
 
 type Envelope<Reply> = { reply: Reply } | { userError: string };
 
+const standby = new Map<WorkerName, WorkerClient<never, unknown>[]>();
+
+/** Starts workers before their work is known, since that takes as long as listing a catalog. */
+export function startEarly(name: WorkerName, count: number): void {
+  standby.set(name, Array.from({ length: count }, () => new WorkerClient(name)));
+}
+
+export function takeWorker<Request, Reply>(name: WorkerName): WorkerClient<Request, Reply> {
+  return standby.get(name)?.pop() as WorkerClient<Request, Reply> | undefined ?? new WorkerClient(name);
+}
+
 /** A worker that answers each message with one message, in order. */
 export class WorkerClient<Request, Reply> {
   readonly #worker: Worker;

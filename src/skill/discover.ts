@@ -23,22 +23,30 @@ export function discoverSkills(entries: readonly Entry[]): SkillSite[] {
   for (const [folder, entryName] of entryNames) {
     sites.set(folder, { id: skillId(folder, entryNames), folder, entryName, entries: [], nested: [] });
   }
+  const sitesAbove = new Map<string, SkillSite[]>();
+  const holdersOf = (folder: string): SkillSite[] => {
+    let holders = sitesAbove.get(folder);
+    if (!holders) {
+      const [own, outer] = [sites.get(folder), folder === "" ? [] : holdersOf(parentOf(folder))];
+      sitesAbove.set(folder, holders = own ? [own, ...outer] : outer);
+    }
+    return holders;
+  };
   for (const entry of entries) {
-    const isEntryFile = entryNames.get(parentOf(entry.path)) === lastSegment(entry.path);
-    let nearest = true;
-    for (const folder of ancestorsOf(entry.path)) {
-      const site = sites.get(folder);
-      if (!site) continue;
-      const path = below(folder, entry.path);
+    const folder = parentOf(entry.path);
+    const holders = holdersOf(folder);
+    holders[0]?.entries.push(entry);
+    for (let at = 1; at < holders.length; at++) {
+      const outer = holders[at]!;
+      const path = below(outer.folder, entry.path);
       // A planted SKILL.md must not take files out of an outer bundle.
-      if (nearest || isInBundleFolder(path)) site.entries.push(entry);
-      if (!nearest && isEntryFile) site.nested.push(path);
-      nearest = false;
+      if (isInBundleFolder(path)) outer.entries.push(entry);
+      if (entryNames.get(folder) === lastSegment(path)) outer.nested.push(path);
     }
   }
   for (const site of sites.values()) {
-    site.entries.sort((a, b) => compareText(a.path, b.path));
-    site.nested.sort(compareText);
+    if (site.entries.length > 1) site.entries.sort((a, b) => compareText(a.path, b.path));
+    site.nested.sort();
   }
   return [...sites.values()].sort((a, b) => compareText(a.id, b.id));
 }
@@ -49,7 +57,7 @@ export function isInBundleFolder(path: string): boolean {
 }
 
 export function isEntryFileName(path: string): boolean {
-  return lastSegment(path).toLowerCase() === ENTRY_FILE.toLowerCase();
+  return /^\/?skill\.md$/i.test(path.slice(-"/SKILL.md".length));
 }
 
 /** The folder whose being a skill would keep `skills/` in the id of this one. */
@@ -58,17 +66,16 @@ export function rivalFolder(folder: string): string | undefined {
 }
 
 function findEntryNames(entries: readonly Entry[]): Map<string, string> {
-  const candidates = entries.filter(({ path, mode }) => mode !== MODE.folder && isEntryFileName(path));
-  const exact = new Set(
-    candidates.filter(({ path }) => lastSegment(path) === ENTRY_FILE).map(({ path }) => parentOf(path)),
-  );
-  const names = new Map([...exact].map((folder) => [folder, ENTRY_FILE]));
-  for (const { path } of candidates) {
-    // Inside a skill, a skill.md is far more likely a page about skills.
-    if (![...ancestorsOf(path)].some((folder) => exact.has(folder))) {
-      names.set(parentOf(path), lastSegment(path));
-    }
+  const names = new Map<string, string>();
+  const otherCases: string[] = [];
+  for (const { path, mode } of entries) {
+    if (mode === MODE.folder || !isEntryFileName(path)) continue;
+    if (path.endsWith(ENTRY_FILE)) names.set(parentOf(path), ENTRY_FILE);
+    else otherCases.push(path);
   }
+  // Inside a skill, a skill.md is far more likely a page about skills.
+  const alone = otherCases.filter((path) => ![...ancestorsOf(path)].some((folder) => names.has(folder)));
+  for (const path of alone) names.set(parentOf(path), lastSegment(path));
   return names;
 }
 

@@ -1,7 +1,7 @@
 // Freezes skills on this thread and hands them, in batches, to workers.
 import { sum } from "../core/collections.ts";
 import { Interrupted } from "../core/errors.ts";
-import { WorkerClient, type WorkerName } from "../core/workers.ts";
+import { takeWorker, type WorkerName } from "../core/workers.ts";
 import { prefetched } from "../snapshot/prefetch.ts";
 import { treeSourceOf } from "../snapshot/tree.ts";
 import type { Catalog } from "./catalog.ts";
@@ -37,7 +37,7 @@ export async function runPool<Setup, Reply>(
   signal.throwIfAborted();
   const queue = sites.toReversed();
   const count = Math.min(concurrency, Math.ceil(queue.length / BATCH_SKILLS));
-  const workers = Array.from({ length: count }, () => new WorkerClient<PoolJob<Setup>, Reply[]>(work.worker));
+  const workers = Array.from({ length: count }, () => takeWorker<PoolJob<Setup>, Reply[]>(work.worker));
   const stop = (): void => {
     queue.length = 0;
     for (const worker of workers) worker.stop(new Interrupted());

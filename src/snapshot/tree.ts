@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { lazy } from "../core/collections.ts";
 import { ancestorsOf, lastSegment, parentOf } from "../core/paths.ts";
 import { isRegular, type Snapshot } from "./snapshot.ts";
 
@@ -24,20 +25,20 @@ export function buildTree(source: TreeSource): Tree {
 }
 
 function listedTree(files: readonly string[], links: readonly string[]): Tree {
-  const kinds = new Map<string, PathKind>([["", "folder"]]);
-  const add = (path: string, kind: PathKind): void => {
-    kinds.set(path, kind);
-    for (const folder of ancestorsOf(path)) {
-      if (kinds.has(folder)) break;
-      kinds.set(folder, "folder");
-    }
-  };
-  for (const path of files) add(path.normalize("NFC"), "file");
-  for (const path of links) add(path.normalize("NFC"), "link");
+  const kinds = lazy(() => {
+    const all = new Map<string, PathKind>([["", "folder"]]);
+    const add = (path: string, kind: PathKind): void => {
+      all.set(path, kind);
+      for (let up = parentOf(path); !all.has(up); up = parentOf(up)) all.set(up, "folder");
+    };
+    for (const path of files) add(path.normalize("NFC"), "file");
+    for (const path of links) add(path.normalize("NFC"), "link");
+    return all;
+  });
   return (asked: string): PathKind => {
     const path = asked.normalize("NFC");
-    return kinds.get(path) ??
-      ([...ancestorsOf(path)].some((up) => kinds.get(up) === "link") ? "link" : "absent");
+    return kinds().get(path) ??
+      ([...ancestorsOf(path)].some((up) => kinds().get(up) === "link") ? "link" : "absent");
   };
 }
 

@@ -40,12 +40,13 @@ function viewOf({ buffer, byteOffset, length }: Packed): DataView {
 /** Only against damage, as the folder is private; SHA-256 would take a fifth of a resumed run. No byte of it is a control. */
 function checksumOf(packed: Packed): number {
   const view = viewOf(packed);
-  let hash = packed.length;
+  const { length } = packed;
+  let hash = length;
   let at = CHECKSUM_LENGTH;
-  for (; at + 4 <= packed.length; at += 4) {
-    hash = Math.imul(hash ^ view.getInt32(at), 0x9e3779b1) ^ hash >>> 15;
+  for (; at + 4 <= length; at += 4) {
+    hash = Math.imul(hash ^ view.getInt32(at, true), 0x9e3779b1) ^ hash >>> 15;
   }
-  for (; at < packed.length; at++) hash = Math.imul(hash ^ packed[at]!, 0x9e3779b1) ^ hash >>> 15;
+  for (; at < length; at++) hash = Math.imul(hash ^ packed[at]!, 0x9e3779b1) ^ hash >>> 15;
   return (hash ^ hash >>> 3) | 0x40404040;
 }
 

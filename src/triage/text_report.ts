@@ -117,39 +117,36 @@ interface Tally {
   skills: number;
 }
 
-/** How many skills have a finding with each key. */
-function tally(
-  queue: readonly Digest[],
-  keyOf: (finding: Finding) => string | undefined,
-): Map<string, Tally> {
-  const tallies = new Map<string, Tally>();
-  for (const { findings } of queue) {
-    const seen = new Set<string>();
-    for (const finding of findings) {
+/** How many skills have a finding of each rule, told apart by `keyOf`. */
+function tally(queue: readonly Digest[], keyOf: (finding: Finding) => string | undefined): Tally[] {
+  const byRule = new Map<string, Map<string, Tally & { last: Digest }>>();
+  for (const digest of queue) {
+    for (const finding of digest.findings) {
       const key = keyOf(finding);
-      if (key === undefined || seen.has(key)) continue;
-      seen.add(key);
-      const entry = tallies.get(key) ?? { finding, skills: 0 };
-      entry.skills++;
-      tallies.set(key, entry);
+      if (key === undefined) continue;
+      const byKey = byRule.get(finding.rule) ?? byRule.set(finding.rule, new Map()).get(finding.rule)!;
+      const entry = byKey.get(key);
+      if (!entry) byKey.set(key, { finding, skills: 1, last: digest });
+      else if (entry.last !== digest) {
+        entry.skills++;
+        entry.last = digest;
+      }
     }
   }
-  return tallies;
+  return [...byRule.values()].flatMap((byKey) => [...byKey.values()]);
 }
 
-function sameFinding({ rule, message }: Finding): string {
-  return `${rule}\0${message}`;
+function sharedFindings(queue: readonly Digest[]): Tally[] {
+  if (queue.length < FEWEST_FOR_SHARED) return [];
+  return tally(queue, ({ message }) => message).filter(({ skills }) => skills * 2 > queue.length);
 }
 
-function sharedFindings(queue: readonly Digest[]): Map<string, Tally> {
-  if (queue.length < FEWEST_FOR_SHARED) return new Map();
-  return new Map([...tally(queue, sameFinding)].filter(([, { skills }]) => skills * 2 > queue.length));
+function isAmong(shared: readonly Tally[], { rule, message }: Finding): boolean {
+  return shared.some(({ finding }) => finding.rule === rule && finding.message === message);
 }
 
-function sharedText(screen: Screen, shared: ReadonlyMap<string, Tally>): string[] {
-  const tallies = [...shared.values()].sort((a, b) =>
-    compareSeverity(a.finding, b.finding) || b.skills - a.skills
-  );
+function sharedText(screen: Screen, shared: readonly Tally[]): string[] {
+  const tallies = shared.toSorted((a, b) => compareSeverity(a.finding, b.finding) || b.skills - a.skills);
   const fitsPolicy = ["risk", "source"].every((key) =>
     tallies.some(({ finding }) => finding.message === `Unknown key "${key}"`)
   );
@@ -163,12 +160,12 @@ function sharedText(screen: Screen, shared: ReadonlyMap<string, Tally>): string[
   ]).concat(advice.flatMap((line) => wrap(line, screen.width, "  ")));
 }
 
-function ruleRows(screen: Screen, queue: readonly Digest[], shared: ReadonlyMap<string, Tally>): string[] {
+function ruleRows(screen: Screen, queue: readonly Digest[], shared: readonly Tally[]): string[] {
   const byRule = tally(
     queue,
-    (finding) => shared.has(sameFinding(finding)) ? undefined : finding.rule + finding.severity,
+    (finding) => isAmong(shared, finding) ? undefined : finding.severity,
   );
-  const tallies = [...byRule.values()].sort((a, b) =>
+  const tallies = byRule.sort((a, b) =>
     compareSeverity(a.finding, b.finding) || b.skills - a.skills ||
     compareText(a.finding.rule, b.finding.rule)
   );
@@ -183,13 +180,11 @@ function ruleRows(screen: Screen, queue: readonly Digest[], shared: ReadonlyMap<
   return [...table(screen, [{}, { flexible: true }, { align: "right" }], rows), ...rest];
 }
 
-function queueRows(screen: Screen, top: readonly Digest[], shared: ReadonlyMap<string, Tally>): string[] {
+function queueRows(screen: Screen, top: readonly Digest[], shared: readonly Tally[]): string[] {
   const rows = top.map(({ skillId, local_quality_score: score, triage, findings, semantic }) => {
     const judged = semantic?.status === "verified" ? ` (judged ${semantic.score})` : "";
     const reasons = reasonLabels(triage) + judged;
-    const error = findings.find((finding) =>
-      finding.severity === "error" && !shared.has(sameFinding(finding))
-    );
+    const error = findings.find((finding) => finding.severity === "error" && !isAmong(shared, finding));
     return [
       screen.paint(PRIORITY_COLOURS[triage.priority], triage.priority),
       score === null ? "-" : screen.paint(scoreColour(score), String(score)),

@@ -1,6 +1,6 @@
 // Finds each skill's closest other in near-linear time: only skills that share a key are compared,
 // and only with the last few that had it.
-import { bandKey, BINS, commonPhrases, decodeSketch, similarity } from "./sketch.ts";
+import { bandKey, BINS, decodeSketch, similarity, withoutCommonPhrases } from "./sketch.ts";
 import type { Traits } from "./traits.ts";
 
 export interface Neighbour {
@@ -58,19 +58,17 @@ export function closestBodies(skills: readonly Traits[], least: number): Map<num
   const sketches = skills.map(({ sketch }) => decodeSketch(sketch));
   const bands = BINS / BAND_BINS;
   const keys = new Int32Array(skills.length * bands);
-  const keyCount = 16 * keys.length + 1;
+  const keyCount = 8 * keys.length + 1;
   for (let place = 0; place < keys.length; place++) {
     const key = bandKey(sketches[Math.floor(place / bands)]!, place % bands * BAND_BINS, BAND_BINS);
     keys[place] = key === undefined ? NONE : key % keyCount;
   }
-  const withoutBoilerplate = commonPhrases(sketches, 6 + skills.length / 400);
+  const distinctive = withoutCommonPhrases(sketches, 6 + skills.length / 400);
   return closest(keys, bands, keyCount, (a, b) => {
     const whole = similarity(sketches[a]!, sketches[b]!);
     // Many copies of one text make all of it common, so what is nearly equal always counts.
     if (whole < least || whole >= NEARLY_EQUAL) return whole;
-    return similarity(withoutBoilerplate(sketches[a]!), withoutBoilerplate(sketches[b]!)) >= least
-      ? whole
-      : 0;
+    return similarity(distinctive[a]!, distinctive[b]!) >= least ? whole : 0;
   }, least);
 }
 

@@ -1,6 +1,5 @@
 // A body's MinHash: a fixed-size sample of its three-word phrases. The share of equal bins in two
 // sketches estimates the share of phrases that the two bodies have in common.
-import { lazy } from "../../core/collections.ts";
 import { decodeLossy } from "../../text/decode.ts";
 import { codeAt } from "../../text/strings.ts";
 
@@ -52,18 +51,19 @@ export function similarity(a: Sketch, b: Sketch): number {
   return same && same / (BINS - empty);
 }
 
-/** Gives a function that empties the bins whose phrase more than `most` sketches have: a catalog's boilerplate. */
-export function commonPhrases(sketches: readonly Sketch[], most: number): (sketch: Sketch) => Sketch {
-  const counts = lazy(() => {
-    const table = new Uint16Array(BINS << 16);
-    for (const sketch of sketches) {
-      for (let bin = 0; bin < BINS; bin++) {
-        if (table[sketch[bin]! * BINS + bin]! <= most) table[sketch[bin]! * BINS + bin]!++;
-      }
-    }
-    return table;
-  });
-  return (sketch) => sketch.map((value, bin) => counts()[value * BINS + bin]! > most ? EMPTY : value);
+/** Copies with each bin emptied whose phrase more than `most` sketches have: a catalog's boilerplate. */
+export function withoutCommonPhrases(sketches: readonly Sketch[], most: number): Sketch[] {
+  const copies = sketches.map((sketch) => sketch.slice());
+  const counts = new Int32Array(EMPTY + 1);
+  for (let bin = 0; bin < BINS; bin++) emptyCommon(copies, bin, counts.fill(0), most);
+  return copies;
+}
+
+function emptyCommon(sketches: readonly Sketch[], bin: number, counts: Int32Array, most: number): void {
+  for (let at = 0; at < sketches.length; at++) counts[sketches[at]![bin]!]!++;
+  for (let at = 0; at < sketches.length; at++) {
+    if (counts[sketches[at]![bin]!]! > most) sketches[at]![bin] = EMPTY;
+  }
 }
 
 /** One number for `size` bins from `start`; undefined if they are all empty. */
