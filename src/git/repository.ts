@@ -77,12 +77,16 @@ export async function mergeBase(root: string, base: string, tip: string): Promis
   );
 }
 
-/** Tracked files in `scopes` whose work-tree copy differs from the index. */
-export async function unstagedPaths(root: string, scopes: readonly string[]): Promise<string[]> {
-  const config = await filterOverrides(root);
-  return splitNul(
-    await git(root, ["ls-files", "-z", "--modified", ...pathspecs(scopes)], config),
-  );
+/** The files in `scopes` whose work-tree copy differs from the index, and those that it lacks. */
+export async function workTreePaths(
+  root: string,
+  scopes: readonly string[],
+): Promise<{ unstaged: string[]; untracked: string[] }> {
+  const args = ["ls-files", "-z", "-t", "--modified", "--others", "--exclude-standard", ...pathspecs(scopes)];
+  const rows = splitNul(await git(root, args, await filterOverrides(root)));
+  const pathsTagged = (tag: string): string[] =>
+    rows.filter((row) => row.startsWith(tag)).map((row) => row.slice(2));
+  return { unstaged: pathsTagged("C"), untracked: pathsTagged("?") };
 }
 
 export async function untrackedPaths(root: string, scopes: readonly string[]): Promise<string[]> {

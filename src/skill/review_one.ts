@@ -22,11 +22,14 @@ export async function reviewOne(
 ): Promise<SingleReview> {
   const { snapshot, options } = catalog;
   const folder = openResultFolder(snapshot, resultDir);
-  const [frozen, notices] = await Promise.all([
-    freezeSkill(snapshot, site, options.allFiles),
+  // Git looks at the work tree while the review runs.
+  const [{ frozen, record }, notices] = await Promise.all([
+    freezeSkill(snapshot, site, options.allFiles).then((frozen) => ({
+      frozen,
+      ...new Reviewer(options).review(frozen, buildTree(treeSourceOf(snapshot)), mergeGate),
+    })),
     workTreeNotices(snapshot, [site], [site.folder]),
   ]);
-  const { record } = new Reviewer(options).review(frozen, buildTree(treeSourceOf(snapshot)), mergeGate);
   folder.write(
     `${mergeGate ? "merge-gate-results" : "results"}/${storedPath(site.id)}.json`,
     jsonDocument(record),

@@ -1,7 +1,7 @@
 // What the work tree holds that the index does not: never reviewed, always mentioned.
 import { unique } from "../core/collections.ts";
 import { ancestorsOf, isWithin, parentOf } from "../core/paths.ts";
-import { unstagedPaths, untrackedPaths } from "../git/repository.ts";
+import { untrackedPaths, workTreePaths } from "../git/repository.ts";
 import { SETTINGS_FILE } from "../settings/load.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import { listSome, plural } from "../text/strings.ts";
@@ -21,11 +21,7 @@ export async function workTreeNotices(
   scopes: readonly string[],
 ): Promise<string[]> {
   if (snapshot.origin !== "index") return [];
-  const watched = [...scopes, SETTINGS_FILE];
-  const [unstaged, untracked] = await Promise.all([
-    unstagedPaths(snapshot.root, watched),
-    untrackedPaths(snapshot.root, watched),
-  ]);
+  const { unstaged, untracked } = await workTreePaths(snapshot.root, [...scopes, SETTINGS_FILE]);
   const newSkills = skillFoldersAmong(untracked);
   const strays = untracked.filter((path) => !newSkills.some((folder) => isWithin(folder, path)));
   const notices = [
