@@ -77,6 +77,16 @@ test("a full device is named, as standard output and as --output", async (box) =
   }
 }, !works(shell("test -c /dev/full || exit 1")));
 
+test("the standard streams can be named as files", async (box) => {
+  project(box);
+  const { code, stdout, stderr } = await box.run(
+    ["review", "peas", "--config", "/dev/stdin", "--output", "json=/dev/stderr", "--output", "/dev/stdout"],
+    { stdin: "rules: { orphan_file: off }" },
+  );
+  assert.deepEqual([code, JSON.parse(stderr).skillId], [0, "peas"]);
+  assert.match(stdout, /Changed by the settings\n.*orphan_file/);
+});
+
 test("a closed pipe leaves each command's exit code as it is", async (box) => {
   project(box);
   for (const args of REPORTERS) {

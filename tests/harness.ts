@@ -54,9 +54,8 @@ export class Sandbox {
     for (const entry of Deno.readDirSync(from)) {
       const [source, name] = [join(from, entry.name), join(to, entry.name)];
       if (entry.isDirectory) this.copy(join(fixture, entry.name), name);
-      else {this.write({
-          [name]: entry.isSymlink ? { symlink: Deno.readLinkSync(source) } : Deno.readFileSync(source),
-        });}
+      else if (entry.isSymlink) this.write({ [name]: { symlink: Deno.readLinkSync(source) } });
+      else this.write({ [name]: Deno.readFileSync(source) });
     }
     return this;
   }

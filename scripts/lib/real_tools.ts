@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Check } from "../../src/assess/checkpoint.ts";
 import { discoverCheckpoints } from "../../src/assess/discover.ts";
 import { resolveExcludes } from "../../src/assess/excludes.ts";
-import { shellQuote } from "../../src/sandbox/tools/tool.ts";
+import { shellQuote } from "../../src/text/strings.ts";
 import { scratchFolder } from "./data.ts";
 
 export interface RealCheck {

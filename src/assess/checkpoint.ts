@@ -111,4 +111,6 @@ export interface CheckpointFile {
   remarks: Remark[];
   /** Why nothing in the file can run. */
   broken?: Remark;
+  /** It is broken only in that it holds no checkpoints. */
+  isEmpty?: boolean;
 }

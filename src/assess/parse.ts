@@ -34,7 +34,10 @@ export function brokenFile(line: number, message: string, hint: string): Checkpo
 }
 
 function readDocument({ value, spanOf }: YamlDocument, source: readonly string[]): CheckpointFile {
-  const empty = brokenFile(1, "The file holds no checkpoints", "List them under mechanical or llm_reviews");
+  const empty = {
+    ...brokenFile(1, "The file holds no checkpoints", "List them under mechanical or llm_reviews"),
+    isEmpty: true,
+  };
   if (!isRecord(value)) return empty;
   const file: CheckpointFile = {
     skillId: typeof value.skill_id === "string" && value.skill_id.trim() || undefined,

@@ -1,5 +1,6 @@
 // Puts the verdicts of a run together. Pure.
 import { tabulate } from "../core/collections.ts";
+import { timestampOf } from "../core/time.ts";
 import { type FailOn, type Finding, reaches, type Severity } from "../report/finding.ts";
 import { redact, redactValues } from "../text/secrets.ts";
 import type { Checkpoint } from "./checkpoint.ts";
@@ -43,7 +44,7 @@ export function buildAssessment(runs: readonly SkillRun[], facts: ReportFacts): 
   return {
     schemaVersion: 1,
     project: facts.project,
-    timestamp: facts.now.toISOString().replace(/\.\d+Z$/, "Z"),
+    timestamp: timestampOf(facts.now),
     overall_status: failed.some(counts) ? "FAIL" : unchecked.some(counts) ? "INCOMPLETE" : "PASS",
     ...body,
   };

@@ -1,6 +1,14 @@
 import { compareSeverity } from "../report/finding.ts";
 import { countFindings, findingText } from "../report/findings_text.ts";
-import { type Colour, paragraphs, plain, type Screen, SEVERITY_COLOURS, wrap } from "../report/terminal.ts";
+import {
+  type Colour,
+  paragraphs,
+  plain,
+  type Screen,
+  SEVERITY_COLOURS,
+  titled,
+  wrap,
+} from "../report/terminal.ts";
 import { overridesText } from "../skill/text_parts.ts";
 import { clip, groupDigits, listSome, plural } from "../text/strings.ts";
 import { outcomesText } from "../judgment/outcome.ts";
@@ -39,13 +47,8 @@ export function assessmentText(
   );
   return paragraphs([
     ...groups.map(({ id, results }) => skillText(screen, id, results, verbose)),
-    unapplied.length > 0 ? [screen.paint("bold", "Not applied"), ...unapplied] : [],
-    problems.length > 0
-      ? [
-        screen.paint("bold", "Broken checkpoint files"),
-        ...problems.flatMap((problem) => findingText(screen, problem)),
-      ]
-      : [],
+    titled(screen, "Not applied", unapplied),
+    titled(screen, "Broken checkpoint files", problems.flatMap((problem) => findingText(screen, problem))),
     overridesText(screen, overrides),
     ...feedbackText(screen, assessment),
     outcomesText(screen, assessment.answers ?? []),

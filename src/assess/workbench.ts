@@ -2,6 +2,7 @@
 import { basename } from "node:path";
 import { unique } from "../core/collections.ts";
 import { UserError } from "../core/errors.ts";
+import { dayOf } from "../core/time.ts";
 import { findRepository } from "../git/repository.ts";
 import { parseAllowances } from "../sandbox/broker/allowance.ts";
 import { GitHub } from "../sandbox/broker/github.ts";
@@ -79,7 +80,7 @@ export async function withWorkbench<T>(
     }
     if (allowances.length === 0) searchSandbox = new Sandbox(sandbox.options);
     const { excludes, changes } = resolveExcludes(flags, settings);
-    const today = new Date().toISOString().slice(0, 10);
+    const today = dayOf(new Date());
     const waivers = (settings.waivers ?? []).filter(({ until = today }) => until >= today);
     const waived = (settings.waivers ?? []).map((waiver) => describeWaiver(waiver, waivers.includes(waiver)));
     const overrides = [...changes, ...flags.mechanicalOnly ? ["reviews are left out"] : [], ...waived];

@@ -6,8 +6,8 @@ import { toJsonSchema } from "../judgment/answer.ts";
 import { makePacket, type Packet, type Source, sourceOf } from "../judgment/packet.ts";
 import type { Finding } from "../report/finding.ts";
 import { FOR_PLANS } from "../skill/security/gates.ts";
-import { lstat, readNamedFile, readUpTo } from "../store/files.ts";
-import { decodeText } from "../text/decode.ts";
+import { inputName, isStandardInput, lstat, readInput } from "../store/files.ts";
+import { requireText } from "../text/decode.ts";
 import { redact, snippet } from "../text/secrets.ts";
 import { formatBytes } from "../text/strings.ts";
 import { type ContextAnswer, contextAnswerSchema, scoresOf } from "./answer.ts";
@@ -69,7 +69,7 @@ const NEXT: Partial<Record<LifecycleVerdict, string>> = {
 };
 
 export async function openContext(setting: Setting, request: ContextRequest): Promise<Progress> {
-  const path = request.target === STANDARD_INPUT ? STANDARD_INPUT : resolve(request.target);
+  const path = isStandardInput(request.target) ? STANDARD_INPUT : resolve(request.target);
   const source = readSource(path);
   return {
     packet: await contextPacket(setting, openTarget(setting.state, "context", path), source, request),
@@ -77,18 +77,14 @@ export async function openContext(setting: Setting, request: ContextRequest): Pr
 }
 
 function readSource(path: string): Source {
-  const piped = path === STANDARD_INPUT;
-  const named = piped ? "standard input" : path;
-  const bytes = piped ? readUpTo(Deno.stdin, MAX_TEXT_BYTES + 1) : readNamedFile(path, MAX_TEXT_BYTES);
+  const shown = inputName(path);
+  const bytes = readInput(path, MAX_TEXT_BYTES);
   if (bytes.length > MAX_TEXT_BYTES) {
-    throw new UserError(`${named} is past the limit of ${formatBytes(MAX_TEXT_BYTES)}`, "Review it in parts");
+    throw new UserError(`${shown} is past the limit of ${formatBytes(MAX_TEXT_BYTES)}`, "Review it in parts");
   }
-  const decoded = decodeText(bytes);
-  if (!decoded.ok) {
-    throw new UserError(`${named}:${decoded.line}: the text ${decoded.problem}`, "Save it as UTF-8");
-  }
-  if (decoded.text.trim() === "") throw new UserError(`${named} is empty, so there is nothing to review`);
-  return sourceOf(piped ? "input.md" : basename(path), bytes, decoded.text);
+  const text = requireText(bytes, shown);
+  if (text.trim() === "") throw new UserError(`${shown} is empty, so there is nothing to review`);
+  return sourceOf(path === STANDARD_INPUT ? "input.md" : basename(path), bytes, text);
 }
 
 async function contextPacket(

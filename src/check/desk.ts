@@ -1,6 +1,6 @@
 // Stores packets, and takes their answers from a file or from a judge.
 import { UserError } from "../core/errors.ts";
-import { findRepository } from "../git/repository.ts";
+import { projectAround } from "../git/repository.ts";
 import { checkReply, claimedHash, refusal, refuseUnplaced } from "../judgment/answer.ts";
 import type { Reply } from "../judgment/inputs.ts";
 import { type Judge, judgePacket } from "../judgment/judge.ts";
@@ -36,12 +36,8 @@ export class Desk {
   readonly #store: JudgmentStore<Packet<Subject>>;
 
   constructor(options: TaskOptions & { task?: string; resultDir?: string }) {
-    const repository = findRepository(Deno.cwd());
     // One folder for all projects, because a text under review belongs to none.
-    const state = openUserFolder(
-      { root: repository ?? Deno.cwd(), isRepository: repository !== undefined },
-      options.resultDir,
-    );
+    const state = openUserFolder(projectAround(Deno.cwd()), options.resultDir);
     this.#setting = {
       commit: options.commit,
       notify: options.notify,

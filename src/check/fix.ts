@@ -1,6 +1,7 @@
 // `check fix`: runs the user's test, and records one step of the fix protocol.
 import { isNotFound, systemReason, UserError } from "../core/errors.ts";
-import { inShell, type ProgramResult, runProgram } from "../core/process.ts";
+import { inShell, type ProgramResult, runProgram, SHELL_CANNOT_RUN } from "../core/process.ts";
+import { timestampOf } from "../core/time.ts";
 import { hashJson } from "../store/hash.ts";
 import { decodeLossy } from "../text/decode.ts";
 import { quoted, snippet } from "../text/secrets.ts";
@@ -10,7 +11,6 @@ import { openLibrary } from "./library/library.ts";
 import type { FixReport } from "./report.ts";
 import type { TrackedFinding } from "./task/ledger.ts";
 import { nextStep } from "./task/next_step.ts";
-import { timestampOf } from "./task/status_file.ts";
 import type { Task } from "./task/task.ts";
 import { PLAN, Work } from "./task/work.ts";
 import { TARGET } from "./lifecycle/dossier.ts";
@@ -25,7 +25,6 @@ export interface FixRequest {
 }
 
 const MAX_OUTPUT_BYTES = 256 << 20;
-const SHELL_CANNOT_RUN = [126, 127];
 
 /** `output` is what the test printed. */
 export async function recordFixStep(

@@ -1,6 +1,7 @@
 // Creating a task and moving it along, for users with no other task tool.
 import { join, relative } from "node:path";
 import { UserError } from "../core/errors.ts";
+import { timestampOf } from "../core/time.ts";
 import { findCommit } from "../git/repository.ts";
 import { describeChanges } from "../judgment/packet.ts";
 import { jsonDocument } from "../report/json.ts";
@@ -20,7 +21,7 @@ import { LEDGER_FILE, readLedger } from "./task/ledger.ts";
 import { placeAt, requireName, type TaskPlace, WORKING } from "./task/locate.ts";
 import { withLock } from "./task/lock.ts";
 import { nextStep } from "./task/next_step.ts";
-import { STATUS_FILE, statusText, timestampOf } from "./task/status_file.ts";
+import { STATUS_FILE, statusText } from "./task/status_file.ts";
 import { recover, requireCommittable, Task, type TaskOptions, writeChange } from "./task/task.ts";
 import { PLAN, Work } from "./task/work.ts";
 
@@ -124,12 +125,7 @@ export async function closeStage(task: Task): Promise<void> {
     );
   }
   const work = await Work.of(task, openLibrary().path);
-  const changes = work && last.work
-    ? describeChanges(
-      new Map(Object.entries(last.work.files)),
-      new Map(Object.entries(await work.revisit(last.work))),
-    )
-    : [];
+  const changes = work && last.work ? describeChanges(last.work.files, await work.revisit(last.work)) : [];
   if (changes.length > 0) {
     throw new UserError(
       `since the ACCEPT, ${listSome(changes)}`,

@@ -1,6 +1,6 @@
 import { findingText } from "../report/findings_text.ts";
 import { table } from "../report/table.ts";
-import { type Colour, paragraphs, plain, type Screen, wrap } from "../report/terminal.ts";
+import { type Colour, paragraphs, plain, type Screen, titled, wrap } from "../report/terminal.ts";
 import { snippet } from "../text/secrets.ts";
 import { plural } from "../text/strings.ts";
 import { figure } from "./decide/decimal.ts";
@@ -18,8 +18,6 @@ const MOST_SCAN_NOTES = 10;
 export function checkText(screen: Screen, report: CheckReport): string {
   const { paint, width } = screen;
   const { checkpoint, name, judge, round, findings, scan } = report;
-  const titled = (title: string, lines: string[]): string[] =>
-    lines.length === 0 ? [] : [paint("bold", title), ...lines];
   const judged = (blocks: boolean): string[] =>
     findings.filter((finding) => finding.blocks === blocks).flatMap((finding) => judgedText(screen, finding));
   const [hits, leads] = [true, false].map((blocks) =>
@@ -32,15 +30,19 @@ export function checkText(screen: Screen, report: CheckReport): string {
   ].filter(Boolean).join(", ");
   return paragraphs([
     [`${paint("bold", plain(`${checkpoint}: ${name}`))}${about && paint("dim", `  ${plain(about)}`)}`],
-    titled(checkpoint === "skill-deep-review" && judge ? "Scores" : "Gates", gatesText(screen, report)),
-    titled("Rules", rulesText(screen, report)),
-    titled("Blocking", [...hits!.flatMap((hit) => findingText(screen, hit)), ...judged(true)]),
-    titled("Suggestions", [
+    titled(
+      screen,
+      checkpoint === "skill-deep-review" && judge ? "Scores" : "Gates",
+      gatesText(screen, report),
+    ),
+    titled(screen, "Rules", rulesText(screen, report)),
+    titled(screen, "Blocking", [...hits!.flatMap((hit) => findingText(screen, hit)), ...judged(true)]),
+    titled(screen, "Suggestions", [
       ...judged(false),
       ...leads!.slice(0, MOST_SCAN_NOTES).flatMap((lead) => findingText(screen, lead)),
       ...hidden > 0 ? [`  … and ${hidden} more from the scan; --json lists them`] : [],
     ]),
-    titled("Notes", report.notes.flatMap((note) => wrap(note, width, "  - ", "    "))),
+    titled(screen, "Notes", report.notes.flatMap((note) => wrap(note, width, "  - ", "    "))),
     verdictText(screen, report),
   ]);
 }

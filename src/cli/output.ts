@@ -1,8 +1,8 @@
 import { dirname } from "node:path";
-import { systemReason, UserError } from "../core/errors.ts";
+import { attempt, UserError } from "../core/errors.ts";
 import { FILE_SCREEN, type Screen, withoutWorkflowCommands } from "../report/terminal.ts";
 import { lstat, writeAtomic } from "../store/files.ts";
-import { printResult, stdoutScreen } from "./console.ts";
+import { printResult, printToStderr, stdoutScreen } from "./console.ts";
 
 export interface OutputFlags<Format extends string = string> {
   format: Format;
@@ -45,16 +45,14 @@ export function onlyFormats<Flags extends OutputFlags, Format extends string>(
 }
 
 export function writeReport(path: string, text: string): void {
-  if (path === "-" || path === "/dev/stdout") return printResult(text);
+  // Deno opens the standard streams by name only for a program that has every permission.
+  if (["-", "/dev/stdout", "/dev/fd/1"].includes(path)) return printResult(text);
+  if (["/dev/stderr", "/dev/fd/2"].includes(path)) return printToStderr(text);
   const info = lstat(path);
-  try {
-    // A device or pipe cannot be replaced by a rename.
-    if (path.startsWith("/dev/fd/") || path === "/dev/stderr" || info?.isFifo || info?.isCharDevice) {
-      return Deno.writeTextFileSync(path, text, { append: true });
-    }
-    Deno.mkdirSync(dirname(path), { recursive: true });
-  } catch (error) {
-    throw new UserError(`cannot write ${path}: ${systemReason(error)}`);
+  // A device or pipe cannot be replaced by a rename.
+  if (path.startsWith("/dev/fd/") || info?.isFifo || info?.isCharDevice) {
+    return attempt(`write ${path}`, () => Deno.writeTextFileSync(path, text, { append: true }));
   }
+  attempt(`write ${path}`, () => Deno.mkdirSync(dirname(path), { recursive: true }));
   writeAtomic(path, text);
 }

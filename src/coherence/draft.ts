@@ -18,9 +18,7 @@ export function draftMapping(root: string, trace: Trace): number {
   const { spec } = trace;
   const { links = [], criteria = [], refusals = [] } = spec.mapping ?? {};
   // Rows that cannot be read would be drafted a second time.
-  const unreadable = refusals.find(({ id, message }) =>
-    id !== "empty-coherence-artifact" && !message.includes("no rows")
-  );
+  const unreadable = spec.mapping?.hasRows ? refusals[0] : undefined;
   if (unreadable) {
     throw new UserError(`${unreadable.path}:${unreadable.line}: ${unreadable.message}`, "Mend that first");
   }

@@ -62,10 +62,7 @@ export function readJudged(root: string, spec: Spec): Judged {
       paragraphs: [],
     };
   }
-  const causes = describeChanges(
-    new Map(Object.entries(body.basis as Record<string, string>)),
-    new Map(Object.entries(basisOf(spec, spec.mapping))),
-  );
+  const causes = describeChanges(body.basis, basisOf(spec, spec.mapping));
   return {
     state: causes.length > 0 ? "stale" : "yes",
     causes,

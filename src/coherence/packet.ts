@@ -3,14 +3,8 @@ import rubric from "../../rubrics/coherence.md" with { type: "text" };
 import { isRecord, unique } from "../core/collections.ts";
 import { UserError } from "../core/errors.ts";
 import { answerBase, type AnswerRules, proseSchema, quoteSchema, toJsonSchema } from "../judgment/answer.ts";
-import {
-  makePacket,
-  type Omitted,
-  type Packet,
-  type Question,
-  type Source,
-  sourceOf,
-} from "../judgment/packet.ts";
+import { type Offer, type Sourced, withinRoom } from "../judgment/budget.ts";
+import { makePacket, type Omitted, type Packet, type Question, sourceOf } from "../judgment/packet.ts";
 import type { SchemaProblem } from "../text/schema_problems.ts";
 import { redact } from "../text/secrets.ts";
 import { squeeze } from "../text/strings.ts";
@@ -118,30 +112,32 @@ export function coherencePacket(
 }
 
 /** The files that `existing` rows point to, so that the judge can see whether the decision is in the code. */
-function existingCode(root: string, { spec }: Trace): { sources: Source[]; omitted: Omitted[] } {
+function existingCode(root: string, { spec }: Trace): Sourced {
   const evidence = (spec.plan.obligations ?? []).filter(({ cells }) => cells[1]?.toLowerCase() === "existing")
     .map(({ cells }) => cells[3] ?? "");
-  const sources: Source[] = [];
-  const omitted: Omitted[] = [];
-  let room = MAX_CODE_BYTES;
   // No segment may start with a dot, which keeps out .git, .env and the parent folder.
-  for (
-    const path of unique(
-      evidence.join(" ").match(/(?<![\w./-])(?:\w[\w.-]*\/)*\w[\w.-]*\.[a-z]\w{0,5}\b/g) ?? [],
-    )
-  ) {
+  const paths = evidence.join(" ").match(/(?<![\w./-])(?:\w[\w.-]*\/)*\w[\w.-]*\.[a-z]\w{0,5}\b/g) ?? [];
+  return withinRoom(MAX_CODE_BYTES, offersOf(root, unique(paths)));
+}
+
+/** One at a time, so that files past the budget are not all held at once. */
+function* offersOf(root: string, paths: readonly string[]): Iterable<Offer | Omitted> {
+  for (const path of paths) {
     try {
       const file = readText(root, path);
-      if (file && file.bytes.length <= room) {
-        sources.push(sourceOf(path, file.bytes, file.text));
-        room -= file.bytes.length;
-      } else omitted.push({ path, reason: file ? "past the budget" : "no such file" });
+      yield file
+        ? {
+          path,
+          size: file.bytes.length,
+          source: () => sourceOf(path, file.bytes, file.text),
+          reason: "past the budget",
+        }
+        : { path, reason: "no such file" };
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
-      omitted.push({ path, reason: "not a text file inside the project" });
+      yield { path, reason: "not a text file inside the project" };
     }
   }
-  return { sources, omitted };
 }
 
 function schemaFor(rows: ReadonlyMap<string, Link | CriterionRow>): z.ZodType<CoherenceAnswer> {

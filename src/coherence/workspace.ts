@@ -6,7 +6,7 @@ import { findCommit, findRepository, mergeBase, resolveCommit, untrackedPaths } 
 import { filterOverrides, git, gitError, splitNul, tryGit } from "../git/run.ts";
 import { lstat, readFolder, readNamedFile } from "../store/files.ts";
 import { realPath } from "../store/result_folder.ts";
-import { decodeText } from "../text/decode.ts";
+import { requireText } from "../text/decode.ts";
 import { formatBytes } from "../text/strings.ts";
 import { listedSpecPaths } from "./changed_list.ts";
 import { type Document, readDocument } from "../text/document.ts";
@@ -104,11 +104,7 @@ export async function markersWith({ root, base }: Workspace, ref: string): Promi
 function decodeFile(real: string, shown: string): { bytes: Uint8Array; text: string } {
   const bytes = readNamedFile(real, MAX_BYTES);
   if (bytes.length > MAX_BYTES) throw new UserError(`${shown} is larger than ${formatBytes(MAX_BYTES)}`);
-  const decoded = decodeText(bytes);
-  if (!decoded.ok) {
-    throw new UserError(`${shown}:${decoded.line}: the file ${decoded.problem}`, "Save it as UTF-8");
-  }
-  return { bytes, text: decoded.text };
+  return { bytes, text: requireText(bytes, shown) };
 }
 
 function findRoot(start: string): string {

@@ -22,6 +22,9 @@ export interface ProgramResult {
   stderr: Uint8Array;
 }
 
+/** A shell's exit status for a command that it cannot find or start. */
+export const SHELL_CANNOT_RUN: readonly number[] = [126, 127];
+
 /** A command line that the user typed, for their own shell. */
 export function inShell(commandLine: string): Pick<ProgramCall, "program" | "args"> {
   return Deno.build.os === "windows"

@@ -28,7 +28,7 @@ export function takeWorker<Request, Reply>(name: WorkerName): WorkerClient<Reque
 }
 
 /** A worker that answers each message with one message, in order. */
-export class WorkerClient<Request, Reply> {
+class WorkerClient<Request, Reply> {
   readonly #worker: Worker;
   readonly #waiting: PromiseWithResolvers<Reply>[] = [];
   #failure: Error | undefined;

@@ -1,6 +1,7 @@
 import { dirname, join } from "node:path";
 import { UserError } from "../core/errors.ts";
 import { lstat } from "../store/files.ts";
+import type { Project } from "../store/result_folder.ts";
 import { filterOverrides, git, literal, splitNul, tryGit } from "./run.ts";
 
 export interface GitEntry {
@@ -15,6 +16,12 @@ export interface GitEntry {
 export function findRepository(folder: string): string | undefined {
   if (lstat(join(folder, ".git"))) return folder;
   return dirname(folder) === folder ? undefined : findRepository(dirname(folder));
+}
+
+/** The repository around `folder`, or else that folder. Needs no Git. */
+export function projectAround(folder: string): Project {
+  const repository = findRepository(folder);
+  return { root: repository ?? folder, isRepository: repository !== undefined };
 }
 
 /** The top of the work tree as Git sees it, or the folder of a bare repository. */

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { compareText } from "../core/collections.ts";
 import { UserError } from "../core/errors.ts";
-import { lstat, readFolder, readNamedFile, readUpTo } from "../store/files.ts";
+import { inputName, isStandardInput, lstat, readFolder, readInput } from "../store/files.ts";
 import { realPath } from "../store/result_folder.ts";
 import { MAX_ANSWER_BYTES } from "./answer_text.ts";
 
@@ -20,18 +20,12 @@ export function onlyReplyAt(input: string): Reply {
 
 /** The replies that `--input` names: a file, `-` for standard input, or a folder of them. */
 export function repliesAt(input: string): Reply[] {
-  if (input === "-") {
-    return [{
-      input: "standard input",
-      read: () => readUpTo(Deno.stdin, MAX_ANSWER_BYTES + 1),
-    }];
-  }
-  const fromFile = (path: string): Reply => ({
-    input: path,
-    read: () => readNamedFile(path, MAX_ANSWER_BYTES),
+  const replyAt = (name: string): Reply => ({
+    input: inputName(name),
+    read: () => readInput(name, MAX_ANSWER_BYTES),
   });
-  if (!lstat(realPath(input))?.isDirectory) return [fromFile(input)];
+  if (isStandardInput(input) || !lstat(realPath(input))?.isDirectory) return [replyAt(input)];
   const names = readFolder(input).filter((entry) => !entry.isDirectory && !entry.name.startsWith("."));
   if (names.length === 0) throw new UserError(`${input} holds no answers`, "Put one answer in each file");
-  return names.map((entry) => entry.name).sort(compareText).map((name) => fromFile(join(input, name)));
+  return names.map((entry) => entry.name).sort(compareText).map((name) => replyAt(join(input, name)));
 }

@@ -1,6 +1,6 @@
 // The external judge: the user's own command, started only under --judge.
 import { UserError } from "../core/errors.ts";
-import { inShell, runProgram } from "../core/process.ts";
+import { inShell, runProgram, SHELL_CANNOT_RUN } from "../core/process.ts";
 import { jsonLine } from "../report/json.ts";
 import { decodeLossy, encodeUtf8 } from "../text/decode.ts";
 import { snippet } from "../text/secrets.ts";
@@ -23,7 +23,6 @@ type Judged<Answer> =
   & ({ answer: Answer } | { status: "refused" | "unanswered"; problems: AnswerProblem[] });
 
 const MOST_TRIES = 3;
-const SHELL_CANNOT_RUN = [126, 127];
 const LONGEST_ECHO = 40_000;
 
 /** Asks the judge about `name`, and hands an answer that has passed to `accept`. */

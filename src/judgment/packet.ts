@@ -82,13 +82,14 @@ export function isIntact({ packetHash, ...body }: Packet): boolean {
 
 /** How files differ between two moments, by their path and a digest of whatever counts. */
 export function describeChanges(
-  before: ReadonlyMap<string, string>,
-  now: ReadonlyMap<string, string>,
+  before: Readonly<Record<string, unknown>>,
+  now: Readonly<Record<string, unknown>>,
 ): string[] {
   return [
-    ...[...before].flatMap(([path, digest]) =>
-      now.get(path) === digest ? [] : [`${path} ${now.has(path) ? "has changed" : "was removed"}`]
-    ),
-    ...[...now.keys()].filter((path) => !before.has(path)).map((path) => `${path} was added`),
+    ...Object.keys(before).flatMap((path) => {
+      if (!Object.hasOwn(now, path)) return [`${path} was removed`];
+      return now[path] === before[path] ? [] : [`${path} has changed`];
+    }),
+    ...Object.keys(now).filter((path) => !Object.hasOwn(before, path)).map((path) => `${path} was added`),
   ];
 }

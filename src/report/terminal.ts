@@ -56,6 +56,11 @@ export function bar(value: number, most: number, width: number): string {
   return value <= 0 ? "" : "█".repeat(Math.max(1, Math.round(value / most * width)));
 }
 
+/** A block under its title, or nothing if it has no lines. */
+export function titled(screen: Screen, title: string, lines: readonly string[] = []): string[] {
+  return lines.length === 0 ? [] : [screen.paint("bold", title), ...lines];
+}
+
 /** Joins blocks of lines with one blank line between them, leaving out empty blocks. */
 export function paragraphs(blocks: readonly (readonly string[])[]): string {
   return `${blocks.filter((block) => block.length > 0).map((block) => block.join("\n")).join("\n\n")}\n`;

@@ -50,11 +50,11 @@ export class ConfinedWorker {
     this.#worker = spawnConfined(workerUrl("sandbox"), folders);
     this.#ready.promise.catch(() => {});
     this.#worker.onmessage = ({ data }: MessageEvent<FromWorker>): void => {
-      if (!("ready" in data)) this.#listener?.(data);
-      else if (data.granted.length === 0) this.#ready.resolve();
-      else {this.#ready.reject(
-          new UserError(`Deno did not confine the sandbox: it may ${data.granted.join(", ")}`),
-        );}
+      if (!("ready" in data)) return this.#listener?.(data);
+      if (data.granted.length === 0) return this.#ready.resolve();
+      this.#ready.reject(
+        new UserError(`Deno did not confine the sandbox: it may ${data.granted.join(", ")}`),
+      );
     };
     this.#worker.onerror = (event): void => {
       event.preventDefault();

@@ -70,20 +70,16 @@ export async function staleness(
   const scope = { allFiles, policyKeys };
   const { skill, record } = await desk.examine(site, scope);
   if (!skill) return { causes: [`the skill is now unreadable: ${record.findings[0]!.message}`], record };
-  const differences = (before: object, now: object): string[] => {
-    const [a, b] = [before, now].map((values) =>
-      new Map(Object.entries(values).map(([key, v]) => [key, String(v)]))
-    );
-    return describeChanges(a!, b!);
-  };
   // The wording of the instruction and the schema is left out, so that a judgment outlives an upgrade.
   const now = subjectOf(skill, record, scope);
   const causes = record.bundleHash === bundleHash
     ? [
-      ...differences(mentionedPaths, now.mentionedPaths).map((change) => `the link target ${change}`),
-      ...differences(validation.checks, record.validation.checks).map((change) => `the result of ${change}`),
+      ...describeChanges(mentionedPaths, now.mentionedPaths).map((change) => `the link target ${change}`),
+      ...describeChanges(validation.checks, record.validation.checks).map((change) =>
+        `the result of ${change}`
+      ),
     ]
-    : differences(files, now.files);
+    : describeChanges(files, now.files);
   if (record.bundleHash !== bundleHash && causes.length === 0) causes.push("the bundle has changed");
   if (rubric !== packet.rubric) causes.push("the rubric has changed");
   return { causes, record };

@@ -3,7 +3,7 @@ import { openFolderSnapshot } from "../snapshot/folder_snapshot.ts";
 import { UserError } from "../core/errors.ts";
 import { describeMode, isRegular, type Snapshot } from "../snapshot/snapshot.ts";
 import { lstat, readNamedFile } from "../store/files.ts";
-import { decodeText } from "../text/decode.ts";
+import { requireText } from "../text/decode.ts";
 import { FENCED, openingFence, UNFENCE } from "../text/fence.ts";
 import { checkSchema, formatPath } from "../text/schema_problems.ts";
 import { formatBytes } from "../text/strings.ts";
@@ -71,13 +71,10 @@ export async function parseSettings(
   fromSnapshot: boolean,
 ): Promise<LoadedSettings> {
   if (bytes.length > MAX_BYTES) throw tooLarge(source);
-  const decoded = decodeText(bytes);
-  if (!decoded.ok) {
-    throw new UserError(`${source}:${decoded.line}: the file ${decoded.problem}`, "Save it as UTF-8");
-  }
-  const fence = openingFence(decoded.text);
+  const text = requireText(bytes, source);
+  const fence = openingFence(text);
   if (fence) throw new UserError(`${source}:${fence}: the file ${FENCED}`, UNFENCE);
-  const parsed = parseYaml(decoded.text);
+  const parsed = parseYaml(text);
   if (!parsed.ok) {
     throw new UserError(`${source}:${parsed.problem.line}: ${parsed.problem.message}`, parsed.problem.hint);
   }

@@ -52,7 +52,7 @@ const policyRuleSchema = z.strictObject({
   }
 });
 
-export const BUILT_IN_POLICIES = ["aas", "none"] as const;
+const BUILT_IN_POLICIES = ["aas", "none"] as const;
 const policyName = z.string().pipe(z.enum(BUILT_IN_POLICIES)).describe(BUILT_IN_POLICIES.join(" or "));
 
 const policySchema = z.strictObject({

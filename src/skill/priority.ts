@@ -4,6 +4,11 @@ import type { Finding } from "../report/finding.ts";
 export const PRIORITIES = ["P0", "P1", "P2", "P3"] as const;
 export type Priority = typeof PRIORITIES[number];
 
+/** Whether a finding says that a link or a mentioned path leads nowhere. */
+export function isBrokenReference({ rule }: Pick<Finding, "rule">): boolean {
+  return rule === "relative_links" || rule === "referenced_paths_exist";
+}
+
 export const THRESHOLDS = { low: 50, good: 75, proximity: 3, confidence: 0.55 } as const;
 
 export interface Facts {
@@ -58,7 +63,7 @@ export const REASONS = {
   broken_reference_warning: {
     priority: "P2",
     label: "broken reference",
-    applies: anyFinding(({ rule }) => rule === "relative_links" || rule === "referenced_paths_exist"),
+    applies: anyFinding(isBrokenReference),
   },
   deterministic_policy_findings: {
     priority: "P2",

@@ -1,7 +1,7 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { UserError } from "../core/errors.ts";
 import { pathInside } from "../core/paths.ts";
-import { findRepository, repositoryRoot } from "../git/repository.ts";
+import { findRepository, projectAround, repositoryRoot } from "../git/repository.ts";
 import { lstat } from "../store/files.ts";
 import { type Project, realPath } from "../store/result_folder.ts";
 import { openFolderSnapshot } from "./folder_snapshot.ts";
@@ -17,9 +17,9 @@ export interface SourceOptions {
 /** The repository or plain folder to read: the current one, unless `path` leads into another. */
 export async function locateProject(options: SourceOptions, path?: string): Promise<Project> {
   const start = startingFolder(path);
-  const repository = findRepository(start);
-  if (options.worktree) return { root: repository ?? start, isRepository: repository !== undefined };
-  const needsGit = repository !== undefined || options.ref !== undefined || options.changed !== undefined;
+  const project = projectAround(start);
+  if (options.worktree) return project;
+  const needsGit = project.isRepository || options.ref !== undefined || options.changed !== undefined;
   return { root: needsGit ? await repositoryRoot(start) : start, isRepository: needsGit };
 }
 

@@ -13,6 +13,8 @@ export interface WriteOptions {
 }
 
 const TEMPORARY_PREFIX = ".skillrev-tmp-";
+/** Deno opens these only for a program that has every permission. */
+const STANDARD_INPUT_PATHS = ["/dev/stdin", "/dev/fd/0"];
 const FLUSH_LENGTH = 1 << 18;
 
 /** Readers see the old file or the new one, never a part. A symlink at `path` is replaced, not followed. */
@@ -88,18 +90,30 @@ export function removeQuietly(path: string): void {
   }
 }
 
-/** Reads a file that the user named. */
+/** Reads one byte past `maxBytes`, so that the caller can tell that there was more. */
 export function readNamedFile(path: string, maxBytes: number): Uint8Array {
-  try {
+  return attempt(`read ${path}`, () => {
+    if (STANDARD_INPUT_PATHS.includes(path)) return readUpTo(Deno.stdin, maxBytes + 1);
     const file = Deno.openSync(path);
     try {
       return readUpTo(file, maxBytes + 1);
     } finally {
       file.close();
     }
-  } catch (error) {
-    throw new UserError(`cannot read ${path}: ${systemReason(error)}`);
-  }
+  });
+}
+
+/** For an argument that takes `-` as well as a file. */
+export function readInput(name: string, maxBytes: number): Uint8Array {
+  return readNamedFile(isStandardInput(name) ? "/dev/stdin" : name, maxBytes);
+}
+
+export function inputName(name: string): string {
+  return isStandardInput(name) ? "standard input" : name;
+}
+
+export function isStandardInput(name: string): boolean {
+  return name === "-" || STANDARD_INPUT_PATHS.includes(name);
 }
 
 export function readUpTo(source: { readSync(bytes: Uint8Array): number | null }, limit: number): Uint8Array {

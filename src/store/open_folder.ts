@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import { compareText } from "../core/collections.ts";
 import { attempt, isNotFound, systemReason, UserError } from "../core/errors.ts";
 import { childOf, pathInside } from "../core/paths.ts";
-import { decodeText } from "../text/decode.ts";
+import { requireText } from "../text/decode.ts";
 import { formatBytes } from "../text/strings.ts";
 import {
   type Content,
@@ -62,13 +62,7 @@ export class OpenFolder {
 
   read(name: string): TextFile | undefined {
     const bytes = this.bytes(name);
-    if (!bytes) return undefined;
-    const decoded = decodeText(bytes);
-    if (decoded.ok) return { path: name, bytes, text: decoded.text };
-    throw new UserError(
-      `${this.pathOf(name)}:${decoded.line}: the file ${decoded.problem}`,
-      "Save it as UTF-8",
-    );
+    return bytes && { path: name, bytes, text: requireText(bytes, this.pathOf(name)) };
   }
 
   /** The names of the regular files, or of another kind of entry, directly in `folder`. Sorted. */

@@ -1,3 +1,5 @@
+import { UserError } from "../core/errors.ts";
+
 export type Decoded =
   | { ok: true; text: string }
   | { ok: false; problem: string; line: number };
@@ -25,6 +27,13 @@ export function decodeText(bytes: Uint8Array): Decoded {
     const lossy = normalizeNewlines(decodeLossy(bytes));
     return { ok: false, problem: "is not valid UTF-8", line: lineAt(lossy, lossy.indexOf("\uFFFD")) };
   }
+}
+
+/** For a file that the command cannot do without. `shown` is its name in a message. */
+export function requireText(bytes: Uint8Array, shown: string): string {
+  const decoded = decodeText(bytes);
+  if (decoded.ok) return decoded.text;
+  throw new UserError(`${shown}:${decoded.line}: the file ${decoded.problem}`, "Save it as UTF-8");
 }
 
 /** The text of a file of unknown kind; undefined if it is binary. A stray NUL does not make it so. */

@@ -27,7 +27,7 @@ export interface YamlDocument {
 
 export type YamlResult = { ok: true; document: YamlDocument } | { ok: false; problem: YamlProblem };
 
-export const MAX_YAML_DEPTH = 12;
+const MAX_YAML_DEPTH = 12;
 const QUOTE_IT = "Put the value in quotes";
 
 export interface YamlOptions {

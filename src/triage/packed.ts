@@ -19,35 +19,32 @@ export interface Outline {
 
 export const TAB = 9;
 const NEWLINE = 10;
-const CHECKSUM_LENGTH = 4;
+const CHECKSUM_LENGTH = 8;
 
 export function pack(probes: Probes, outline: Outline, record: string): Packed {
   const packed = encodeUtf8(
     `${" ".repeat(CHECKSUM_LENGTH)}\t${JSON.stringify(probes)}\t${JSON.stringify(outline)}\t${record}\n`,
   );
-  viewOf(packed).setInt32(0, checksumOf(packed));
+  packed.set(Array.from(checksumOf(packed), (digit) => digit.charCodeAt(0)));
   return packed;
 }
 
 export function isIntact(packed: Packed): boolean {
-  return packed.length > CHECKSUM_LENGTH && viewOf(packed).getInt32(0) === checksumOf(packed);
+  return packed.length > CHECKSUM_LENGTH &&
+    String.fromCharCode(...packed.subarray(0, CHECKSUM_LENGTH)) === checksumOf(packed);
 }
 
-function viewOf({ buffer, byteOffset, length }: Packed): DataView {
-  return new DataView(buffer, byteOffset, length);
-}
-
-/** Only against damage, as the folder is private; SHA-256 would take a fifth of a resumed run. No byte of it is a control. */
-function checksumOf(packed: Packed): number {
-  const view = viewOf(packed);
-  const { length } = packed;
+/** In hexadecimal. Only against damage; SHA-256 would take a fifth of a resumed run. */
+function checksumOf(packed: Packed): string {
+  const { buffer, byteOffset, length } = packed;
+  const view = new DataView(buffer, byteOffset, length);
   let hash = length;
   let at = CHECKSUM_LENGTH;
   for (; at + 4 <= length; at += 4) {
     hash = Math.imul(hash ^ view.getInt32(at, true), 0x9e3779b1) ^ hash >>> 15;
   }
   for (; at < length; at++) hash = Math.imul(hash ^ packed[at]!, 0x9e3779b1) ^ hash >>> 15;
-  return (hash ^ hash >>> 3) | 0x40404040;
+  return (hash >>> 0).toString(16).padStart(CHECKSUM_LENGTH, "0");
 }
 
 export function probesOf(packed: Packed): Probes {

@@ -5,7 +5,7 @@ import { compareText, sum } from "../core/collections.ts";
 import { UserError } from "../core/errors.ts";
 import { jsonLine } from "../report/json.ts";
 import { Baseline } from "../skill/baseline.ts";
-import { lstat, readNamedFile } from "../store/files.ts";
+import { lstat, readFolder, readNamedFile } from "../store/files.ts";
 import { hashJson } from "../store/hash.ts";
 import type { PrivateFolder } from "../store/private_folder.ts";
 import { realPath } from "../store/result_folder.ts";
@@ -97,7 +97,7 @@ export function mergeShards(paths: readonly string[]): { run: Run; baseline: Bas
 }
 
 function filesBelow(folder: string, depth: number): string[] {
-  return [...Deno.readDirSync(folder)].sort((a, b) => compareText(a.name, b.name)).flatMap((
+  return readFolder(folder).sort((a, b) => compareText(a.name, b.name)).flatMap((
     { name, isDirectory },
   ) =>
     isDirectory

@@ -2,7 +2,7 @@ import { compareText, unique } from "../core/collections.ts";
 import { compareFindings, compareSeverity, type Finding } from "../report/finding.ts";
 import { findingText } from "../report/findings_text.ts";
 import { table } from "../report/table.ts";
-import { bar, paragraphs, plain, type Screen, SEVERITY_COLOURS, wrap } from "../report/terminal.ts";
+import { bar, paragraphs, plain, type Screen, SEVERITY_COLOURS, titled, wrap } from "../report/terminal.ts";
 import { PRIORITIES, type Priority, REASON_CODES, reasonLabels, REASONS } from "../skill/priority.ts";
 import {
   describeSource,
@@ -30,27 +30,25 @@ export function triageText(
     ? whole.map((digest) => ({ ...digest, findings: digest.findings.filter(({ known }) => !known) }))
     : whole;
   const unreviewed = notReviewed(summary).flatMap((line) => wrap(line, screen.width, "  ", "    "));
-  const heading = (title: string, lines: string[]): string[] =>
-    lines.length ? [screen.paint("bold", title), ...lines] : [];
   if (summary.discovered === 0) {
     return paragraphs([
       [summary.shard ? "This shard has no skill." : "No skill has changed."],
-      heading("Not reviewed", unreviewed),
+      titled(screen, "Not reviewed", unreviewed),
     ]);
   }
   const shared = sharedFindings(queue);
   return paragraphs([
     headline(screen, summary),
-    heading("Scores", histogram(screen, queue)),
-    heading("Priorities", priorityRows(screen, summary, queue)),
-    heading("Shared by most skills", sharedText(screen, shared)),
-    heading("Other findings", ruleRows(screen, queue, shared)),
-    heading("Skills that are alike", catalogRows(screen, summary)),
-    heading("Scores before and after", changeRows(screen, summary)),
-    heading(summary.baseline ? "New findings" : "Findings", freshFindings(screen, summary, queue)),
-    heading("Read these first", queueRows(screen, queue.slice(0, QUEUE_LENGTH), shared)),
-    heading("Semantic reviews", semanticRows(screen, summary, queue)),
-    heading("Not reviewed", unreviewed),
+    titled(screen, "Scores", histogram(screen, queue)),
+    titled(screen, "Priorities", priorityRows(screen, summary, queue)),
+    titled(screen, "Shared by most skills", sharedText(screen, shared)),
+    titled(screen, "Other findings", ruleRows(screen, queue, shared)),
+    titled(screen, "Skills that are alike", catalogRows(screen, summary)),
+    titled(screen, "Scores before and after", changeRows(screen, summary)),
+    titled(screen, summary.baseline ? "New findings" : "Findings", freshFindings(screen, summary, queue)),
+    titled(screen, "Read these first", queueRows(screen, queue.slice(0, QUEUE_LENGTH), shared)),
+    titled(screen, "Semantic reviews", semanticRows(screen, summary, queue)),
+    titled(screen, "Not reviewed", unreviewed),
     overridesText(screen, summary.overrides),
     [
       `All records: ${plain(resultsPath)}`,

@@ -8,7 +8,7 @@ import { isUserRules } from "./user_rules.ts";
 
 export const LONGEST_REASON = 200;
 export const VERDICTS = ["PASS", "PASS-with-notes", "PASS-low-confidence", "FAIL"] as const;
-export const HARD_FAILURES = [
+const HARD_FAILURES = [
   "malformed-frontmatter",
   "not-abstracted",
   "conflicts-with-user-rules",

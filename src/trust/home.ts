@@ -64,7 +64,7 @@ export function folderOf({ name, state }: Entry): string {
   return `skills/.${state}/${name}`;
 }
 
-export function locateHome(): OpenFolder {
+function locateHome(): OpenFolder {
   const [named, home] = [Deno.env.get("COMPOUNDED_HOME"), homeFolder()];
   if (!named && !home) {
     throw new UserError("there is no home folder", "Name the skills' folder in COMPOUNDED_HOME");

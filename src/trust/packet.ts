@@ -2,14 +2,8 @@ import procedureRubric from "../../rubrics/trust-procedure.md" with { type: "tex
 import ruleRubric from "../../rubrics/trust-rule.md" with { type: "text" };
 import { compareText } from "../core/collections.ts";
 import { toJsonSchema } from "../judgment/answer.ts";
-import {
-  makePacket,
-  type Omitted,
-  type Packet,
-  type Question,
-  type Source,
-  sourceOf,
-} from "../judgment/packet.ts";
+import { type Sourced, withinRoom } from "../judgment/budget.ts";
+import { makePacket, type Packet, type Question, sourceOf } from "../judgment/packet.ts";
 import { sha256 } from "../store/hash.ts";
 import { textOf } from "../text/decode.ts";
 import { snippet } from "../text/secrets.ts";
@@ -31,11 +25,6 @@ export interface TrustSubject {
 }
 
 export type TrustPacket = Packet<TrustSubject>;
-
-export interface Sourced {
-  sources: Source[];
-  omitted: Omitted[];
-}
 
 /** What is known of the finished task. */
 export interface FinishedTask {
@@ -181,20 +170,17 @@ interface Candidate {
 }
 
 function within(room: number, candidates: readonly Candidate[]): Sourced {
-  const found: Sourced = { sources: [], omitted: [] };
-  for (const { path, text, original, lack = "unavailable", gist } of candidates) {
-    if (text === undefined) found.omitted.push({ path, reason: lack });
-    else if (text.length > room) {
-      found.omitted.push({
+  return withinRoom(
+    room,
+    candidates.map(({ path, text, original, lack = "unavailable", gist }) =>
+      text === undefined ? { path, reason: lack } : {
         path,
+        size: text.length,
+        source: () => sourceOf(path, original ?? text, text),
         reason: `there is no room for it${gist ? `. Its description: ${gist}` : ""}`,
-      });
-    } else {
-      found.sources.push(sourceOf(path, original ?? text, text));
-      room -= text.length;
-    }
-  }
-  return found;
+      }
+    ),
+  );
 }
 
 function taskSources(kind: Kind, { transcript, lastUserMessage, diff }: FinishedTask): Sourced {

@@ -1,7 +1,7 @@
 import { UserError } from "../core/errors.ts";
 import type { Finding } from "../report/finding.ts";
 import { scanText } from "../skill/security/scan.ts";
-import { readNamedFile, readUpTo } from "../store/files.ts";
+import { inputName, readInput } from "../store/files.ts";
 import { redact } from "../text/secrets.ts";
 import { codePointCount, groupDigits } from "../text/strings.ts";
 import { readSkillText } from "./header.ts";
@@ -30,10 +30,8 @@ export async function propose(offer: Offer): Promise<ActionReport> {
       "Say which future task would test the skill",
     );
   }
-  const source = offer.file === "-" ? "standard input" : offer.file;
-  const bytes = offer.file === "-"
-    ? readUpTo(Deno.stdin, MAX_SKILL_BYTES + 1)
-    : readNamedFile(offer.file, MAX_SKILL_BYTES);
+  const source = inputName(offer.file);
+  const bytes = readInput(offer.file, MAX_SKILL_BYTES);
   if (bytes.length > MAX_SKILL_BYTES) {
     throw new UserError(
       `${source} is past the limit of ${groupDigits(MAX_SKILL_BYTES)} bytes`,

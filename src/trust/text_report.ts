@@ -1,6 +1,6 @@
 import { findingText } from "../report/findings_text.ts";
 import { table } from "../report/table.ts";
-import { paragraphs, plain, type Screen, wrap } from "../report/terminal.ts";
+import { paragraphs, plain, type Screen, titled, wrap } from "../report/terminal.ts";
 import { plural } from "../text/strings.ts";
 import { STATES } from "./ladder.ts";
 import type { ActionReport, TrustStatus } from "./report.ts";
@@ -33,10 +33,8 @@ export function statusText(screen: Screen, status: TrustStatus): string {
       wrap(`There is no skill in ${status.home}. Add one with skillrev trust propose`, width),
     ]);
   }
-  const titled = (title: string, items: readonly string[]): string[] =>
-    items.length === 0
-      ? []
-      : [paint("bold", title), ...items.flatMap((item) => wrap(item, width, "  ", "    "))];
+  const list = (title: string, items: readonly string[]): string[] =>
+    titled(screen, title, items.flatMap((item) => wrap(item, width, "  ", "    ")));
   const day = (seconds: number | null): string =>
     seconds === null ? "-" : new Date(seconds * 1000).toJSON()?.slice(0, 10) ?? "-";
   const rows = skills.filter(({ state }) => state !== "rejected").map((skill) => [
@@ -58,26 +56,26 @@ export function statusText(screen: Screen, status: TrustStatus): string {
       { align: "right" },
       {},
     ], [header, ...rows]),
-    titled(
+    list(
       "Near promotion",
       skills.filter(({ name }) => rising.includes(name)).map(({ name, promotion }) =>
         `${name}: ${plural(promotion!.uses, "more clean use")} to ${promotion!.to}`
       ),
     ),
-    titled(
+    list(
       "Near demotion",
       skills.filter(({ name }) => falling.includes(name)).map(({ name, recent_corrections: count }) =>
         `${name}: ${count} corrections in 30 days; at 3, trust sweep makes it a proposal again`
       ),
     ),
-    titled(
+    list(
       "Caveats",
       skills.flatMap(({ name, verification: passed }) =>
         passed && passed.verdict !== "PASS" ? [`${name} (${passed.verdict}): ${passed.reason_text}`] : []
       ),
     ),
-    titled("Recent rejections", rejections.map(({ name, at, reason }) => `${name}, ${day(at)}: ${reason}`)),
-    titled(
+    list("Recent rejections", rejections.map(({ name, at, reason }) => `${name}, ${day(at)}: ${reason}`)),
+    list(
       "Calibration",
       verdicts === 0 ? [] : [
         `${passes} of ${plural(verdicts, "verdict")} passed (${
@@ -85,6 +83,6 @@ export function statusText(screen: Screen, status: TrustStatus): string {
         }%; the aim is 70 to 85%). ${warning ? WARNINGS[warning] : ""}`.trimEnd(),
       ],
     ),
-    titled("Notes", status.notes),
+    list("Notes", status.notes),
   ]);
 }

@@ -160,7 +160,7 @@ async function settle(
     typeof project === "string" ? project : projectOf(Deno.realPathSync(".")),
   );
   const changes = [
-    ...describeChanges(new Map(Object.entries(subject.inputs)), new Map(Object.entries(inputsOf(now)))),
+    ...describeChanges(subject.inputs, inputsOf(now)),
     ...now.proposal.unreadable ? [now.proposal.unreadable] : [],
     ...now.priorAttempts === subject.prior_attempts ? [] : ["the skill has had another verdict since"],
   ];

@@ -63,7 +63,7 @@ export function entryLines({ fields, predicts, calibration }: NewEntry, indent: 
 /** Appends one entry, and changes no other byte. With `against`, only if it fails on that project. */
 export async function addCheckpoint(skill: CheckedSkill, entry: NewEntry, against?: string): Promise<Added> {
   const { path, file } = skill;
-  if (file.broken && !file.broken.message.includes("no checkpoints")) {
+  if (file.broken && !file.isEmpty) {
     throw new UserError(`${path}:${file.broken.line}: ${file.broken.message}`, "Mend it first");
   }
   const project = realPath(against ?? ".");

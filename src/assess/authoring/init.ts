@@ -3,7 +3,7 @@ import { UserError } from "../../core/errors.ts";
 import { LIMITS } from "../../skill/freeze.ts";
 import { createFolder, lstat, readNamedFile, writeAtomic } from "../../store/files.ts";
 import { realPath } from "../../store/result_folder.ts";
-import { decodeText } from "../../text/decode.ts";
+import { requireText } from "../../text/decode.ts";
 import { CHECKPOINTS_FILE, placeOf, PROJECT_SHELVES } from "../discover.ts";
 import { draftCheckpoints } from "./draft.ts";
 
@@ -25,15 +25,14 @@ export function initCheckpoints(
   if (!lstat(entry)) {
     throw new UserError(`there is no ${entry}`, "Name a skill's folder, or pass --new to create one");
   }
-  const decoded = decodeText(readNamedFile(entry, LIMITS.entryBytes));
-  if (!decoded.ok) throw new UserError(`${entry} ${decoded.problem}`, "Save it as UTF-8");
+  const skillText = requireText(readNamedFile(entry, LIMITS.entryBytes), entry);
   if (write && placeOf(realPath(resolve(folder)))) {
     throw new UserError(
       `${folder} has checkpoints already`,
       "Add to them with checkpoints add, or pass --print",
     );
   }
-  const draft = draftCheckpoints(id, decoded.text);
+  const draft = draftCheckpoints(id, skillText);
   if ("unsuited" in draft) return draft;
   const path = join(folder, CHECKPOINTS_FILE);
   if (write) writeAtomic(path, draft.yaml);

@@ -1,7 +1,7 @@
 // Hands failures to the user's fixer, checks again, and says what became of each.
 import { unique } from "../../core/collections.ts";
 import { UserError } from "../../core/errors.ts";
-import { inShell, runProgram } from "../../core/process.ts";
+import { inShell, runProgram, SHELL_CANNOT_RUN } from "../../core/process.ts";
 import { jsonLine } from "../../report/json.ts";
 import { decodeLossy, encodeUtf8 } from "../../text/decode.ts";
 import { redact, snippet } from "../../text/secrets.ts";
@@ -18,7 +18,6 @@ export interface Fixer {
 }
 
 const MAX_OUTPUT_BYTES = 64 << 20;
-const SHELL_CANNOT_RUN = [126, 127];
 
 /** Without a fixer, only the plan. Returns the runs that stand afterwards. */
 export async function autofix(

@@ -1,7 +1,7 @@
 // The history commands, which work from any folder.
 import { unique } from "../../core/collections.ts";
 import { UserError } from "../../core/errors.ts";
-import { findRepository } from "../../git/repository.ts";
+import { projectAround } from "../../git/repository.ts";
 import type { PrivateFolder } from "../../store/private_folder.ts";
 import { openUserFolder } from "../../store/result_folder.ts";
 import { nearMiss } from "../../text/nearest.ts";
@@ -49,9 +49,7 @@ export function calibrateSkills(
 }
 
 function historyFolder(resultDir: string | undefined): PrivateFolder {
-  const root = Deno.realPathSync(".");
-  const repository = findRepository(root);
-  return openUserFolder({ root: repository ?? root, isRepository: repository !== undefined }, resultDir);
+  return openUserFolder(projectAround(Deno.realPathSync(".")), resultDir);
 }
 
 function skillsOf(keys: readonly string[]): string[] {

@@ -1,5 +1,5 @@
 import { table } from "../../report/table.ts";
-import { type Colour, paragraphs, plain, type Screen, wrap } from "../../report/terminal.ts";
+import { type Colour, paragraphs, plain, type Screen, titled, wrap } from "../../report/terminal.ts";
 import { listSome, plural } from "../../text/strings.ts";
 import type { Assessment } from "../report_schema.ts";
 import type { Calibration } from "./calibrate.ts";
@@ -17,8 +17,6 @@ export function feedbackText(
 ): string[][] {
   const { paint, width } = screen;
   const item = (text: string): string[] => wrap(text, width, "  ", "      ");
-  const section = (title: string, lines: readonly string[] = []): string[] =>
-    lines.length > 0 ? [paint("bold", title), ...lines] : [];
   const sorted = (all: readonly Sorted[] = []): string[] =>
     all.flatMap(({ skill, id, reason }) => item(`${skill}/${id}: ${reason}`));
   const keys = (all: readonly { skill: string; id: string }[]): string =>
@@ -27,18 +25,23 @@ export function feedbackText(
     { skill, id, outcome, detail },
   ) => [paint(OUTCOME_COLOURS[outcome]!, outcome), plain(`${skill}/${id}`), plain(detail)]);
   return [
-    results.length > 0 ? section("Fixes", table(screen, [{}, {}, { flexible: true }], results)) : section(
-      "Fix plan (--fixer runs it)",
-      autofix?.plan.flatMap(({ command, checkpoints }) => item(`${command}  ${listSome(checkpoints, 12)}`)),
-    ),
-    section(
+    results.length > 0
+      ? titled(screen, "Fixes", table(screen, [{}, {}, { flexible: true }], results))
+      : titled(
+        screen,
+        "Fix plan (--fixer runs it)",
+        autofix?.plan.flatMap(({ command, checkpoints }) => item(`${command}  ${listSome(checkpoints, 12)}`)),
+      ),
+    titled(
+      screen,
       "Broken by the fixer",
       autofix?.regressions.flatMap(({ skill, id, evidence }) => item(`${skill}/${id}: ${evidence}`)),
     ),
-    section("Fixable in the project", review?.fixable.length ? item(keys(review.fixable)) : []),
-    section("Checkpoint issues", sorted(review?.checkpoint_issues)),
-    section("Gaps in the skills", sorted(review?.skill_gaps)),
-    section(
+    titled(screen, "Fixable in the project", review?.fixable.length ? item(keys(review.fixable)) : []),
+    titled(screen, "Checkpoint issues", sorted(review?.checkpoint_issues)),
+    titled(screen, "Gaps in the skills", sorted(review?.skill_gaps)),
+    titled(
+      screen,
       "Not sorted yet",
       review?.packet
         ? [
@@ -48,14 +51,16 @@ export function feedbackText(
         ]
         : [],
     ),
-    section(
+    titled(
+      screen,
       "Improvements",
       improvements?.flatMap(({ proposed_action, target_file, reason, suggestion }) => [
         ...item(`${proposed_action} in ${target_file}: ${reason}`),
         ...suggestion.trimEnd().split("\n").map((line) => paint("dim", `      ${plain(line)}`)),
       ]),
     ),
-    section(
+    titled(
+      screen,
       "Issues",
       issues?.flatMap(({ title, state, location, note }) =>
         item(`${state}: ${title} (${location}${note ? `; ${note}` : ""})`)

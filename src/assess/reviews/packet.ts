@@ -1,7 +1,8 @@
 import rubric from "../../../rubrics/project-review.md" with { type: "text" };
-import { compareText } from "../../core/collections.ts";
+import { compareText, unique } from "../../core/collections.ts";
 import { toJsonSchema } from "../../judgment/answer.ts";
-import { makePacket, type Omitted, type Packet, type Question, type Source } from "../../judgment/packet.ts";
+import { type Sourced, withinRoom } from "../../judgment/budget.ts";
+import { makePacket, type Packet, type Question } from "../../judgment/packet.ts";
 import type { Obstacle } from "../../sandbox/protocol.ts";
 import { hashJson } from "../../store/hash.ts";
 import { redact } from "../../text/secrets.ts";
@@ -106,21 +107,19 @@ export function reviewsPacket(
 export function withinBudget(
   lists: readonly (readonly ProjectFile[])[],
   budget: number,
-): { sources: Source[]; omitted: Omitted[] } {
+): Sourced {
   const byRank = lists.flatMap((files) => files.map((file, rank) => ({ file, rank }))).sort((a, b) =>
     a.rank - b.rank
   );
-  const sources: Source[] = [];
-  const omitted: Omitted[] = [];
-  let room = budget;
-  for (const file of new Set(byRank.map(({ file }) => file))) {
-    const reason = file.withheld ??
-      (file.size > room ? `past the budget of ${formatBytes(budget)}` : undefined);
-    if (reason) omitted.push({ path: file.path, reason });
-    else {
-      sources.push(file.source());
-      room -= file.size;
-    }
-  }
-  return { sources, omitted };
+  return withinRoom(
+    budget,
+    unique(byRank.map(({ file }) => file)).map((file) =>
+      file.withheld ? { path: file.path, reason: file.withheld } : {
+        path: file.path,
+        size: file.size,
+        source: () => file.source(),
+        reason: `past the budget of ${formatBytes(budget)}`,
+      }
+    ),
+  );
 }

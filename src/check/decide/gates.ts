@@ -15,7 +15,7 @@ export type PerDimension<T> = Record<Dimension, T>;
 export const DIMENSION_IDS = Object.keys(DIMENSIONS) as Dimension[];
 /** In the order in which they run. The other dimensions only advise. */
 export const GATES: readonly Dimension[] = ["D2", "D1", "D3"];
-export const GATE_THRESHOLD = 0.5;
+const GATE_THRESHOLD = 0.5;
 
 export const STANDARD_WEIGHTS: PerDimension<number> = { D1: .2, D2: .25, D3: .15, D4: .1, D5: .15, D6: .15 };
 export const PLAN_WEIGHTS: PerDimension<number> = { D1: 3, D2: 2, D3: 3, D4: 1, D5: 2, D6: 3 };

@@ -1,6 +1,7 @@
 // `audit-validate`: tries each candidate rule on samples, and moves it to where its score puts it.
 import { UserError } from "../../core/errors.ts";
 import { lastSegment } from "../../core/paths.ts";
+import { timestampOf } from "../../core/time.ts";
 import { jsonLine } from "../../report/json.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
 import type { OpenFolder } from "../../store/open_folder.ts";
@@ -16,7 +17,6 @@ import {
 } from "../decide/rule_score.ts";
 import { type CheckReport, reportOf, type RuleResult } from "../report.ts";
 import { withLock } from "../task/lock.ts";
-import { timestampOf } from "../task/status_file.ts";
 import { EXPERIENCES, REFERENCES } from "./library.ts";
 import { type LibraryRule, matchRule, RULES, rulesIn, withPatternSandbox } from "./rules.ts";
 

@@ -1,7 +1,9 @@
 // Picks the library's notes that bear on a task.
 import { compareText } from "../../core/collections.ts";
 import { lastSegment } from "../../core/paths.ts";
-import { type Omitted, type Source, sourceOf } from "../../judgment/packet.ts";
+import { timestampOf } from "../../core/time.ts";
+import { type Sourced, withinRoom } from "../../judgment/budget.ts";
+import { sourceOf } from "../../judgment/packet.ts";
 import { jsonDocument } from "../../report/json.ts";
 import type { OpenFolder } from "../../store/open_folder.ts";
 import { decodeLossy, textOf } from "../../text/decode.ts";
@@ -9,7 +11,6 @@ import { readFrontMatter, stringField } from "../../text/front_matter.ts";
 import { parseRecord, valueText } from "../../text/json.ts";
 import { keywordsOf, sharedKeywords } from "../../text/keywords.ts";
 import { estimateTokens, splitLines } from "../../text/strings.ts";
-import { timestampOf } from "../task/status_file.ts";
 import type { Task } from "../task/task.ts";
 import { someOf } from "../task/work.ts";
 import { CHANGELOG, EXPERIENCES, LIBRARY_PREFIX, notesIn, REFERENCES } from "./library.ts";
@@ -28,7 +29,7 @@ export function recall(
   library: OpenFolder,
   task: Task,
   target: string,
-): { sources: Source[]; omitted: Omitted[] } {
+): Sourced {
   const wanted = new Set([...keywordsOf(target)].filter((word) => !FORM_WORDS.has(word)));
   const unseen = newsFor(library, task);
   const notes = [...notesIn(library, EXPERIENCES), ...notesIn(library, REFERENCES)].flatMap((path) => {
@@ -44,21 +45,15 @@ export function recall(
       ? []
       : [{ path, bytes, text, worth: worth + Number(unseen.includes(lastSegment(path))) }];
   }).sort((a, b) => b.worth - a.worth || compareText(a.path, b.path));
-  const sources: Source[] = [];
-  const omitted: Omitted[] = [];
-  let room = TOKEN_BUDGET;
-  for (const { path, bytes, text } of notes) {
-    const tokens = estimateTokens(text);
-    if (tokens > room) {
-      omitted.push({
-        path: LIBRARY_PREFIX + path,
-        reason: `past the ${TOKEN_BUDGET} tokens for library notes`,
-      });
-    } else {
-      sources.push(sourceOf(LIBRARY_PREFIX + path, bytes, text));
-      room -= tokens;
-    }
-  }
+  const { sources, omitted } = withinRoom(
+    TOKEN_BUDGET,
+    notes.map(({ path, bytes, text }) => ({
+      path: LIBRARY_PREFIX + path,
+      size: estimateTokens(text),
+      source: () => sourceOf(LIBRARY_PREFIX + path, bytes, text),
+      reason: `past the ${TOKEN_BUDGET} tokens for library notes`,
+    })),
+  );
   return { sources, omitted: someOf(omitted) };
 }
 

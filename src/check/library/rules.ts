@@ -11,7 +11,7 @@ import { redact } from "../../text/secrets.ts";
 import { splitLines } from "../../text/strings.ts";
 
 export const RULES = ".evolving-rules";
-export const PATTERN_SECONDS = 3;
+const PATTERN_SECONDS = 3;
 
 export interface LibraryRule {
   path: string;

@@ -1,13 +1,7 @@
 import rubric from "../../../rubrics/gated-review.md" with { type: "text" };
 import { toJsonSchema } from "../../judgment/answer.ts";
-import {
-  makePacket,
-  type Omitted,
-  type Packet,
-  type Question,
-  type Source,
-  sourceOf,
-} from "../../judgment/packet.ts";
+import { type Sourced } from "../../judgment/budget.ts";
+import { makePacket, type Packet, type Question, sourceOf } from "../../judgment/packet.ts";
 import type { Finding } from "../../report/finding.ts";
 import type { OpenFolder } from "../../store/open_folder.ts";
 import { snippet } from "../../text/secrets.ts";
@@ -200,7 +194,7 @@ async function trackedFindings(
 async function diffOf(
   work: Work | undefined,
   checkpoint: Checkpoint,
-): Promise<{ sources: Source[]; omitted: Omitted[]; notes: string[]; work: TaskSubject["work"] }> {
+): Promise<Sourced & { notes: string[]; work: TaskSubject["work"] }> {
   const executing = checkpoint !== "post-plan";
   if (!work) {
     const notes = executing ? ["There is no Git history, so the judge sees no diff"] : [];

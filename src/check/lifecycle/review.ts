@@ -131,8 +131,8 @@ async function changesSince(
   if (!CHECKPOINTS[subject.checkpoint].statuses.includes(status)) return [`the status is now ${status}`];
   if (task.ledger.sequence !== subject.sequence) return ["a later verdict, round or fix is on record"];
   const files = subject.work && await (await Work.of(task, library.path))?.revisit(subject.work);
-  const counted = (digests: Record<string, string>): Map<string, string> =>
-    new Map(
+  const counted = (digests: Record<string, string>): Record<string, string> =>
+    Object.fromEntries(
       Object.entries(digests).filter(([path]) =>
         !excused.some((named) => named === path || named.endsWith(`/${path}`))
       ),

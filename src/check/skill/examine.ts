@@ -7,6 +7,7 @@ import { compareFindings, type Finding } from "../../report/finding.ts";
 import { discoverSkills, isEntryFileName, type SkillSite } from "../../skill/discover.ts";
 import { freezeSkill, type FrozenSkill } from "../../skill/freeze.ts";
 import { POLICIES } from "../../skill/policy/built_in.ts";
+import { isBrokenReference } from "../../skill/priority.ts";
 import type { SkillRecord } from "../../skill/record.ts";
 import { Reviewer } from "../../skill/review.ts";
 import { scannableText } from "../../skill/security/files.ts";
@@ -38,8 +39,6 @@ export interface Examined {
   findings: JudgedFinding[];
 }
 
-const LINK_RULES = ["relative_links", "referenced_paths_exist"];
-
 /** No settings file is read: a skill on its way to being trusted has no say in its own review. */
 export async function examineSkill(library: OpenFolder, target: string): Promise<Examined> {
   const { snapshot, site, folder } = locateSkill(resolve(target));
@@ -62,14 +61,14 @@ export async function examineSkill(library: OpenFolder, target: string): Promise
     ...await scanForGate(library, Object.fromEntries(texts), FOR_GATED_SKILLS),
   ];
   const scan = worstPerLine(security);
-  const faults = found.filter(({ category, severity, rule }) =>
-    category !== "security" && (severity === "error" || LINK_RULES.includes(rule))
+  const faults = found.filter((finding) =>
+    finding.category !== "security" && (finding.severity === "error" || isBrokenReference(finding))
   );
   const gated = gateSkill({
     levels: record.levels,
     security: scan,
     validationError: faults.some(({ severity }) => severity === "error"),
-    brokenReferences: faults.some(({ rule }) => LINK_RULES.includes(rule)),
+    brokenReferences: faults.some(isBrokenReference),
   });
   const tier = tierOf(gated);
   const isLoose = !isEntryFileName(site.entryName);

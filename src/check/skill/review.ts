@@ -153,10 +153,7 @@ export const deepHearing: Hearing<DeepSubject, DeepAnswer> = {
       if (target.usedHashes.includes(packetHash)) return REPLAYED;
       if (!lstat(target.path)) return stale([`${subject.name} was removed`]);
       const examined = await examineSkill(setting.library, target.path);
-      const changes = describeChanges(
-        new Map(Object.entries(subject.files)),
-        new Map(Object.entries(digestsOf(examined))),
-      );
+      const changes = describeChanges(subject.files, digestsOf(examined));
       if (examined.tier !== "T3") changes.push(`the skill is now ${examined.tier}`);
       if (changes.length > 0) return stale(changes);
       const progress = await recorded(setting, async () => {

@@ -150,10 +150,13 @@ export function readAdaptation(document: Document): Adaptation | undefined {
         "Give a number from 0 to 1, such as 0.6",
       );
     }
-    if (GATES.includes(id)) adaptation.thresholds[id] = Number(written);
-    else {adaptation.warnings.push(
+    if (GATES.includes(id)) {
+      adaptation.thresholds[id] = Number(written);
+    } else {
+      adaptation.warnings.push(
         `${document.path}:${line}: ${id} only advises, so its threshold has no effect`,
-      );}
+      );
+    }
   }
   return adaptation;
 }

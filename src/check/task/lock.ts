@@ -2,12 +2,12 @@
 import process from "node:process";
 import { systemReason, UserError } from "../../core/errors.ts";
 import { childOf } from "../../core/paths.ts";
+import { timestampOf } from "../../core/time.ts";
 import { jsonLine } from "../../report/json.ts";
 import { lstat, removeQuietly, temporaryBeside, writeAtomic } from "../../store/files.ts";
 import type { OpenFolder } from "../../store/open_folder.ts";
 import { decodeLossy } from "../../text/decode.ts";
 import { parseRecord } from "../../text/json.ts";
-import { timestampOf } from "./status_file.ts";
 
 const LOCK = ".lock";
 const MOST_TRIES = 3;

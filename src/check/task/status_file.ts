@@ -1,5 +1,6 @@
 // `.status.json`. Other tools own it too, so whatever is not understood is kept.
 import * as z from "zod";
+import { timestampOf } from "../../core/time.ts";
 import { jsonDocument } from "../../report/json.ts";
 import type { OpenFolder } from "../../store/open_folder.ts";
 import { parseStored } from "../../store/stored_json.ts";
@@ -60,12 +61,4 @@ export function statusText(
   now: Date,
 ): string {
   return jsonDocument({ ...raw, ...changes, updated: timestampOf(now) });
-}
-
-export function timestampOf(now: Date): string {
-  return now.toISOString().replace(/\.\d+Z$/, "Z");
-}
-
-export function dayOf(now: Date): string {
-  return now.toISOString().slice(0, 10);
 }

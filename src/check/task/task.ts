@@ -3,6 +3,7 @@
 import * as z from "zod";
 import { messageOf, UserError } from "../../core/errors.ts";
 import { childOf, parentOf, pathInside } from "../../core/paths.ts";
+import { dayOf } from "../../core/time.ts";
 import { commitOnly, requireIdleRepository } from "../../git/commit.ts";
 import { jsonDocument } from "../../report/json.ts";
 import type { OpenFolder } from "../../store/open_folder.ts";
@@ -11,7 +12,7 @@ import { HISTORY_FOLDERS } from "./history.ts";
 import { type Ledger, LEDGER_FILE, readLedger } from "./ledger.ts";
 import type { TaskPlace } from "./locate.ts";
 import { withLock } from "./lock.ts";
-import { dayOf, readStatus, STATUS_FILE, statusText, type TaskStatus } from "./status_file.ts";
+import { readStatus, STATUS_FILE, statusText, type TaskStatus } from "./status_file.ts";
 
 const JOURNAL = ".skillrev/journal.json";
 /** A journal may have been planted, so it can name only what check itself writes. */

@@ -5,6 +5,7 @@ import { pathInside } from "../../core/paths.ts";
 import { runProgram } from "../../core/process.ts";
 import { findCommit } from "../../git/repository.ts";
 import { filterOverrides, git, gitEnvironment, gitError, literal, splitNul } from "../../git/run.ts";
+import { type Sourced } from "../../judgment/budget.ts";
 import { type Omitted, type Source, sourceOf } from "../../judgment/packet.ts";
 import { lstat, readNamedFile } from "../../store/files.ts";
 import { hashJson, sha256 } from "../../store/hash.ts";
@@ -147,7 +148,7 @@ export class Work {
   async diffSources(
     base: string,
     files: readonly ChangedFile[],
-  ): Promise<{ sources: Source[]; omitted: Omitted[] }> {
+  ): Promise<Sourced> {
     const env = gitEnvironment(await filterOverrides(this.root));
     const wanted = files.filter(({ binary }) => !binary).toSorted((a, b) => a.lines - b.lines).slice(
       0,

@@ -1,12 +1,9 @@
 // Each script holds the slots as a table, and walks the typed words to find the slot under the cursor.
 // None starts skillrev, so a Tab answers at once.
+import { shellQuote } from "../../text/strings.ts";
 import type { Candidate, Slot } from "./slots.ts";
 
 export const SCRIPTS = { bash: bashScript, zsh: zshScript, fish: fishScript };
-
-function posixQuote(text: string): string {
-  return `'${text.replaceAll("'", "'\\''")}'`;
-}
 
 function fishQuote(text: string): string {
   return `'${text.replace(/['\\]/g, "\\$&")}'`;
@@ -15,8 +12,8 @@ function fishQuote(text: string): string {
 /** For Bash and zsh: a function that sets `candidates` and `files`, and fails if there is no such slot. */
 function slotFunction(slots: readonly Slot[], entry: (candidate: Candidate) => string): string {
   const cases = slots.map(({ key, candidates, files }) =>
-    `    ${posixQuote(key)}) candidates=(${
-      candidates.map(entry).map(posixQuote).join(" ")
+    `    ${shellQuote(key)}) candidates=(${
+      candidates.map(entry).map(shellQuote).join(" ")
     }) files=${+files} ;;`
   );
   return `_skillrev_slot() {

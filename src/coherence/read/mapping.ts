@@ -32,6 +32,8 @@ export interface Mapping {
   links: Link[];
   criteria: CriterionRow[];
   refusals: Fault[];
+  /** False if it is refused only for having no table of rows. */
+  hasRows: boolean;
 }
 
 const UNPARSEABLE = "unparseable-coherence-artifact";
@@ -44,13 +46,14 @@ export function canonicalId(id: string): string {
 }
 
 export function readMapping({ path, text, lines }: Document): Mapping {
-  const mapping: Mapping = { links: [], criteria: [], refusals: [] };
+  const mapping: Mapping = { links: [], criteria: [], refusals: [], hasRows: false };
   const refuse = (id: string, line: number, message: string, hint: string): number =>
     mapping.refusals.push(fault(id, { path, line }, message, hint));
   const classOf = ({ cells }: TableRow): string => cells[0]!.toLowerCase();
   const tables = tablesIn(lines).filter(({ rows }) =>
     rows.some((row) => [...LINK_CLASSES, "criterion"].includes(classOf(row)))
   );
+  mapping.hasRows = tables.length > 0;
   if (text.trim() === "") {
     refuse("empty-coherence-artifact", 1, "The mapping is empty", "Run skillrev coherence draft");
   } else if (tables.length === 0) {
@@ -69,13 +72,16 @@ export function readMapping({ path, text, lines }: Document): Mapping {
     const [written = "", subject = "", counterparts = "", verdict = "", note = ""] = row.cells;
     if (classOf(row) === "criterion") {
       const read = readCriterionRow(row);
-      if (typeof read !== "string") mapping.criteria.push(read);
-      else {refuse(
+      if (typeof read !== "string") {
+        mapping.criteria.push(read);
+      } else {
+        refuse(
           "unparseable-criterion-row",
           row.line,
           read,
           "Write it as | criterion | text | tasks | covered, gap or fail | quote | diff-local or outside-diff |",
-        );}
+        );
+      }
     } else if (!kind) {
       refuse(
         UNPARSEABLE,
@@ -87,14 +93,16 @@ export function readMapping({ path, text, lines }: Document): Mapping {
       refuse(UNPARSEABLE, row.line, `This ${kind} row has ${row.cells.length} cells, not 5`, FIVE_CELLS);
     } else if (!subject || !verdict) {
       refuse(UNPARSEABLE, row.line, `This ${kind} row has no ${subject ? "verdict" : "subject"}`, FIVE_CELLS);
-    } else {mapping.links.push({
+    } else {
+      mapping.links.push({
         ...row,
         kind,
         subject: canonicalId(subject),
         counterparts: idList(counterparts).map(canonicalId),
         verdict,
         note,
-      });}
+      });
+    }
   }
   return mapping;
 }

@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import type { Dialect } from "../../text/regex/mod.ts";
 import { lacksOption } from "../session.ts";
 import { childPath } from "../view.ts";
-import { FindError, formatVisit, readTest, type Visit } from "./find_tests.ts";
+import { FindError, formatVisit, readTest, type Visit } from "./find_predicates.ts";
 import { type Call, type ExecResult, Output, result, runWords } from "./tool.ts";
 
 /** Only `-exec … ;` is asynchronous, and the rest must not pay for that on every entry. */
@@ -87,14 +87,10 @@ class Find {
         const shown = childPath(visit.shown, name);
         if (node.kind === "symlink" && trail.includes(entry.path)) {
           this.#complain(`File system loop detected; '${shown}'`);
-        } else {pending.push([{
-            path: entry.path,
-            node: entry.node,
-            shown,
-            name,
-            start: visit.start,
-            depth: visit.depth + 1,
-          }, trail]);}
+        } else {
+          const { start, depth } = visit;
+          pending.push([{ path: entry.path, node: entry.node, shown, name, start, depth: depth + 1 }, trail]);
+        }
       }
     }
   }

@@ -1,20 +1,12 @@
 // Running shell scripts, and files named by their path. A script that is not there blocks the check.
 import { posix } from "node:path";
+import { shellQuote } from "../../text/strings.ts";
 import { Blocked } from "../protocol.ts";
 import { lacksOption } from "../session.ts";
 import { syntaxProblem } from "../syntax.ts";
 import { absolute } from "../view.ts";
 import { runOutside } from "./outside.ts";
-import {
-  type Call,
-  type ExecResult,
-  inputBytes,
-  inputText,
-  result,
-  runSource,
-  runWords,
-  shellQuote,
-} from "./tool.ts";
+import { type Call, type ExecResult, inputBytes, inputText, result, runSource, runWords } from "./tool.ts";
 
 const SHELL_SHEBANG = /^#![ \t]*(?:\S*\/env +)?(?:\S*\/)?(?:ba|da)?sh\b(.*)/;
 const SYSTEM_PROGRAM = /^(?:\/usr(?:\/local)?)?\/bin\/([^/]+)$/;

@@ -1,4 +1,5 @@
 import type { ExecResult, ResolvedCommandContext } from "just-bash/browser";
+import { shellQuote } from "../../text/strings.ts";
 import { latin1AsText } from "../latin1.ts";
 import { lacksOption, type Session } from "../session.ts";
 
@@ -25,10 +26,6 @@ export function inputBytes({ shell }: Call): string {
 
 export function inputText(call: Call): string {
   return latin1AsText(inputBytes(call));
-}
-
-export function shellQuote(word: string): string {
-  return `'${word.replaceAll("'", "'\\''")}'`;
 }
 
 /** Runs shell source as a child process would run: with the exported variables and nothing else. */

@@ -9,7 +9,7 @@ import { profileDescription } from "./description_profile.ts";
 import { type Dimension, DIMENSIONS, type Level } from "./dimensions.ts";
 import type { Feature } from "./feature.ts";
 
-export const FEATURES: Record<string, Feature> = { ...DESCRIPTION_FEATURES, ...BODY_FEATURES };
+const FEATURES: Record<string, Feature> = { ...DESCRIPTION_FEATURES, ...BODY_FEATURES };
 
 const CONFIDENCE_IN_OTHER_LANGUAGES = 0.5;
 /** A body with less than this is a stub, whatever its form. */

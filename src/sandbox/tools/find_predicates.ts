@@ -14,7 +14,7 @@ export interface Visit extends Entry {
 
 export type Test = (visit: Visit) => boolean;
 
-export const TYPE_LETTERS: Record<FileNode["kind"], string> = {
+const TYPE_LETTERS: Record<FileNode["kind"], string> = {
   file: "f",
   folder: "d",
   symlink: "l",
