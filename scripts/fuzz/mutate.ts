@@ -57,7 +57,7 @@ function mutate(text: string, { seeds, tokens }: Target, dice: Dice): string {
     () => text.slice(0, at),
     () => put(dice.pick(seeds).slice(dice.below(text.length)).slice(0, dice.below(200))),
     () => replaceOne(/\w+/g, token()),
-    () => replaceOne(/.*\n/g, dice.pick(["", `${dice.pick(text.split("\n"))}\n`])),
+    () => replaceOne(/^.*\n/gm, dice.pick(["", `${dice.pick(text.split("\n"))}\n`])),
     // These keep the syntax whole, and so reach the code behind it.
     () => replaceOne(VALUE, dice.pick(JSON_VALUES)),
     () => replaceOne(VALUE, JSON.stringify(token())),

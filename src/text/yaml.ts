@@ -1,5 +1,5 @@
 // The one place that reads YAML. Tags, and by default aliases and anchors, are refused before anything is expanded.
-import { Composer, CST, isMap, isScalar, isSeq, LineCounter, Parser, visit } from "yaml";
+import { Composer, CST, isMap, isScalar, isSeq, Lexer, LineCounter, Parser, visit } from "yaml";
 import type { Document, Node, YAMLError } from "yaml";
 
 export type YamlPath = readonly (string | number)[];
@@ -93,13 +93,16 @@ function tooDeep(offset: number): Located {
   };
 }
 
+/** Stops as soon as the nesting is far too deep: the parser is slow there, and would overflow the stack. */
 function tokenize(text: string, lines: LineCounter): CST.Token[] | Located {
-  try {
-    return [...new Parser(lines.addNewLine).parse(text)];
-  } catch (error) {
-    if (error instanceof RangeError) return tooDeep(0);
-    throw error;
+  const parser = new Parser(lines.addNewLine);
+  const tokens: CST.Token[] = [];
+  lines.addNewLine(0);
+  for (const lexeme of new Lexer().lex(text)) {
+    for (const token of parser.next(lexeme)) tokens.push(token);
+    if (parser.stack.length > MAX_YAML_DEPTH * 4) return tooDeep(parser.offset);
   }
+  return [...tokens, ...parser.end()];
 }
 
 const UNSAFE_TOKENS: Record<string, string> = { alias: "an alias", anchor: "an anchor", tag: "a tag" };

@@ -50,3 +50,11 @@ Deno.test("the readers take any mix of lines, and find nothing in a fence", asyn
     RUNS,
   );
 });
+
+Deno.test("requirements share a short line, and divide a very long one", () => {
+  const textsIn = (line: string) =>
+    readRequirements(read(`## Functional Requirements\n- ${line}\n`)).map(({ text }) => text);
+  assert.deepEqual(textsIn("FR-1 and FR-2 hold"), ["FR-1 and FR-2 hold", "FR-1 and FR-2 hold"]);
+  const long = "a".repeat(2000);
+  assert.deepEqual(textsIn(`FR-1 ${long} FR-2 holds`), [`FR-1 ${long}`, "FR-2 holds"]);
+});

@@ -31,6 +31,8 @@ export interface Adr extends Item {
 }
 
 const REQUIREMENT_ID = /(?<![\w-])FR-\d+[a-z]?\b/gi;
+/** On a longer line, each id has only the words up to the next, or messages would grow with the square. */
+const LONGEST_SHARED_LINE = 2000;
 const STORY_HEADING = /^story +([a-z\d](?:[a-z\d.-]*[a-z\d])?)(?: *[:—–]| +-|(?<=\d[a-z]?)(?![\w-]))/i;
 const DECISION = /^(?:> ?)*(?:(?:\*\*|### )?(\d+)\.(?!\d)|(?:### )?(?:\*\*)?D(\d+)\b)/;
 
@@ -61,9 +63,13 @@ export function bareOutcome(text: string): string {
 export function readRequirements({ path, lines }: Document): Item[] {
   const found = new Map<string, Item>();
   for (const { number, text } of sectionUnder(lines, levelTwo(/^functional requirements\b/i)) ?? []) {
-    const wording = squeeze(text).replace(/^[-*+] /, "");
-    for (const id of requirementIds(text)) {
-      if (!found.has(id)) found.set(id, { id, path, line: number, text: wording });
+    const matches = [...text.matchAll(REQUIREMENT_ID)];
+    const isShared = matches.length === 1 || text.length <= LONGEST_SHARED_LINE;
+    for (const [at, match] of matches.entries()) {
+      const id = match[0].toLowerCase();
+      if (found.has(id)) continue;
+      const wording = isShared ? text : text.slice(match.index, matches[at + 1]?.index);
+      found.set(id, { id, path, line: number, text: squeeze(wording).replace(/^[-*+] /, "") });
     }
   }
   return [...found.values()];
