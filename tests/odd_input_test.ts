@@ -38,6 +38,8 @@ Deno.test("a Markdown fence around a data file is named, or passed over", () => 
 Deno.test("only a number can be a newer format's version", () => {
   assert.throws(() => parseBaseline("b", '{"schemaVersion": 2}'), /newer skillrev/);
   assert.throws(() => parseBaseline("b", '{"schemaVersion": "1"}'), /schemaVersion must be 1/);
+  const padded = { schemaVersion: 1, findings: [{ path: "a", rule: "b", severity: " info", message: "c" }] };
+  assert.throws(() => parseBaseline("b", JSON.stringify(padded)), /is "info" with white space around it/);
 });
 
 Deno.test("a failure that keeps a terminal's colours is a failure", () => {

@@ -307,3 +307,16 @@ test("a packet has a slash command's request and the rules of the hook's project
   box.write({ "t.jsonl": lines(`Stop hook feedback:\n${reason}`, "Now style the button") });
   assert.deepEqual(await trust.hook({ transcript_path: "t.jsonl" }), QUIET);
 });
+
+test("a transcript's damaged lines are named in the packet", async (box) => {
+  const trust = new Trust(box);
+  await box.run(propose("logs"), { stdin: skillText("logs") });
+  box.write({
+    "t.jsonl": '{"role":"user","content":"Rotate the logs"}\n{"role":"user","content":"No, stop",}\n',
+  });
+  const json = await trust.json("packet", "logs", "--transcript", "t.jsonl");
+  assert.deepEqual(json.omitted.find(({ path }) => path === "task/transcript"), {
+    path: "task/transcript",
+    reason: "1 line of it cannot be read as JSON",
+  });
+});

@@ -71,7 +71,9 @@ function describeBound(relation: string, bound: number | bigint, input: unknown)
 }
 
 function show(value: unknown): string {
-  if (typeof value === "string") return quoted(value);
+  if (typeof value === "string") {
+    return quoted(value) + (value === value.trim() ? "" : " with white space around it");
+  }
   return isRecord(value) || Array.isArray(value) ? describeValue(value) : snippet(String(value));
 }
 

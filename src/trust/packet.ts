@@ -210,6 +210,13 @@ function taskSources(kind: Kind, { transcript, lastUserMessage, diff }: Finished
       { path: "tool-calls", text: latest(transcript?.toolCalls ?? [], ROOM.toolCalls, "call"), lack },
       { path: "final-reply", text: message(transcript?.finalReply), lack },
       { path: "diff", text: diff?.trim() ? excerpt(diff, ROOM.diff) : undefined, lack: "none was given" },
+      ...transcript?.damagedLines
+        ? [{
+          path: "transcript",
+          text: undefined,
+          lack: `${plural(transcript.damagedLines, "line")} of it cannot be read as JSON`,
+        }]
+        : [],
     ].map((candidate) => ({ ...candidate, path: TASK_PREFIX + candidate.path })),
   );
 }

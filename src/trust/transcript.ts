@@ -16,6 +16,8 @@ export interface Transcript {
   firstPrompt: string | undefined;
   finalReply: string | undefined;
   toolCalls: string[];
+  /** Lines that hold no JSON record. */
+  damagedLines: number;
 }
 
 const TAIL_BYTES = 8 << 20;
@@ -69,6 +71,7 @@ export function parseTranscript(text: string, isWhole: boolean): Transcript {
       firstPrompt: text,
       finalReply: undefined,
       toolCalls: [],
+      damagedLines: 0,
     };
   }
   const saidBy = (role: string): string[] =>
@@ -85,6 +88,7 @@ export function parseTranscript(text: string, isWhole: boolean): Transcript {
     firstPrompt: isWhole ? userMessages[0] : undefined,
     finalReply: saidBy("assistant").at(-1),
     toolCalls: toolCallsIn(records.flatMap(contentOf)),
+    damagedLines: records.filter((record) => Object.keys(record).length === 0).length,
   };
 }
 
