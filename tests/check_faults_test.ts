@@ -38,7 +38,7 @@ test("a wrong status, a broken file or a busy repository is named, and nothing c
     unchanged(box, () => box.refuses(["check", ...args], pattern, options));
   await refuses(
     ["--checkpoint", "post-exec"],
-    /post-exec needs the status executing, but limit is planning. Finish .plan.md/,
+    /post-exec needs the status executing, but limit is planning. Finish .target.md/,
   );
   await refuses(["status", "--set", "review"], /can be set only to cancelled/);
   box.write({ [`${W}/.plan.md`]: "1. Nothing\n", ".git/MERGE_HEAD": "" });

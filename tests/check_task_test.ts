@@ -205,6 +205,9 @@ Suggestions
     .target.md:1 │ # Task Target: limit
     → Say limit
 
+Notes
+  - No tracked file has changed in this stage, so the packet shows none of the work
+
 Verdict  NEEDS_FIX
          D1 Correctness scores 0.30, and its gate needs 0.50
 Status   executing, 2 retries left

@@ -84,7 +84,7 @@ test("the standard streams can be named as files", async (box) => {
     { stdin: "rules: { orphan_file: off }" },
   );
   assert.deepEqual([code, JSON.parse(stderr).skillId], [0, "peas"]);
-  assert.match(stdout, /Changed by the settings\n.*orphan_file/);
+  assert.match(stdout, /Changed by settings or flags\n.*orphan_file/);
 });
 
 test("a closed pipe leaves each command's exit code as it is", async (box) => {

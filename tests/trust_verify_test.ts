@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { sha256 } from "../src/store/hash.ts";
 import { actionSchema } from "../src/trust/report.ts";
 import { FAKE_TOKEN, filesUnder, skillText, test } from "./harness.ts";
 import { failFor, HINT, passFor, quotes, TASK, Trust } from "./trust_fixture.ts";
@@ -41,7 +42,13 @@ test("a procedure and a rule go from propose through the hook to a verdict, and 
   }
   assert.deepEqual(trust.events().slice(0, 2).map(({ event_type, detail }) => [event_type, detail]), [
     ["proposed", { hint: HINT, approved: false }],
-    ["verified", { verdict: "PASS-with-notes", reason_code: "ok", reason_text: "It fits.", confidence: 1 }],
+    ["verified", {
+      verdict: "PASS-with-notes",
+      reason_code: "ok",
+      reason_text: "It fits.",
+      confidence: 1,
+      sha256: sha256(Deno.readFileSync(`${trust.folder("verified", "steps")}/SKILL.md`)),
+    }],
   ]);
   const { ts: _, ...dispatch } = JSON.parse(
     box.read(`${trust.home}/logs/verifier_dispatches.jsonl`).split("\n")[0],

@@ -132,6 +132,9 @@ function conclusion(
     `${verdict}  ${plural(summary.total, "checkpoint")} of ${plural(applied, "skill")}: ${
       tally(screen, (status) => summary[status])
     }`,
+    ...overall === "PASS" && summary.pass + summary.fail === 0
+      ? ["No checkpoint was decided. PASS means only that none at or above --fail-on is open"]
+      : [],
     ...failed.length > 0 ? [`Failures: ${countFindings(failed)}`] : [],
     ...summary.pending > 0
       ? ["Pending reviews need a judge: see skillrev assess packet, or pass --judge"]

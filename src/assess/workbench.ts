@@ -11,8 +11,15 @@ import { loadFolderSettings } from "../settings/load.ts";
 import type { AssessSettings, Waiver } from "../settings/schema.ts";
 import type { Project } from "../store/result_folder.ts";
 import { nearMiss } from "../text/nearest.ts";
+import { listSome } from "../text/strings.ts";
 import type { Checkpoint } from "./checkpoint.ts";
-import { type CheckedSkill, discoverCheckpoints, namesSources, type SkillSources } from "./discover.ts";
+import {
+  type CheckedSkill,
+  discoverCheckpoints,
+  namesSources,
+  PROJECT_SHELVES,
+  type SkillSources,
+} from "./discover.ts";
 import { type ExcludeFlags, resolveExcludes } from "./excludes.ts";
 import { hasSpanningDependency } from "./packs/dependency_compatibility.ts";
 import { PACKS } from "./packs/mod.ts";
@@ -82,7 +89,10 @@ export async function withWorkbench<T>(
     const { excludes, changes } = resolveExcludes(flags, settings);
     const today = dayOf(new Date());
     const waivers = (settings.waivers ?? []).filter(({ until = today }) => until >= today);
-    const waived = (settings.waivers ?? []).map((waiver) => describeWaiver(waiver, waivers.includes(waiver)));
+    const keys = skills.flatMap((skill) => skill.file.checkpoints.map(({ id }) => `${skill.id}/${id}`));
+    const waived = (settings.waivers ?? []).map((waiver) =>
+      describeWaiver(waiver, waivers.includes(waiver), keys)
+    );
     const overrides = [...changes, ...flags.mechanicalOnly ? ["reviews are left out"] : [], ...waived];
     const project = { root, isRepository: findRepository(root) !== undefined };
     return await action({
@@ -124,10 +134,17 @@ export async function loadSkills(
   return { skills: pickSkills([...found, ...packs], names, flags), settings };
 }
 
-function describeWaiver({ checkpoint, reason, until }: Waiver, current: boolean): string {
-  return current
-    ? `${checkpoint} is waived${until ? ` until ${until}` : ""}: ${reason}`
-    : `the waiver of ${checkpoint} ended on ${until}`;
+function describeWaiver(
+  { checkpoint, reason, until }: Waiver,
+  current: boolean,
+  keys: readonly string[],
+): string {
+  if (!current) return `the waiver of ${checkpoint} ended on ${until}`;
+  if (keys.includes(checkpoint)) return `${checkpoint} is waived${until ? ` until ${until}` : ""}: ${reason}`;
+  const meant = nearMiss(checkpoint, keys);
+  return `the waiver of ${checkpoint} fits no checkpoint of this run${
+    meant ? `; the nearest is ${meant}` : ""
+  }`;
 }
 
 function domainOf({ check }: Checkpoint): string | undefined {
@@ -141,10 +158,15 @@ function pickSkills(
   flags: SelectionFlags,
 ): CheckedSkill[] {
   if (found.length === 0) {
-    const hint = namesSources(flags)
-      ? "A skill keeps them in checkpoints.yaml"
-      : "Name a folder of skills with --skills, or a file with --checkpoints";
-    throw new UserError("no checkpoints were found", hint);
+    if (namesSources(flags)) {
+      throw new UserError("no checkpoints were found", "A skill keeps them in checkpoints.yaml");
+    }
+    throw new UserError(
+      `no checkpoints were found in ${
+        listSome(PROJECT_SHELVES, 3, "or")
+      } of the current folder, or in your home folder`,
+      "Run this in the project's root, or name a folder of skills with --skills or a file with --checkpoints",
+    );
   }
   const namesOf = ({ id, folder }: CheckedSkill): string[] => [id, basename(folder ?? id)];
   const known = unique(

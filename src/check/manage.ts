@@ -116,6 +116,18 @@ export async function setStatus(task: Task, wanted: Status): Promise<void> {
   });
 }
 
+const REVIEW_AGAIN = "Run skillrev check --checkpoint post-exec again";
+
+/** Empty also if no ACCEPT is waiting for its stage to be closed. */
+async function changesSinceAccept(task: Task): Promise<string[]> {
+  const { last, stageClosed } = task.ledger;
+  if (stageClosed || last?.verdict !== "ACCEPT" || !last.work || task.status.status !== "executing") {
+    return [];
+  }
+  const work = await Work.of(task, openLibrary().path);
+  return work ? describeChanges(last.work.files, await work.revisit(last.work)) : [];
+}
+
 export async function closeStage(task: Task): Promise<void> {
   const { status: { status, stage }, ledger: { last, stageClosed } } = task;
   if (stageClosed || last?.verdict !== "ACCEPT" || last.stage !== stage.current || status !== "executing") {
@@ -125,12 +137,9 @@ export async function closeStage(task: Task): Promise<void> {
     );
   }
   const work = await Work.of(task, openLibrary().path);
-  const changes = work && last.work ? describeChanges(last.work.files, await work.revisit(last.work)) : [];
+  const changes = await changesSinceAccept(task);
   if (changes.length > 0) {
-    throw new UserError(
-      `since the ACCEPT, ${listSome(changes)}`,
-      "Run skillrev check --checkpoint post-exec again",
-    );
+    throw new UserError(`since the ACCEPT, ${listSome(changes)}`, REVIEW_AGAIN);
   }
   const target = openDocument(task.folder, TARGET);
   const entry = {
@@ -147,9 +156,10 @@ export async function closeStage(task: Task): Promise<void> {
   });
 }
 
-export function statusOf(place: TaskPlace, options: TaskOptions): StatusReport {
+export async function statusOf(place: TaskPlace, options: TaskOptions): Promise<StatusReport> {
   const task = new Task(place, options);
   const { status: { title, type, status, phase, stage }, ledger: { last, failures, findings } } = task;
+  const changes = await changesSinceAccept(task);
   return {
     schemaVersion: 1,
     name: task.name,
@@ -164,7 +174,7 @@ export function statusOf(place: TaskPlace, options: TaskOptions): StatusReport {
     findings: findings.filter((finding) => finding.stage === stage.current).map((
       { id, summary, state, blocks },
     ) => ({ id, summary: redact(summary), state, blocks })),
-    next: nextStep(task),
+    next: changes.length > 0 ? `${REVIEW_AGAIN}: ${listSome(changes)}` : nextStep(task),
   };
 }
 

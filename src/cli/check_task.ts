@@ -29,7 +29,7 @@ async function showStatus(
   flags: OutputFlags<typeof FORMATS[number]> & { commit: boolean },
 ): Promise<void> {
   const { statusOf, statusText } = await import("../check/mod.ts");
-  const report = statusOf(place, optionsOf(flags));
+  const report = await statusOf(place, optionsOf(flags));
   emit(flags, { text: (screen) => statusText(screen, report), json: () => jsonDocument(report) });
 }
 

@@ -51,7 +51,13 @@ function addValidate(coherence: Command, finish: Finish): void {
       html: () => validationHtml(results),
       ...ciRenderers(() => validationForCi(results, workspace.root, !unjudged)),
     });
-    finish(!passed ? EXIT.failed : unjudged && !flags.allowIncomplete ? EXIT.incomplete : EXIT.ok);
+    const code = !passed ? EXIT.failed : unjudged && !flags.allowIncomplete ? EXIT.incomplete : EXIT.ok;
+    if (code === EXIT.incomplete) {
+      printNotice(
+        "exit 3, since a judgment is required. Run skillrev coherence packet, or pass --allow-incomplete",
+      );
+    }
+    finish(code);
   });
 }
 
@@ -87,6 +93,14 @@ function addPacket(coherence: Command, finish: Finish): void {
   withOutput(withJudge(withSpecFlags(command)), ["text", "json", "markdown"]).action(async (stem, flags) => {
     const hearing = await openHearing(stem, flags);
     const files = hearing.store(flags.resultDir);
+    const lacking = hearing.lackingRows();
+    if (lacking > 0) {
+      printNotice(
+        `the mapping lacks ${
+          plural(lacking, "row")
+        }, which the judge will not see. Run skillrev coherence draft first`,
+      );
+    }
     const outcome = await withInterrupt(async (signal) => {
       const judge = judgeOf(flags, signal);
       return judge && await hearing.ask(judge);
@@ -99,6 +113,10 @@ function addPacket(coherence: Command, finish: Finish): void {
         paragraphs([[
           `Packet with ${plural(packet.questions.length, "row")} to judge:`,
           ...files.map((file) => `  ${plain(file)}`),
+        ], [
+          plain(
+            `Next: have it answered, then run skillrev coherence import ${hearing.trace.spec.stem} --input <answer>`,
+          ),
         ]]),
       json: () => jsonDocument(packet),
       markdown: () => packetMarkdown(packet),

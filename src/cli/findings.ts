@@ -3,7 +3,7 @@ import { annotations, type CiReport, counts, sarif } from "../report/ci.ts";
 import type { Finding } from "../report/finding.ts";
 import { plural } from "../text/strings.ts";
 import { printNotice } from "./console.ts";
-import { type ExitCode, gateExit, type GateFlags } from "./exit.ts";
+import { EXIT, type ExitCode, gateExit, type GateFlags } from "./exit.ts";
 import type { BaselineFlags } from "./options.ts";
 import { type Renderers, writeReport } from "./output.ts";
 
@@ -11,18 +11,27 @@ export function ciRenderers(report: () => CiReport): Renderers<"sarif" | "github
   return { sarif: () => sarif(report()), github: () => annotations(report()) };
 }
 
-/** Writing a baseline accepts every finding in it, so then only what was not checked counts. */
+/**
+ * Writing a baseline accepts every finding in it, so then only what was not checked counts. Its entries for
+ * paths outside this run stay.
+ */
 export async function gateFindings(
   flags: GateFlags & BaselineFlags,
   { findings, complete }: Pick<CiReport, "findings" | "complete">,
+  isOutside: (path: string) => boolean = () => false,
 ): Promise<ExitCode> {
   let open: readonly Finding[] = findings.filter(counts);
   if (flags.writeBaseline !== undefined) {
-    const { Baseline, baselineText } = await import("../skill/baseline.ts");
-    writeReport(flags.writeBaseline, baselineText(findings));
-    printNotice(`${flags.writeBaseline} now holds ${plural(findings.length, "finding")}`);
+    const { Baseline, baselineText, entriesAt } = await import("../skill/baseline.ts");
+    const entries = [...findings, ...entriesAt(flags.writeBaseline).filter(({ path }) => isOutside(path))];
+    writeReport(flags.writeBaseline, baselineText(entries));
+    printNotice(`${flags.writeBaseline} now holds ${plural(entries.length, "finding")}`);
     const written = new Baseline(findings);
     open = findings.map((finding) => written.mark(finding)).filter(counts);
   }
-  return gateExit(flags, open.map(({ severity }) => severity), complete ? [] : ["error"]);
+  const code = gateExit(flags, open.map(({ severity }) => severity), complete ? [] : ["error"]);
+  if (code === EXIT.incomplete) {
+    printNotice("exit 3, since not everything was reviewed. --allow-incomplete accepts that");
+  }
+  return code;
 }

@@ -35,11 +35,16 @@ const COMMANDS: readonly ((program: Command, finish: Finish) => void)[] = [
 export async function run(args: readonly string[]): Promise<ExitCode> {
   let code: ExitCode = EXIT.ok;
   try {
-    await buildProgram((result) => code = result).parseAsync(args, { from: "user" });
+    await buildProgram((result) => code = result).parseAsync(withNestedHelp(args), { from: "user" });
     return code;
   } catch (error) {
     return reportFailure(error);
   }
+}
+
+/** Commander's own `help` takes only one name. */
+function withNestedHelp(args: readonly string[]): readonly string[] {
+  return args[0] === "help" && args.length > 2 ? [...args.slice(1), "--help"] : args;
 }
 
 function buildProgram(finish: Finish): Command {

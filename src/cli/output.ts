@@ -1,8 +1,8 @@
-import { dirname } from "node:path";
+import { dirname, extname } from "node:path";
 import { attempt, UserError } from "../core/errors.ts";
 import { FILE_SCREEN, type Screen, withoutWorkflowCommands } from "../report/terminal.ts";
 import { lstat, writeAtomic } from "../store/files.ts";
-import { printResult, printToStderr, stdoutScreen } from "./console.ts";
+import { printNotice, printResult, printToStderr, stdoutScreen } from "./console.ts";
 
 export interface OutputFlags<Format extends string = string> {
   format: Format;
@@ -28,7 +28,13 @@ export function emit<Format extends string>(flags: OutputFlags<Format>, renderer
   if (outputs.every((output) => output.format !== undefined)) {
     printResult(render(flags.format, stdoutScreen()));
   }
-  for (const { format = flags.format, path } of outputs) writeReport(path, render(format, FILE_SCREEN));
+  for (const { format = flags.format, path } of outputs) {
+    writeReport(path, render(format, FILE_SCREEN));
+    const meant = extname(path) === ".md" ? "markdown" : extname(path).slice(1);
+    if (format === "text" && meant !== "text" && Object.hasOwn(renderers, meant)) {
+      printNotice(`${path} holds the text report. For ${meant}, pass --format ${meant}`);
+    }
+  }
 }
 
 /** For a mode of a command that has fewer formats than the command. */

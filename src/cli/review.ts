@@ -1,4 +1,5 @@
 import type { Command } from "@commander-js/extra-typings";
+import { isWithin } from "../core/paths.ts";
 import { jsonDocument } from "../report/json.ts";
 import { printNotice } from "./console.ts";
 import type { Finish } from "./exit.ts";
@@ -33,8 +34,8 @@ export function addReview(program: Command, finish: Finish): void {
           markdown: () => reviewMarkdown(record, report),
           ...ciRenderers(() => report),
         });
-        for (const notice of notices) printNotice(notice);
-        finish(await gateFindings(flags, report));
+        for (const notice of [...catalog.notices, ...notices]) printNotice(notice);
+        finish(await gateFindings(flags, report, (path) => !isWithin(site.folder, path)));
       });
     },
   );

@@ -144,6 +144,11 @@ function addVerify(semantic: Command, finish: Finish): void {
         site ? [{ skillId: site.id, semantic: await verifySkill(desk, site) }] : await verifyAll(desk),
       );
       emit(flags, { text: (screen) => verifyText(screen, report), json: () => jsonDocument(report) });
+      if (report.reviews.every(({ semantic }) => semantic.status === "missing")) {
+        printNotice(
+          `judgments were looked for in ${desk.store.folder.path}. If the repository has moved, name its old folder with --result-dir`,
+        );
+      }
       const notices = await skills.workTreeNotices(catalog.snapshot, catalog.sites, [site?.folder ?? ""]);
       for (const notice of notices) printNotice(notice);
       finish(report.verified ? EXIT.ok : EXIT.failed);

@@ -50,7 +50,7 @@ export function addTriage(program: Command, finish: Finish): void {
     async (paths, flags) => {
       if (!flags.resume) startEarly("triage", Math.min(2, flags.concurrency));
       const { withCatalog } = await import("../skill/catalog.ts");
-      const { selectSkills } = await import("../skill/select.ts");
+      const { outsideOf, selectSkills } = await import("../skill/select.ts");
       const { workTreeNotices } = await import("../skill/work_tree.ts");
       const { openResultFolder } = await import("../store/result_folder.ts");
       const { inShard, triage } = await import("../triage/mod.ts");
@@ -66,11 +66,16 @@ export function addTriage(program: Command, finish: Finish): void {
           const options = { resume, concurrency, maxSkills, semantic, baseline, shard, signal };
           const total = Math.min(inShard(selection.sites, shard).length, maxSkills ?? Infinity);
           const [notices, result] = await Promise.all([
-            workTreeNotices(catalog.snapshot, catalog.sites, selection.scopes),
+            workTreeNotices(
+              catalog.snapshot,
+              catalog.sites,
+              selection.scopes,
+              flags.changed && "Stage with git add",
+            ),
             withProgress("Reviewing", total, (onProgress) =>
               triage(catalog, selection, folder, { ...options, onProgress })),
           ]);
-          finish(await report(flags, result, folder));
+          finish(await report(flags, result, folder, outsideOf(selection, result.records)));
           for (const notice of [...catalog.notices, ...notices]) {
             printNotice(notice);
           }
@@ -116,17 +121,20 @@ async function report(
   flags: OutputFlags<typeof FORMATS[number]> & GateFlags & BaselineFlags,
   result: TriageResult,
   folder: PrivateFolder,
+  isOutside?: (path: string) => boolean,
 ): Promise<ExitCode> {
   const { RESULTS_FILE, triageForCi, triageHtml, triageMarkdown, triageText } = await import(
     "../triage/mod.ts"
   );
   const forCi = triageForCi(result);
   emit(flags, {
-    text: (screen) => triageText(screen, result, folder.pathOf(RESULTS_FILE)),
+    text: (screen) => triageText(screen, result, folder.pathOf(RESULTS_FILE), flags.failOn),
     json: () => jsonDocument(result.summary),
     markdown: () => triageMarkdown(result),
     html: () => triageHtml(result),
     ...ciRenderers(() => forCi),
   });
-  return result.summary.stopState === "interrupted" ? EXIT.interrupted : await gateFindings(flags, forCi);
+  return result.summary.stopState === "interrupted"
+    ? EXIT.interrupted
+    : await gateFindings(flags, forCi, isOutside);
 }

@@ -13,6 +13,20 @@ import { confinedPath } from "./workspace.ts";
 const LINK_HEADER = ["Row class", "Cited id", "Counterpart ids", "Verdict", "Notes"];
 const CRITERION_HEADER = ["Row class", "Criterion", "Tasks", "Verdict", "Done when quote", "Disposition"];
 
+/** The cells of each row that the mapping lacks. */
+export function missingRows(trace: Trace): { links: string[][]; criteria: string[][] } {
+  const { links = [], criteria = [] } = trace.spec.mapping ?? {};
+  const present = new Set([...links.map(({ subject }) => subject), ...criteria.map(({ text }) => text)]);
+  return {
+    links: LINK_CLASSES.flatMap((kind) =>
+      trace.expected(kind).filter(({ id }) => !present.has(id)).map((item) => linkCells(trace, kind, item))
+    ),
+    criteria: unique(trace.criteria.map(({ text }) => text)).filter((text) => !present.has(text)).map(
+      (text) => ["criterion", text, "—", "gap", "", ""],
+    ),
+  };
+}
+
 /** Appends the rows that the mapping lacks, all as `gap`, and returns their number. What is there stays as it is. */
 export function draftMapping(root: string, trace: Trace): number {
   const { spec } = trace;
@@ -22,15 +36,9 @@ export function draftMapping(root: string, trace: Trace): number {
   if (unreadable) {
     throw new UserError(`${unreadable.path}:${unreadable.line}: ${unreadable.message}`, "Mend that first");
   }
-  const present = new Set([...links.map(({ subject }) => subject), ...criteria.map(({ text }) => text)]);
-  const newLinks = LINK_CLASSES.flatMap((kind) =>
-    trace.expected(kind).filter(({ id }) => !present.has(id)).map((item) => linkCells(trace, kind, item))
-  );
-  const newCriteria = unique(trace.criteria.map(({ text }) => text)).filter((text) => !present.has(text)).map(
-    (text) => ["criterion", text, "—", "gap", "", ""],
-  );
+  const { links: newLinks, criteria: newCriteria } = missingRows(trace);
   const added = newLinks.length + newCriteria.length;
-  if (added === 0 && present.size === 0) {
+  if (added + links.length + criteria.length === 0) {
     throw new UserError(`${spec.stem} has no story or task to map`, "Write the stories and the plan first");
   }
   if (added === 0) return 0;

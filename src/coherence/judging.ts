@@ -7,9 +7,11 @@ import { JudgmentStore } from "../judgment/store.ts";
 import { findRepository } from "../git/repository.ts";
 import { openStateFolder } from "../store/result_folder.ts";
 import { encodeUtf8 } from "../text/decode.ts";
+import { missingRows } from "./draft.ts";
 import type { Profile } from "./gate/mod.ts";
 import { Trace } from "./gate/trace.ts";
 import { applyAnswer } from "./import.ts";
+import { readJudged } from "./judgment_file.ts";
 import { coherencePacket, coherenceRules } from "./packet.ts";
 import { loadSpec, readTier, stemOf } from "./spec.ts";
 import type { Workspace } from "./workspace.ts";
@@ -47,8 +49,18 @@ export class Hearing {
     ];
   }
 
+  lackingRows(): number {
+    const { links, criteria } = missingRows(this.trace);
+    return links.length + (this.profile === "legacy" ? 0 : criteria.length);
+  }
+
   import({ input, read }: Reply): Outcome {
-    const checked = checkReply(this.packet, read(), coherenceRules(this.trace, this.profile));
+    const { answered } = readJudged(this.workspace.root, this.trace.spec);
+    const checked = checkReply(this.packet, read(), {
+      ...coherenceRules(this.trace, this.profile),
+      explainHash: (hash) =>
+        hash === answered ? "an answer to that packet has been imported already" : undefined,
+    });
     if ("problems" in checked) return { input, name: this.trace.spec.stem, status: "refused", ...checked };
     return { input, ...applyAnswer(this.workspace.root, this.trace, this.profile, checked.answer) };
   }

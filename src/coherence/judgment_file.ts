@@ -16,6 +16,8 @@ export interface Judged {
   causes: string[];
   /** The paragraphs that the last import wrote into the mapping. */
   paragraphs: string[];
+  /** The hash of the packet that was answered. */
+  answered?: unknown;
 }
 
 export function judgmentPath({ stem }: Spec): string {
@@ -66,6 +68,7 @@ export function readJudged(root: string, spec: Spec): Judged {
   return {
     state: causes.length > 0 ? "stale" : "yes",
     causes,
+    answered: isRecord(body.answer) ? body.answer.packetHash : undefined,
     paragraphs: [body.paragraphs].flat().map(String),
   };
 }

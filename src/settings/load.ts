@@ -56,6 +56,14 @@ export async function loadSettings(
   return await parseSettings(content.bytes, SETTINGS_FILE, true);
 }
 
+/** A notice for each file that was probably meant as the settings. */
+export function misnamedSettings({ entries }: Snapshot): string[] {
+  return entries.filter(({ path }) =>
+    path !== SETTINGS_FILE && path.length < 16 && /^\.?skillrev\.ya?ml$/i.test(path)
+  )
+    .map(({ path }) => `${path} was not read: the settings file is ${SETTINGS_FILE}`);
+}
+
 /** For commands that read the work tree: the settings of the first of `folders` that has some. */
 export function loadFolderSettings(
   folders: readonly string[],

@@ -6,7 +6,7 @@ import type { CiFinding } from "../report/ci.ts";
 import { type Finding, identityOf, SEVERITIES } from "../report/finding.ts";
 import { jsonLine } from "../report/json.ts";
 import { projectPath } from "../snapshot/open.ts";
-import { readNamedFile } from "../store/files.ts";
+import { lstat, readNamedFile } from "../store/files.ts";
 import { parseStored } from "../store/stored_json.ts";
 import { decodeLossy } from "../text/decode.ts";
 import { formatBytes } from "../text/strings.ts";
@@ -46,7 +46,7 @@ function keyOf(entry: Entry): string {
 }
 
 /** One finding a line and no line numbers, so that it changes little and reviews well. */
-export function baselineText(findings: readonly Finding[]): string {
+export function baselineText(findings: readonly Entry[]): string {
   const lines = findings.map(({ path, rule, severity, message }) =>
     `    ${jsonLine({ path, rule, severity, message })}`
   ).sort(compareText);
@@ -67,8 +67,21 @@ export function readBaseline(path: string): Baseline {
   return parseBaseline(path, decodeLossy(bytes));
 }
 
+/** What a file that is about to be replaced holds; nothing, if it is no baseline. */
+export function entriesAt(path: string): readonly Entry[] {
+  try {
+    return lstat(path)?.isFile ? readBaseline(path).entries : [];
+  } catch (error) {
+    if (error instanceof UserError) return [];
+    throw error;
+  }
+}
+
 /** Under `--changed`, a baseline that Git tracks is the base's: a change cannot excuse itself. */
-export async function loadBaseline({ snapshot, base, sites }: Catalog, path: string): Promise<Baseline> {
+export async function loadBaseline(
+  { snapshot, base, sites, notices }: Catalog,
+  path: string,
+): Promise<Baseline> {
   const inside = projectPath(snapshot, path);
   const entry = base?.entries.find((other) => other.path === inside);
   if (base && entry) {
@@ -76,7 +89,10 @@ export async function loadBaseline({ snapshot, base, sites }: Catalog, path: str
     if (content.status !== "read") throw new UserError(`cannot read ${path} from the base`);
     return parseBaseline(path, decodeLossy(content.bytes));
   }
-  if (base && snapshot.entries.some((other) => other.path === inside)) return new Baseline([]);
+  if (base && snapshot.entries.some((other) => other.path === inside)) {
+    notices.push(`the base has no ${path}, so no finding is excused`);
+    return new Baseline([]);
+  }
   const owner = sites.find((site) => site.entries.some((other) => other.path === inside));
   if (owner) {
     throw new UserError(

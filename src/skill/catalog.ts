@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { unique } from "../core/collections.ts";
 import { UserError } from "../core/errors.ts";
 import { ancestorsOf, childOf, isWithin, lastSegment } from "../core/paths.ts";
-import { type LoadedSettings, loadSettings, SETTINGS_FILE } from "../settings/load.ts";
+import { type LoadedSettings, loadSettings, misnamedSettings, SETTINGS_FILE } from "../settings/load.ts";
 import { openGitSnapshot } from "../snapshot/git_snapshot.ts";
 import { locateProject, openSnapshot, projectPath, type SourceOptions } from "../snapshot/open.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
@@ -54,6 +54,7 @@ export async function withCatalog<T>(
     const notices = differs
       ? [`${SETTINGS_FILE} differs from that of ${request.changed}, whose settings apply`]
       : [];
+    if (settings.source === undefined) notices.push(...misnamedSettings(snapshot));
     return await action({ snapshot, settings, options, sites, base, notices });
   } finally {
     await Promise.all([snapshot.close(), base?.close()]);

@@ -1,5 +1,5 @@
 import { UserError } from "../core/errors.ts";
-import { ancestorsOf } from "../core/paths.ts";
+import { ancestorsOf, isWithin } from "../core/paths.ts";
 import { listCommit, mergeBase } from "../git/repository.ts";
 import { type Catalog, findScopes, noSkillsError } from "./catalog.ts";
 import { discoverSkills, type SkillSite } from "./discover.ts";
@@ -7,6 +7,7 @@ import { ROOT_SKILL } from "./options.ts";
 import { findSkipped, type SkippedPath } from "./skipped.ts";
 import type { Entry } from "../snapshot/snapshot.ts";
 import { pathMatcher } from "../text/glob.ts";
+import { nearMiss } from "../text/nearest.ts";
 
 export interface Selection {
   scopes: string[];
@@ -49,6 +50,9 @@ export async function selectSkills(
       "Narrow its ignore section",
     );
   }
+  if (catalog.snapshot.origin !== "worktree" || scopes.includes("")) {
+    catalog.notices.push(...idleIgnores(catalog));
+  }
   return {
     scopes,
     sites: sites.filter((site) => !ignored.has(site)),
@@ -56,6 +60,21 @@ export async function selectSkills(
     ignored: [...ignored].map((site) => site.id),
     before: before && { ...before, unchanged: before.unchanged.filter((site) => !isLeftOut(site)) },
   };
+}
+
+/** A misspelt path would otherwise be reported as left out. */
+function idleIgnores({ options, sites, snapshot, settings }: Catalog): string[] {
+  return options.ignores.flatMap(({ path }) => {
+    const matches = pathMatcher(path);
+    if (
+      sites.some(({ id, folder }) => matches(id) || matches(folder)) ||
+      snapshot.entries.some((entry) => matches(entry.path))
+    ) return [];
+    const meant = nearMiss(path, sites.flatMap(({ id, folder }) => [id, folder]));
+    return [
+      `${settings.source} ignores ${path}, which matches nothing${meant ? `. Did you mean "${meant}"?` : ""}`,
+    ];
+  });
 }
 
 async function keepChanged(
@@ -85,4 +104,14 @@ function fingerprint(entries: readonly Entry[]): string {
   return entries.map(({ path, mode, oid, conflicted }) => [path, mode, oid, conflicted].join("\0")).join(
     "\0",
   );
+}
+
+/** Whether a path lies in a part of the repository that a run has not looked at. */
+export function outsideOf(
+  { scopes, sites }: Selection,
+  reviewed: ReadonlyMap<string, unknown>,
+): (path: string) => boolean {
+  const left = new Set(sites.filter(({ id }) => !reviewed.has(id)).map(({ folder }) => folder));
+  return (path) =>
+    !scopes.some((scope) => isWithin(scope, path)) || [...ancestorsOf(path)].some((up) => left.has(up));
 }

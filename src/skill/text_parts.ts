@@ -1,5 +1,5 @@
 // Pieces that the text reports of one skill and of a catalog share.
-import { type Colour, type Screen, wrap } from "../report/terminal.ts";
+import { type Colour, type Screen, titled, wrap } from "../report/terminal.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
 import { type Priority, THRESHOLDS } from "./priority.ts";
 
@@ -19,7 +19,9 @@ export function describeSource(
 }
 
 export function overridesText(screen: Screen, overrides: readonly string[]): string[] {
-  if (overrides.length === 0) return [];
-  const lines = overrides.flatMap((override) => wrap(override, screen.width, "  ", "    "));
-  return [screen.paint("bold", "Changed by the settings"), ...lines];
+  return titled(
+    screen,
+    "Changed by settings or flags",
+    overrides.flatMap((override) => wrap(override, screen.width, "  ", "    ")),
+  );
 }

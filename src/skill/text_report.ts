@@ -109,12 +109,11 @@ function gains(screen: Screen, { levels, validation, findings }: SkillRecord): s
   });
   const best = [...fromLevels, ...fromChecks].sort((a, b) => b.points - a.points).slice(0, MOST_GAINS);
   if (best.length === 0) return [];
-  const said = new Set<string>();
+  const saidUnder = new Map<string, string>();
   const lines = best.flatMap(({ points, name, advice }) => {
-    const fresh = advice.split(/(?<=\.) (?=[A-Z])/).filter((sentence) =>
-      !said.has(sentence) && said.add(sentence)
-    );
-    const text = `${name}: ${fresh.join(" ") || "The same change."}`;
+    const sentences = advice.split(/(?<=\.) (?=[A-Z])/);
+    const fresh = sentences.filter((sentence) => !saidUnder.has(sentence) && saidUnder.set(sentence, name));
+    const text = `${name}: ${fresh.join(" ") || `The same change as for ${saidUnder.get(sentences[0]!)}.`}`;
     const label = `+${Number(points.toFixed(1))}`.padStart(6);
     const [first = "", ...rest] = wrap(text, screen.width, " ".repeat(label.length + 2));
     return [screen.paint("green", label) + first.slice(label.length), ...rest];

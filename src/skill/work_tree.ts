@@ -19,6 +19,7 @@ export async function workTreeNotices(
   snapshot: Snapshot,
   sites: readonly SkillSite[],
   scopes: readonly string[],
+  remedy = "Stage with git add, or pass --worktree",
 ): Promise<string[]> {
   if (snapshot.origin !== "index") return [];
   const { unstaged, untracked } = await workTreePaths(snapshot.root, [...scopes, SETTINGS_FILE]);
@@ -32,7 +33,7 @@ export async function workTreeNotices(
       ? [`unstaged changes to ${SETTINGS_FILE} were not read`]
       : [],
   ];
-  return notices.flat().map((notice) => `${notice}. Stage with git add, or pass --worktree`);
+  return notices.flat().map((notice) => `${notice}. ${remedy}`);
 }
 
 function skillFoldersAmong(paths: readonly string[]): string[] {

@@ -1,5 +1,5 @@
 import { compareText, unique } from "../core/collections.ts";
-import { compareFindings, compareSeverity, type Finding } from "../report/finding.ts";
+import { compareFindings, compareSeverity, type FailOn, type Finding, reaches } from "../report/finding.ts";
 import { findingText } from "../report/findings_text.ts";
 import { table } from "../report/table.ts";
 import { bar, paragraphs, plain, type Screen, SEVERITY_COLOURS, titled, wrap } from "../report/terminal.ts";
@@ -17,6 +17,7 @@ import type { Summary } from "./summary_schema.ts";
 import type { TriageResult } from "./triage.ts";
 
 const MOST_RULES = 10;
+const MOST_UNGATED_ERRORS = 5;
 const MOST_SEMANTIC_ROWS = 10;
 /** In a smaller catalog, "most skills" says little. */
 const FEWEST_FOR_SHARED = 4;
@@ -25,6 +26,7 @@ export function triageText(
   screen: Screen,
   { summary, queue: whole }: TriageResult,
   resultsPath: string,
+  failOn: FailOn,
 ): string {
   const queue = summary.baseline
     ? whole.map((digest) => ({ ...digest, findings: digest.findings.filter(({ known }) => !known) }))
@@ -45,7 +47,7 @@ export function triageText(
     titled(screen, "Other findings", ruleRows(screen, queue, shared)),
     titled(screen, "Skills that are alike", catalogRows(screen, summary)),
     titled(screen, "Scores before and after", changeRows(screen, summary)),
-    titled(screen, summary.baseline ? "New findings" : "Findings", freshFindings(screen, summary, queue)),
+    findingsToActOn(screen, summary, queue, failOn),
     titled(screen, "Read these first", queueRows(screen, queue.slice(0, QUEUE_LENGTH), shared)),
     titled(screen, "Semantic reviews", semanticRows(screen, summary, queue)),
     titled(screen, "Not reviewed", unreviewed),
@@ -239,15 +241,30 @@ function catalogRows(screen: Screen, { catalogFindings }: Summary): string[] {
   return [...table(screen, [{}, { flexible: true }], rows), ...andMore(pairs.size - rows.length)];
 }
 
-/** Where a run has few findings to act on, they are shown whole. */
-function freshFindings(screen: Screen, { baseline, changes }: Summary, queue: readonly Digest[]): string[] {
-  const findings = baseline || changes
-    ? queue.flatMap((digest) => digest.findings).sort(compareFindings)
-    : [];
-  return [
-    ...findings.slice(0, QUEUE_LENGTH).flatMap((finding) => findingText(screen, finding)),
-    ...andMore(findings.length - QUEUE_LENGTH),
-  ];
+/** Under a baseline or `--changed` all of them, since they are few. Otherwise those that can fail the gate. */
+function findingsToActOn(
+  screen: Screen,
+  { baseline, changes }: Summary,
+  queue: readonly Digest[],
+  failOn: FailOn,
+): string[] {
+  const least = baseline || changes ? "info" : failOn === "never" ? "error" : failOn;
+  const isSecurity = ({ category }: Finding): number => Number(category === "security");
+  // One skill must not fill the list.
+  const findings = queue.flatMap((digest) =>
+    digest.findings.filter(({ severity }) => reaches(severity, least)).map((finding, rank) => ({
+      finding,
+      rank,
+    }))
+  ).sort((a, b) =>
+    compareSeverity(a.finding, b.finding) || a.rank - b.rank ||
+    isSecurity(b.finding) - isSecurity(a.finding) || compareFindings(a.finding, b.finding)
+  ).map(({ finding }) => finding);
+  const most = baseline || changes || failOn !== "never" ? QUEUE_LENGTH : MOST_UNGATED_ERRORS;
+  return titled(screen, baseline ? "New findings" : least === "error" ? "Errors" : "Findings", [
+    ...findings.slice(0, most).flatMap((finding) => findingText(screen, finding)),
+    ...andMore(findings.length - most),
+  ]);
 }
 
 function andMore(count: number): string[] {

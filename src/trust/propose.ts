@@ -2,6 +2,7 @@ import { UserError } from "../core/errors.ts";
 import type { Finding } from "../report/finding.ts";
 import { scanText } from "../skill/security/scan.ts";
 import { inputName, readInput } from "../store/files.ts";
+import { sha256 } from "../store/hash.ts";
 import { redact } from "../text/secrets.ts";
 import { codePointCount, groupDigits } from "../text/strings.ts";
 import { readSkillText } from "./header.ts";
@@ -88,7 +89,9 @@ function store(
   home.folder.write(`${draft}/SKILL.md`, bytes);
   home.folder.write(`${draft}/${HINT_FILE}`, hint);
   const archived = taken.map((state) => home.archiving({ name, state }));
-  const approval: Happening[] = approved ? [["verified", { reason: "approved by the user" }]] : [];
+  const approval: Happening[] = approved
+    ? [["verified", { reason: "approved by the user", sha256: sha256(bytes) }]]
+    : [];
   home.apply(name, {
     moves: [...archived, [draft, folderOf({ name, state })]],
     events: [["proposed", { hint: redact(hint), approved }], ...approval],

@@ -1,4 +1,5 @@
 import { compareText, tabulate } from "../core/collections.ts";
+import { sha256 } from "../store/hash.ts";
 import { parseRecord, valueText } from "../text/json.ts";
 import { snippet } from "../text/secrets.ts";
 import { listSome } from "../text/strings.ts";
@@ -13,7 +14,7 @@ import {
   usesToPromotion,
 } from "./ladder.ts";
 import { canMatch, NEVER_MATCHES } from "./match.ts";
-import { hintOf, REASON_FILE, VERDICT_FILE } from "./proposal.ts";
+import { hintOf, readStored, REASON_FILE, VERDICT_FILE } from "./proposal.ts";
 import type { TrustStatus } from "./report.ts";
 
 const NEAR_USES = 2;
@@ -60,11 +61,23 @@ export function statusOf(home: Home): TrustStatus {
         const unmatched = state === "proposed" && !canMatch(hintOf(home, { name, state }));
         return [
           ...states.length > 1 ? [`${name} lies in ${listSome(states, 5)}; the first counts`] : [],
+          ...isActive(state) && wasEdited(home, { name, state })
+            ? [
+              `${name} has been edited since it was verified. To have it verified again, demote it to proposed`,
+            ]
+            : [],
           ...unmatched ? [`${name}: ${NEVER_MATCHES}`] : [],
         ];
       }),
     ],
   };
+}
+
+function wasEdited(home: Home, entry: Entry): boolean {
+  const verified = home.eventsOf(entry.name).findLast(({ event_type, detail }) =>
+    detail?.sha256 || event_type === "proposed"
+  )?.detail?.sha256;
+  return verified !== undefined && verified !== sha256(readStored(home, entry).bytes);
 }
 
 /** The plugin's rejections are in no ledger of ours, so the file speaks. */

@@ -9,6 +9,7 @@ import { describeChanges } from "../judgment/packet.ts";
 import { JudgmentStore } from "../judgment/store.ts";
 import { jsonDocument } from "../report/json.ts";
 import { readNamedFile } from "../store/files.ts";
+import { sha256 } from "../store/hash.ts";
 import { realPath } from "../store/result_folder.ts";
 import { decodeLossy } from "../text/decode.ts";
 import { parseRecord } from "../text/json.ts";
@@ -18,7 +19,14 @@ import { TASK_PREFIX, type TrustAnswer, trustRules, type Verdict } from "./answe
 import { type Entry, folderOf, type Home, withHome } from "./home.ts";
 import { ACTIVE_STATES, afterSweep, DAY_SECONDS } from "./ladder.ts";
 import { type Case, type FinishedTask, inputsOf, type TrustPacket, trustPacket } from "./packet.ts";
-import { activeSkills, certainFailure, readProposal, REASON_FILE, VERDICT_FILE } from "./proposal.ts";
+import {
+  activeSkills,
+  certainFailure,
+  readProposal,
+  readStored,
+  REASON_FILE,
+  VERDICT_FILE,
+} from "./proposal.ts";
 import { type ActionReport, actionReport } from "./report.ts";
 import { readTranscript } from "./transcript.ts";
 import { projectOf, readUserRules, USER_FILE } from "./user_rules.ts";
@@ -183,7 +191,13 @@ function applyVerdict(home: Home, entry: Entry, given: Verdict, packetHash?: str
       ...packetHash ? [[usedFile(packetHash), record] as [string, string]] : [],
     ],
     moves: home.movesFor(entry, state),
-    events: [[state, { verdict, reason_code, reason_text, confidence }]],
+    events: [[state, {
+      verdict,
+      reason_code,
+      reason_text,
+      confidence,
+      ...passed ? { sha256: sha256(readStored(home, entry).bytes) } : {},
+    }]],
   });
   return actionReport({
     name: entry.name,

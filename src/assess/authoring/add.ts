@@ -99,6 +99,16 @@ export async function addCheckpoint(skill: CheckedSkill, entry: NewEntry, agains
       ...skill,
       file: { preconditions: [], checkpoints: [added], remarks: own },
     });
+    const twin = file.checkpoints.find(({ check }) => hashJson(check) === hashJson(added.check));
+    if (twin) {
+      remarks.push({
+        rule: "repeated_check",
+        severity: "warning",
+        line: added.line,
+        message: `${twin.id} makes the same check`,
+        hint: "Keep one of them",
+      });
+    }
     const error = remarks.find(({ severity }) => severity === "error");
     if (error) throw new UserError(`the checkpoint is not valid: ${error.message}`, error.hint);
     const proof = against === undefined

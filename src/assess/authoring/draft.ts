@@ -20,10 +20,13 @@ const CONDUCT =
   /\b(?:this skill|the user|users?'s|ask|tell|say|reply|respond|answer|conversation|assume|guess|treat the output|substitute for|I)\b/i;
 const ARTIFACT =
   /`[^`]+`|\b(?:files?|folders?|director(?:y|ies)|code|functions?|class(?:es)?|methods?|components?|tests?|config\w*|dependenc\w+|commits?|secrets?|credentials|keys?|quer(?:y|ies)|endpoints?|schemas?|migrations?|variables?|imports?|types?|workflows?|modules?|packages?|inputs?|errors?|logs?)\b/i;
-const FILE_NAME =
-  /`((?:[\w.-]+\/)*(?:[\w-]*\.(?:json|ya?ml|toml|md|txt|lock|xml|ini|cfg|env|\w*ignore|editorconfig)|Dockerfile|Makefile|LICENSE))`/;
+const FILE =
+  /(?:[\w.-]+\/)*(?:[\w-]*\.(?:json|ya?ml|toml|md|txt|lock|xml|ini|cfg|env|\w*ignore|editorconfig)|Dockerfile|Makefile|LICENSE)/
+    .source;
+const FILE_NAME = new RegExp(`\`(${FILE})\``);
+const CODE_OR_BARE_FILE = new RegExp(`\`[^\`]*\`|(?<=^| )${FILE}(?=[.,;:!]?(?: |$))`, "g");
 const DEMANDS_FILE =
-  /\b(?:(?:have|include|commit|ship|keep) (?:an? |the )?`|` (?:file )?(?:(?:must|should) (?:not |never )?(?:exist|be present|be committed)|is required))/i;
+  /\b(?:(?:have|include|contain|commit|ship|keep) (?:an? |the )?`|` (?:file )?(?:(?:must|should) (?:not |never )?(?:exist|be present|be committed)|is required))/i;
 const CONSEQUENCE =
   /(?:\b(?:because|otherwise|or else|to (?:prevent|avoid)|(?:it|this|that|which) (?:causes|breaks|leads to))\b[,:]? )(.{10,})$/i;
 
@@ -32,7 +35,9 @@ export function draftCheckpoints(
   skillText: string,
 ): { yaml: string; count: number } | { unsuited: string } {
   const statements = statementsOf(skillText).filter(({ text }) => STRONG.test(text) || WEAK.test(text));
-  const checkable = statements.filter(({ text }) => ARTIFACT.test(text) && !CONDUCT.test(text));
+  const checkable = statements.filter(({ text }) =>
+    ARTIFACT.test(withFilesAsCode(text)) && !CONDUCT.test(text)
+  );
   if (checkable.length === 0) {
     const said = statements.length === 0
       ? "it has no must, should or never statement"
@@ -50,6 +55,13 @@ export function draftCheckpoints(
   const lines = [
     "# Drafted from SKILL.md. Read each entry, add preconditions, and make mechanical what can be.",
     ...left > 0 ? [`# ${plural(left, "later statement")} of SKILL.md got no entry.`] : [],
+    ...statements.length > checkable.length
+      ? [
+        `# Left out, as not about a project's files: ${
+          plural(statements.length - checkable.length, "statement")
+        }.`,
+      ]
+      : [],
     stringify({ version: 1, skill_id: skillId }).trimEnd(),
     ...section("mechanical", entries.filter(({ fields }) => fields.type)),
     ...section("llm_reviews", entries.filter(({ fields }) => !fields.type)),
@@ -57,11 +69,16 @@ export function draftCheckpoints(
   return { yaml: `${lines.join("\n")}\n`, count: entries.length };
 }
 
+function withFilesAsCode(text: string): string {
+  return text.replace(CODE_OR_BARE_FILE, (found) => found.startsWith("`") ? found : `\`${found}\``);
+}
+
 function entryFor({ text, line }: Statement, id: string): NewEntry {
   const predicts = CONSEQUENCE.exec(text)?.[1];
   const deserved = STRONG.test(text) ? "error" : "warning";
-  const target = DEMANDS_FILE.test(text) && !/\b(?:if|when|unless|or)\b|` (?:in|to|with)\b/i.test(text)
-    ? FILE_NAME.exec(text)?.[1]
+  const marked = withFilesAsCode(text);
+  const target = DEMANDS_FILE.test(marked) && !/\b(?:if|when|unless|or)\b|` (?:in|to|with)\b/i.test(marked)
+    ? FILE_NAME.exec(marked)?.[1]
     : undefined;
   const how = target ? { type: NEGATIVE.test(text) ? "file_not_exists" : "file_exists", target } : {
     domain: "code-quality",

@@ -59,8 +59,14 @@ function skillsOf(keys: readonly string[]): string[] {
 function requireKnown(name: string, known: readonly string[]): void {
   if (known.includes(name)) return;
   const meant = known.find((key) => key.endsWith(`/${name}`)) ?? nearMiss(name, known);
+  // Ids differ by a digit, so the nearest may well be another checkpoint.
+  const isSibling = meant?.replace(/\d+/g, "") === name.replace(/\d+/g, "");
   throw new UserError(
     `no recorded run has ${name}`,
-    meant ? `Did you mean ${meant}?` : "Run skillrev assess first",
+    meant && !isSibling
+      ? `Did you mean ${meant}?`
+      : known.length === 0
+      ? "Run skillrev assess first"
+      : "Give a skill, or skill/id, that has passed or failed in a run of skillrev assess",
   );
 }

@@ -19,6 +19,9 @@ const reviewSchema = z.strictObject({
   reason: proseSchema,
   evidence: z.array(quoteSchema).max(10).default([]),
   absent: z.array(absenceSchema).max(10).default([]),
+  present: z.array(z.string().min(1).max(300)).max(10).default([]).describe(
+    "Paths of listed files, whose being there is the point",
+  ),
 }).meta({ id: "review" });
 
 export type Absence = z.infer<typeof absenceSchema>;
@@ -46,17 +49,28 @@ export function reviewsAnswerRules(ids: readonly string[], files: ProjectFiles):
       ids.flatMap((id): SchemaProblem[] => {
         const review = isRecord(reviews) ? reviews[id] : undefined;
         if (!isRecord(review)) return [];
-        const [evidence = [], absent = []] = [review.evidence, review.absent].map((list) =>
-          Array.isArray(list) ? list.slice(0, 10) : []
-        );
-        if (evidence.length + absent.length === 0) {
-          return [{ path: ["reviews", id], message: "needs a quote in evidence, or an entry in absent" }];
+        const [evidence = [], absent = [], present = []] = [review.evidence, review.absent, review.present]
+          .map((list) => Array.isArray(list) ? list.slice(0, 10) : []);
+        if (evidence.length + absent.length + present.length === 0) {
+          return [{
+            path: ["reviews", id],
+            message: "needs a quote in evidence, or an entry in absent or present",
+          }];
         }
-        return absent.flatMap((entry, index) => {
-          const absence = absenceSchema.safeParse(entry).data;
-          const message = absence && absenceProblem(files, absence);
-          return message ? [{ path: ["reviews", id, "absent", index], message }] : [];
-        });
+        const problems = {
+          absent: absent.map((entry) => {
+            const absence = absenceSchema.safeParse(entry).data;
+            return absence && absenceProblem(files, absence);
+          }),
+          present: present.map((path) =>
+            typeof path === "string" && !files.all.has(path) && "is no file of the project"
+          ),
+        };
+        return Object.entries(problems).flatMap(([list, messages]) =>
+          messages.flatMap((message, index) =>
+            message ? [{ path: ["reviews", id, list, index], message }] : []
+          )
+        );
       }),
   };
 }

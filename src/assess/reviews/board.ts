@@ -133,14 +133,17 @@ export function lapseOf(
   );
   if (changed.length > 0) return `${listSome(changed.map(({ path }) => path))} changed`;
   if (!sameBasis) return "the checkpoint, or the set of files that it is about, changed";
+  const gone = answer?.present.find((path) => !files.all.has(path));
+  if (gone) return `${snippet(gone)} is gone`;
   const problem = answer?.absent.map((absence) => absenceProblem(files, absence)).find(Boolean);
   return problem && `what it called absent ${problem}`;
 }
 
 function judgedVerdict({ judge, reviews }: ReviewsAnswer, id: string): Verdict {
-  const { status, reason, evidence, absent } = reviews[id]!;
+  const { status, reason, evidence, absent, present } = reviews[id]!;
   const proofs = [
     ...evidence.map(({ path, startLine, quote }) => `${path}:${startLine} ${quoted(quote, 60)}`),
+    ...present.map((path) => `there is ${path}`),
     ...absent.map(({ path, text }) =>
       text === undefined ? `no ${path}` : `no ${quoted(text, 60)}${path ? ` in ${path}` : ""}`
     ),
@@ -148,7 +151,7 @@ function judgedVerdict({ judge, reviews }: ReviewsAnswer, id: string): Verdict {
   return {
     status,
     evidence: `${snippet(reason, 2000)} (${proofs.join("; ")})`,
-    path: evidence[0]?.path,
+    path: evidence[0]?.path ?? present[0],
     line: evidence[0]?.startLine,
     judge: snippet(judge),
   };

@@ -86,3 +86,7 @@ export function mergeAdaptations(parts: readonly Adaptation[]): Adaptation {
 export function adaptWeights(weights: PerDimension<number>, { factors }: Adaptation): PerDimension<number> {
   return tabulate(DIMENSION_IDS, (id) => times(weights[id], factors[id] ?? 1));
 }
+
+export function isSoftware(type: string): boolean {
+  return segmentsOf(type).some((segment) => segment.includes("software"));
+}

@@ -1,7 +1,7 @@
 // How many rounds a review may take, and when it stops.
 import { sum } from "../../core/collections.ts";
 import { parentOf } from "../../core/paths.ts";
-import { segmentsOf } from "./adaptation.ts";
+import { isSoftware, segmentsOf } from "./adaptation.ts";
 
 export interface ChangeSize {
   files: number;
@@ -29,7 +29,7 @@ export function sizeOf(changes: readonly { path: string; lines: number }[]): Cha
 
 export function budgetFor({ files, lines, dirs }: ChangeSize, type: string): Budget {
   const segments = segmentsOf(type);
-  const bonus = Number(segments.some((segment) => segment.includes("software"))) +
+  const bonus = Number(isSoftware(type)) +
     Number(segments.length > 1);
   const total = Math.ceil(files / 5) + Math.ceil(lines / 200) + Math.ceil(dirs / 3) + bonus;
   const clamped = Math.min(MOST_ROUNDS, Math.max(FEWEST_ROUNDS, total));

@@ -48,3 +48,6 @@ export function rateTestFirst(
   if (completed * 2 < steps) return "Low";
   return completed * 5 >= steps * 4 && hasBaseline && skippedRed === 0 ? "Full" : "Partial";
 }
+
+export const RECORD_CYCLES =
+  'Record each step\'s cycle in .notes/<date>-exec.md as "Red (1) → Green (1) → Refactor (no)"';

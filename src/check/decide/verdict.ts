@@ -1,5 +1,6 @@
 // The verdict of a task's checkpoint, and what follows from it.
 import { listSome, plural } from "../../text/strings.ts";
+import { RECORD_CYCLES } from "./convergence.ts";
 import { figure } from "./decimal.ts";
 import { type Gated, type GateRow, type PerDimension, PLAN_WEIGHTS, STANDARD_WEIGHTS } from "./gates.ts";
 import type { Status } from "./statuses.ts";
@@ -134,7 +135,8 @@ const ROWS: readonly Row[] = [
   {
     verdict: "fail",
     at: ["post-exec"],
-    when: (_, { testFirst }) => testFirst === "Low" && "Fewer than half of the steps went from red to green",
+    when: (_, { testFirst }) =>
+      testFirst === "Low" && `Fewer than half of the steps went from red to green. ${RECORD_CYCLES}`,
   },
   {
     verdict: "fail",

@@ -4,7 +4,7 @@ import { hashJson, sha256 } from "../../store/hash.ts";
 import type { OpenFolder } from "../../store/open_folder.ts";
 import type { Document } from "../../text/document.ts";
 import { quoted, snippet } from "../../text/secrets.ts";
-import { type Adaptation, segmentsOf } from "../decide/adaptation.ts";
+import { type Adaptation, isSoftware } from "../decide/adaptation.ts";
 import type { Anchor, CycleCount, Requirement } from "../decide/convergence.ts";
 import { meets } from "../decide/statuses.ts";
 import type { Checkpoint } from "../decide/verdict.ts";
@@ -81,7 +81,7 @@ export async function readDossier(
     ),
   );
   const notes = executing ? entriesOf(folder, ".notes", "-exec.md").flatMap((path) => open(path) ?? []) : [];
-  const testsFirst = segmentsOf(status.type).some((segment) => segment.includes("software")) ||
+  const testsFirst = isSoftware(status.type) ||
     profiles.some((document) => section(document, /^Verification Cycle\b/i));
   const newest = HISTORY_FOLDERS.map((history) => open(entriesOf(folder, history).at(-1)));
   const found = [

@@ -9,7 +9,13 @@ import { listSome, plural } from "../../text/strings.ts";
 import { gatedAnswerSchema } from "../answer.ts";
 import { adaptWeights } from "../decide/adaptation.ts";
 import { budgetFor, type Loop } from "../decide/budget.ts";
-import { type CycleCount, previousConvergence, type Requirement } from "../decide/convergence.ts";
+import {
+  type CycleCount,
+  previousConvergence,
+  rateTestFirst,
+  RECORD_CYCLES,
+  type Requirement,
+} from "../decide/convergence.ts";
 import { type FixState, isUnfinished, isUnproven } from "../decide/fix_protocol.ts";
 import type { PerDimension } from "../decide/gates.ts";
 import { type Checkpoint, CHECKPOINTS } from "../decide/verdict.ts";
@@ -18,7 +24,7 @@ import { LIBRARY_PREFIX, REFERENCES } from "../library/library.ts";
 import { recall } from "../library/recall.ts";
 import type { Task } from "../task/task.ts";
 import { type Reviewed, someOf, Work } from "../task/work.ts";
-import { type Dossier, PROFILE, type Tests } from "./dossier.ts";
+import { BASELINE, type Dossier, PROFILE, TARGET, type Tests } from "./dossier.ts";
 
 /** All that the verdict depends on besides the answer. */
 export interface TaskSubject extends Subject {
@@ -111,7 +117,13 @@ export async function taskPacket(
       ],
       ...dossier.requirements.length > 0
         ? []
-        : ["There is no baseline, so coverage and convergence are not checked"],
+        : [`There is no ${BASELINE}, so coverage and convergence are not checked`],
+      ...dossier.target?.lines.some(({ level, text }) => level === 0 && text.trim())
+        ? []
+        : [`${TARGET} states no objective, so there is nothing to hold the task against`],
+      ...dossier.cycles && rateTestFirst(dossier.cycles) === "Low"
+        ? [`Too few test-first cycles are on record to pass, unless the judge finds more. ${RECORD_CYCLES}`]
+        : [],
       ...checkpoint !== "post-plan" && unproven.length > 0
         ? [`No answer can pass until the fix protocol is complete for ${listSome(unproven, 10)}`]
         : [],
@@ -227,7 +239,10 @@ async function diffOf(
       ...sources.length < files.length
         ? [`The packet leaves out ${plural(files.length - sources.length, "changed file")}`]
         : [],
-      ...untracked.length > 0 ? [`Untracked, so not reviewed: ${listSome(untracked)}`] : [],
+      ...executing && !isBlind && files.length === 0
+        ? ["No tracked file has changed in this stage, so the packet shows none of the work"]
+        : [],
+      ...untracked.length > 0 ? [`Untracked, so not reviewed until git add: ${listSome(untracked)}`] : [],
     ],
     work: { base, files: work.digests(files.map(({ path }) => path)) },
   };

@@ -1,5 +1,7 @@
 // What the user does next, from where a task stands.
 import { listSome } from "../../text/strings.ts";
+import { isSoftware } from "../decide/adaptation.ts";
+import { RECORD_CYCLES } from "../decide/convergence.ts";
 import { isUnfinished } from "../decide/fix_protocol.ts";
 import type { Task } from "./task.ts";
 import type { TrackedFinding } from "./ledger.ts";
@@ -7,7 +9,9 @@ import type { TrackedFinding } from "./ledger.ts";
 const review = (checkpoint: string): string => `skillrev check --checkpoint ${checkpoint}`;
 const set = (status: string): string => `skillrev check status --set ${status}`;
 
-export function nextStep({ status: { status, stage }, ledger }: Pick<Task, "status" | "ledger">): string {
+export function nextStep(
+  { status: { status, stage, type }, ledger }: Pick<Task, "status" | "ledger">,
+): string {
   const { last } = ledger;
   switch (status) {
     case "draft":
@@ -17,14 +21,14 @@ export function nextStep({ status: { status, stage }, ledger }: Pick<Task, "stat
       const verb = last?.verdict === "NEEDS_REVISION"
         ? "Revise the plan"
         : status === "planning"
-        ? "Finish .plan.md"
+        ? "Finish .target.md and .plan.md"
         : "Plan again";
       return `${verb}, then run ${review("post-plan")}`;
     }
     case "review":
       return `Run ${set("executing")}, and execute the plan`;
     case "executing":
-      return nextWhileExecuting(ledger);
+      return nextWhileExecuting(ledger, isSoftware(type));
     case "evolving": {
       const commit = stage.history.at(-1)?.commit ?? ledger.startCommit;
       const since = commit && /^[0-9a-f]+$/.test(commit) ? ` (all since ${commit.slice(0, 12)})` : "";
@@ -42,7 +46,10 @@ export function nextStep({ status: { status, stage }, ledger }: Pick<Task, "stat
   }
 }
 
-function nextWhileExecuting({ last, stageClosed, findings, loop }: Task["ledger"]): string {
+function nextWhileExecuting(
+  { last, stageClosed, findings, loop }: Task["ledger"],
+  testsFirst: boolean,
+): string {
   if (stageClosed) {
     return `Run ${set("planning")} for another stage, or ${set("satisfied")} if the target is met`;
   }
@@ -59,7 +66,9 @@ function nextWhileExecuting({ last, stageClosed, findings, loop }: Task["ledger"
   if (loop) return `Run ${review(loop.checkpoint)}`;
   return last?.verdict === "NEEDS_FIX"
     ? `Once what blocks is fixed, run ${review(last.checkpoint)}`
-    : `Execute the plan, then run ${review("post-exec")}`;
+    : `Execute the plan${testsFirst ? `, tests first. ${RECORD_CYCLES}` : ""}, then run ${
+      review("post-exec")
+    }`;
 }
 
 function nextFixStep({ id, state, exempt }: TrackedFinding): string {

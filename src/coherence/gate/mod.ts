@@ -2,6 +2,7 @@
 import { plural } from "../../text/strings.ts";
 import { type Fault, fault, Suggester } from "../fault.ts";
 import { LINK_CLASSES } from "../read/mapping.ts";
+import { unreadCriteria, unreadOutcomes } from "../read/unread.ts";
 import { criterionFaults } from "./criteria.ts";
 import { fabricatedIds, linkFaults } from "./links.ts";
 import { obligationFaults } from "./obligations.ts";
@@ -46,6 +47,8 @@ export function runGate(trace: Trace, profile: Profile): GateResult {
           }`,
         ]
         : [],
+      ...spec.documents.outcomes ? unreadOutcomes(spec.documents.outcomes) : [],
+      ...spec.documents.stories && !legacy ? unreadCriteria(spec.documents.stories, spec.stories) : [],
       ...legacy ? skippedLayers(trace, checksObligations) : [],
     ],
   };
