@@ -77,7 +77,8 @@ function entryFor({ text, line }: Statement, id: string): NewEntry {
   const predicts = CONSEQUENCE.exec(text)?.[1];
   const deserved = STRONG.test(text) ? "error" : "warning";
   const marked = withFilesAsCode(text);
-  const target = DEMANDS_FILE.test(marked) && !/\b(?:if|when|unless|or)\b|` (?:in|to|with)\b/i.test(marked)
+  const target = DEMANDS_FILE.test(marked) &&
+      !/\b(?:if|when|unless|or)\b|` (?:in|to|with|updated|up|current|short|under)\b/i.test(marked)
     ? FILE_NAME.exec(marked)?.[1]
     : undefined;
   const how = target ? { type: NEGATIVE.test(text) ? "file_not_exists" : "file_exists", target } : {
