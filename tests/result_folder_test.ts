@@ -75,6 +75,21 @@ test("--resume recomputes just what changed", async (box) => {
   assert.deepEqual([await hits("--worktree"), await hits("--worktree")], [0, 3]);
 });
 
+test("--resume reuses the catalog findings only for the same skills, and only if they are whole", async (box) => {
+  const twins = async () =>
+    (await box.triage("--resume")).summary.catalogFindings.map(({ skillId, otherId }) => skillId + otherId)
+      .join();
+  box.stage({ ...skill("a"), ...skill("b") });
+  assert.deepEqual([await twins(), await twins()], ["ab,ba", "ab,ba"]);
+  const cache = join(box.results, "cache/catalog.v2");
+  box.write({ [cache]: box.read(cache).replace('"otherId":"b"', '"otherId":"x"') });
+  assert.equal(await twins(), "ab,ba");
+  box.stage(
+    skill("b", { description: "Tunes a piano. Use when one sounds flat.", body: "Turn each pin.\n" }),
+  );
+  assert.equal(await twins(), "");
+});
+
 test("--resume reads no blob of an unchanged skill", async (box) => {
   const { lines } = await box.stage(skill("a")).triage();
   const oid = box.git("rev-parse", ":skills/a/SKILL.md");

@@ -12,6 +12,7 @@ import { isIntact, linesOf, type Packed, probesOf, TAB } from "./packed.ts";
 
 const FOLDER = "cache";
 const FOLDED = "records.v2";
+const CATALOG = "catalog.v2";
 const BATCH_ENDING = ".batch.v2";
 
 /** A line of the cache: the key, a tab, the id as JSON, a tab, and the packed review. */
@@ -28,11 +29,12 @@ export class RecordCache {
   /** One line for each skill is carried over, so that the cache does not grow with every edit. */
   readonly #latestById = new Map<string, Line>();
 
-  constructor(folder: PrivateFolder, versions: Versions) {
+  /** Without `load`, what earlier runs left is dropped: for a run that makes all of it anew. */
+  constructor(folder: PrivateFolder, versions: Versions, { load }: { load: boolean }) {
     this.#folder = folder;
     this.#salt = JSON.stringify(versions);
     this.#batchFiles = folder.list(FOLDER).filter((name) => name.endsWith(BATCH_ENDING));
-    for (const name of [FOLDED, ...this.#batchFiles]) {
+    for (const name of load ? [FOLDED, ...this.#batchFiles] : []) {
       this.#load(folder.read(`${FOLDER}/${name}`) ?? new Uint8Array());
     }
   }
@@ -66,6 +68,17 @@ export class RecordCache {
     const name = `${Date.now()}-${crypto.randomUUID()}${BATCH_ENDING}`;
     this.#write(name, lines);
     this.#batchFiles.push(name);
+  }
+
+  /** What `compute` gives for the skills that `key` stands for. With `reuse`, an earlier run's result will do. */
+  catalogWide<T>(key: string, reuse: boolean, compute: () => T): T {
+    const name = `${FOLDER}/${CATALOG}`;
+    const [seal, stored] = decodeLossy(reuse && this.#folder.read(name) || new Uint8Array()).split("\t");
+    if (stored !== undefined && seal === sha256(key + stored)) return JSON.parse(stored) as T;
+    const value = compute();
+    const text = JSON.stringify(value);
+    this.#folder.write(name, `${sha256(key + text)}\t${text}`);
+    return value;
   }
 
   fold(): void {

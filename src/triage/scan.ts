@@ -27,6 +27,8 @@ export interface ScanResult {
   reviews: Map<string, ReturnType<typeof unpack>>;
   cacheHits: number;
   interrupted: boolean;
+  /** Stands for the content of all the skills. Undefined if some could not be read. */
+  key?: string;
 }
 
 export async function scan(
@@ -38,6 +40,7 @@ export async function scan(
   const result: ScanResult = { reviews: new Map(), cacheHits: 0, interrupted: false };
   const tree = lazy(() => buildTree(treeSourceOf(catalog.snapshot)));
   const keys = new Map<string, string>();
+  let allCacheable = true;
   const finish = (id: string, packed: Packed): void =>
     options.onProgress(result.reviews.set(id, unpack(packed)).size);
   const reuse = (skill: SkillSite | FrozenSkill): boolean => {
@@ -58,6 +61,7 @@ export async function scan(
       settle: onDisk ? reuse : undefined,
       onBatch(replies): void {
         const lasting = replies.filter(({ reply }) => reply.cacheable);
+        allCacheable &&= lasting.length === replies.length;
         cache.save(
           lasting.map(({ skill: { id }, reply: { packed } }) => ({ id, key: keys.get(id)!, packed })),
         );
@@ -68,5 +72,6 @@ export async function scan(
     if (!(error instanceof Interrupted) && !options.signal.aborted) throw error;
     result.interrupted = true;
   }
+  if (allCacheable && !result.interrupted) result.key = sites.map(({ id }) => keys.get(id)).join();
   return result;
 }

@@ -60,11 +60,12 @@ export async function triage(
 ): Promise<TriageResult> {
   const { snapshot, options: settings } = catalog;
   const versions = versionsOf(settings);
-  const cache = new RecordCache(folder, versions);
   const { shard, baseline } = options;
   const own = inShard(selection.sites, shard);
   const sites = own.slice(0, options.maxSkills);
-  const { reviews, cacheHits, interrupted } = await scan(catalog, sites, cache, options);
+  const isWhole = sites.length === catalog.sites.length && selection.scopes.includes("");
+  const cache = new RecordCache(folder, versions, { load: options.resume || !isWhole });
+  const { reviews, cacheHits, interrupted, key } = await scan(catalog, sites, cache, options);
   const done = sites.flatMap(({ id }) =>
     reviews.has(id) ? [{ id, ...reviews.get(id)!, semantic: options.semantic.get(id) }] : []
   );
@@ -92,11 +93,16 @@ export async function triage(
     scoresBefore: before && await scoresBefore(catalog, sites, before, options),
   };
   if (shard) (await import("./shards.ts")).writeShard(folder, shard, inputDigest(selection), run, baseline);
-  // A part of a catalog cannot tell which skill is nearest to which.
-  const result = conclude(shard ? { ...run, traits: [] } : run, baseline);
+  const compare: typeof catalogFindings = (traits) => {
+    // A part of a catalog cannot tell which skill is nearest to which.
+    if (shard) return [];
+    if (key === undefined || before) return catalogFindings(traits);
+    return cache.catalogWide(key, options.resume, () => catalogFindings(traits));
+  };
+  const result = conclude(run, baseline, compare);
   await folder.withLock(() => {
     writeResults(folder, result);
-    cache.fold();
+    if (!interrupted) cache.fold();
   });
   return result;
 }
@@ -120,10 +126,10 @@ function inputDigest({ sites, before }: Selection): string {
 }
 
 /** Adds what needs all the skills at once. */
-export function conclude(run: Run, baseline: Baseline | undefined): TriageResult {
+export function conclude(run: Run, baseline: Baseline | undefined, compare = catalogFindings): TriageResult {
   const filter = settingsFilter(run.settings);
   const mark: Baseline["mark"] = (finding) => baseline?.mark(finding) ?? finding;
-  const shared = catalogFindings(run.traits.toSorted((a, b) => compareText(a.id, b.id)))
+  const shared = compare(run.traits.toSorted((a, b) => compareText(a.id, b.id)))
     .flatMap((finding) => run.records.has(finding.skillId) && filter(finding.skillId, finding) || []).map(
       mark,
     );
