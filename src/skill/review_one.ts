@@ -23,12 +23,12 @@ export async function reviewOne(
   const { snapshot, options } = catalog;
   const folder = openResultFolder(snapshot, resultDir);
   // Git looks at the work tree while the review runs.
-  const [{ frozen, record }, notices] = await Promise.all([
+  const [notices, { frozen, record }] = await Promise.all([
+    workTreeNotices(snapshot, [site], [site.folder]),
     freezeSkill(snapshot, site, options.allFiles).then((frozen) => ({
       frozen,
       ...new Reviewer(options).review(frozen, buildTree(treeSourceOf(snapshot)), mergeGate),
     })),
-    workTreeNotices(snapshot, [site], [site.folder]),
   ]);
   folder.write(
     `${mergeGate ? "merge-gate-results" : "results"}/${storedPath(site.id)}.json`,

@@ -1,9 +1,11 @@
 // What the work tree holds that the index does not: never reviewed, always mentioned.
+import { join } from "node:path";
 import { unique } from "../core/collections.ts";
 import { ancestorsOf, isWithin, parentOf } from "../core/paths.ts";
 import { untrackedPaths, workTreePaths } from "../git/repository.ts";
 import { SETTINGS_FILE } from "../settings/load.ts";
 import type { Snapshot } from "../snapshot/snapshot.ts";
+import { lstat } from "../store/files.ts";
 import { listSome, plural } from "../text/strings.ts";
 import { isEntryFileName, type SkillSite } from "./discover.ts";
 
@@ -22,7 +24,11 @@ export async function workTreeNotices(
   remedy = "Stage with git add, or pass --worktree",
 ): Promise<string[]> {
   if (snapshot.origin !== "index") return [];
-  const { unstaged, untracked } = await workTreePaths(snapshot.root, [...scopes, SETTINGS_FILE]);
+  const hasSettings = lstat(join(snapshot.root, SETTINGS_FILE)) ||
+    snapshot.entries.some(({ path }) => path === SETTINGS_FILE);
+  // Git looks at every file below the folder that all these paths share, so they are kept narrow.
+  const watched = [...scopes.map((scope) => scope && `${scope}/`), ...hasSettings ? [SETTINGS_FILE] : []];
+  const { unstaged, untracked } = await workTreePaths(snapshot.root, watched);
   const newSkills = skillFoldersAmong(untracked);
   const strays = untracked.filter((path) => !newSkills.some((folder) => isWithin(folder, path)));
   const notices = [

@@ -39,7 +39,10 @@ export interface DescriptionProfile {
 const LONGEST_READ = 3000;
 const WORD = /[\p{L}\p{N}](?:[\p{L}\p{N}+#'’]|[.-](?=[\p{L}\p{N}]))*/gu;
 const ASCII_WORD = /[a-zA-Z0-9](?:[a-zA-Z0-9+#']|[.-](?=[a-zA-Z0-9]))*/g;
+const SHAPES = { technical: /.\p{Lu}|\p{L}[.\d+#]/u, capital: /^\p{Lu}/u };
+const ASCII_SHAPES = { technical: /.[A-Z]|[a-zA-Z][.\d+#]/, capital: /^[A-Z]/ };
 
+// Without Unicode classes, which take milliseconds to compile when case does not count.
 const TRIGGER = new RegExp(
   [
     "\\b(?:use[ds]?|invoked?|activates?d?|appl(?:y|ies)|load(?:ed)?|run|call|trigger(?:s|ed)?|useful|ideal|best)\\b" +
@@ -53,17 +56,17 @@ const TRIGGER = new RegExp(
     "^(?:use|load|invoke|activate)\\b[^.]{0,60}?\\bwhen(?:ever)?\\b",
     "^(?:to|for|if)\\b(?=.{0,200}, use this skill)",
     // The same idea in other widespread languages.
-    "\\b(?:us[ae]r?|utili[sz]\\p{L}*|ativ\\p{L}+|verwende\\p{L}*|nutze\\p{L}*)\\b[^.]{0,30}?\\b(?:cuando|quando|quand|lorsque|wenn)\\b",
+    "\\b(?:us[ae]r?|utili[sz][a-zà-ÿ]*|ativ[a-zà-ÿ]+|verwende[a-z]*|nutze[a-z]*)\\b[^.]{0,30}?\\b(?:cuando|quando|quand|lorsque|wenn)\\b",
     "当(?=[^。]{1,60}时)|适用于|触发",
   ].join("|"),
-  "iu",
+  "i",
 );
 const PLACEHOLDER =
   /^.{0,50}\bwhat (?:this|the|your) skill does\b[^.]{0,60}\.?$|^\W{0,2}(?:todo|tbd|fixme)(?::|\W{0,2}$)|^\W{0,2}(?:\w+ ){0,3}description(?: goes)? here\W{0,2}$/i;
 const NO_TERMS = new Set([...FUNCTION_WORDS, ...EMPTY_WORDS, ...VAGUE_WORDS]);
 const EXCLUSION = /^(?:do not|don't|never|not for|skip)\b/i;
 const CATCH_ALL =
-  /\b(?:any|every|all)(?: kinds? of| \p{L}+)? (?:tasks?|requests?|work|conversations?|questions?)\b|\b(?:anything|everything|general[- ]purpose)\b/iu;
+  /\b(?:any|every|all)(?: kinds? of| [a-zà-ÿ]+)? (?:tasks?|requests?|work|conversations?|questions?)\b|\b(?:anything|everything|general[- ]purpose)\b/i;
 
 export const profileDescription = perSkill((skill): DescriptionProfile => {
   const text = fieldText(skill, "description");
@@ -178,11 +181,13 @@ function actionsOf(what: string): string[] {
 
 function namesOf(text: string): string[] {
   const names: string[] = [];
-  for (const { 0: word, index } of text.matchAll(wordPattern(text))) {
+  const pattern = wordPattern(text);
+  const shapes = pattern === ASCII_WORD ? ASCII_SHAPES : SHAPES;
+  for (const { 0: word, index } of text.matchAll(pattern)) {
     if (/^[a-z-]+$/.test(word) && text[index - 1] !== ".") continue;
     const opensSentence = index === 0 || /[.!?:] $/.test(text.slice(Math.max(0, index - 2), index));
-    const technical = /.\p{Lu}|\p{L}[.\d+#]/u.test(word) || text[index - 1] === ".";
-    if (technical || (!opensSentence && /^\p{Lu}/u.test(word))) names.push(word.toLowerCase());
+    const technical = shapes.technical.test(word) || text[index - 1] === ".";
+    if (technical || (!opensSentence && shapes.capital.test(word))) names.push(word.toLowerCase());
   }
   return unique(names.filter(isTerm));
 }

@@ -119,5 +119,7 @@ function* checkString(
 }
 
 function slug(name: string): string {
+  // The usual case spares the Unicode classes, which are slow to compile.
+  if (/^[a-z\d-]*$/.test(name)) return name.split("-").filter(Boolean).join("-");
   return name.normalize("NFKC").toLowerCase().split(/[^\p{L}\p{M}\p{Nd}]+/u).filter(Boolean).join("-");
 }
