@@ -11,6 +11,7 @@ import { fileURLToPath } from "node:url";
 const BUNDLE = fileURLToPath(new URL("../dist/skillrev.js", import.meta.url));
 const EXIT_UNUSABLE = 2;
 
+/** Everything but the network and native code. */
 export const PERMISSIONS = ["--allow-read", "--allow-write", "--allow-run", "--allow-env", "--allow-sys"];
 
 /**

@@ -6,8 +6,6 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const DIST = join(ROOT, "dist");
 export const BINARY = join(DIST, Deno.build.os === "windows" ? "skillrev.exe" : "skillrev");
 
-/** Everything but the network and native code. */
-
 export interface Outcome {
   code: number;
   stdout: string;

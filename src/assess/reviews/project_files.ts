@@ -14,6 +14,7 @@ import { sha256 } from "../../store/hash.ts";
 import { decodeLossy, textOf } from "../../text/decode.ts";
 import { MAX_WILDCARDS, wildcardCount } from "../../text/glob.ts";
 import { splitNul } from "../../git/run.ts";
+import { LONGEST_WILDCARD } from "../../text/regex/mod.ts";
 import type { Workbench } from "../workbench.ts";
 
 const MAX_READ_BYTES = 8 << 20;
@@ -109,6 +110,9 @@ export class ProjectFiles {
   /** Whatever a target names, listed or not. */
   existing(target: string): string[] {
     // This runs outside the sandbox, with no time limit.
+    if (target.length > LONGEST_WILDCARD) {
+      throw new Blocked(`it has more than ${LONGEST_WILDCARD} characters`, "Shorten it");
+    }
     if (expandBraces(target).some((glob) => wildcardCount(glob) > MAX_WILDCARDS)) {
       throw new Blocked(`it has more than ${MAX_WILDCARDS} wildcards`, "Use fewer");
     }

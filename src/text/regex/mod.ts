@@ -23,6 +23,8 @@ export interface RegexOptions {
 }
 
 const LONGEST_PATTERN = 20_000;
+/** As long as a path can be. Each bracket that is never closed costs a pass over the rest. */
+export const LONGEST_WILDCARD = 4096;
 
 /** A global regex that matches what `pattern` matches in its own dialect. */
 export function compileRegex(pattern: string, dialect: Dialect, options: RegexOptions = {}): RegExp {
@@ -72,6 +74,9 @@ export function searchLines(regex: RegExp, text: string, from = 0): RegExpExecAr
 
 /** A shell pattern as `find -name` reads it: `*`, `?` and brackets, all of which match "/" too. */
 export function wildcardRegex(pattern: string, ignoreCase = false): RegExp {
+  if (pattern.length > LONGEST_WILDCARD) {
+    throw new UnsupportedPattern(`more than ${LONGEST_WILDCARD} characters`);
+  }
   const cursor = new Cursor(pattern);
   let source = "";
   while (!cursor.done) {

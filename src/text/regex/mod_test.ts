@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { compileRegex, InvalidPattern, searchLines, UnsupportedPattern } from "./mod.ts";
+import { compileRegex, InvalidPattern, searchLines, UnsupportedPattern, wildcardRegex } from "./mod.ts";
 
 const joined = (parts: string[], maxLength: number) =>
   fc.array(fc.constantFrom(...parts), { minLength: 1, maxLength }).map((chosen) => chosen.join(""));
@@ -128,4 +128,9 @@ Deno.test("searching a whole text finds a match exactly when one of its lines ha
     }),
     { seed: 2, numRuns: 3000 },
   );
+});
+
+Deno.test("a wildcard longer than any path is refused", () => {
+  assert.ok(wildcardRegex("[a".repeat(2048)).test("[a".repeat(2048)));
+  assert.throws(() => wildcardRegex("[a".repeat(2049)), UnsupportedPattern);
 });
