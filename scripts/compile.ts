@@ -25,12 +25,9 @@ if (pinned.code !== 0) {
     `The Deno ${Deno.version.deno} runtime cannot be downloaded. Building on ${FALLBACK_VERSION}, for testing only.`,
   );
   const deno = await fallbackDeno();
-  // In that release, file locks were unstable and V8's mid-tier compiler was off.
-  await must(
-    compileCommand(deno, BINARY, { flags: ["--unstable-fs"], v8Flags: ["--maglev", "--osr-from-maglev"] }),
-    {
-      env: { DENORT_BIN: deno, DENO_NO_UPDATE_CHECK: "1" },
-    },
-  );
+  // In that release, file locks were unstable.
+  await must(compileCommand(deno, BINARY, ["--unstable-fs"]), {
+    env: { DENORT_BIN: deno, DENO_NO_UPDATE_CHECK: "1" },
+  });
 }
 console.log(`dist/skillrev: ${(await must([BINARY, "--version"])).trim()}`);

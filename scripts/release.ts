@@ -20,7 +20,7 @@ async function build(platform: string): Promise<string> {
   const name = `skillrev-${platform}${platform.startsWith("windows") ? ".exe" : ""}`;
   const path = join(RELEASE, name);
   const outcome = await capture(
-    compileCommand(Deno.execPath(), path, { flags: [`--target=${TARGETS.get(platform)}`] }),
+    compileCommand(Deno.execPath(), path, [`--target=${TARGETS.get(platform)}`]),
   );
   if (outcome.code !== 0) {
     rmSync(RELEASE, { recursive: true });

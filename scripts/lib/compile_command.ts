@@ -6,17 +6,17 @@ import type { Outcome } from "./project.ts";
 export function compileCommand(
   deno: string,
   output: string,
-  more: { flags?: string[]; v8Flags?: string[] } = {},
+  moreFlags: string[] = [],
 ): string[] {
   const workers = Object.keys(WORKER_SOURCES).flatMap((name) => ["--include", `dist/${name}-worker.js`]);
-  const v8Flags = `--v8-flags=${[...V8_FLAGS, ...more.v8Flags ?? []].join()}`;
+  const v8Flags = `--v8-flags=${V8_FLAGS.join()}`;
   const flags = [
     "--no-config",
     "--no-check",
     "--no-prompt",
     "--unstable-worker-options",
     v8Flags,
-    ...more.flags ?? [],
+    ...moreFlags,
   ];
   return [deno, "compile", ...flags, ...PERMISSIONS, ...workers, "--output", output, "dist/skillrev.js"];
 }
