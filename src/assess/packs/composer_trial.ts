@@ -1,10 +1,10 @@
 // Installs one major of a dependency in a temporary copy of the project, and runs the project's tools there.
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { isRecord, unique } from "../../core/collections.ts";
-import { systemReason } from "../../core/errors.ts";
 import { pathInside } from "../../core/paths.ts";
 import type { ProgramResult } from "../../core/process.ts";
 import { findOnPath, isExecutable } from "../../sandbox/broker/allowance.ts";
+import { copying } from "../../sandbox/broker/copying.ts";
 import { runAllowed } from "../../sandbox/broker/program.ts";
 import { Blocked } from "../../sandbox/protocol.ts";
 import { lstat, removeQuietly } from "../../store/files.ts";
@@ -170,10 +170,11 @@ async function inCopy<T>(
   action: (cwd: string) => Promise<T>,
 ): Promise<T> {
   const cwd = copying(
+    "the project",
     () => Deno.realPathSync(Deno.makeTempDirSync({ prefix: "skillrev-trial-" })),
   );
   try {
-    copying(() => {
+    copying("the project", () => {
       if (withFiles) copyTree(lab.project, "", cwd);
       removeQuietly(join(cwd, "composer.json"));
       Deno.writeTextFileSync(
@@ -240,17 +241,4 @@ function readIfThere(path: string): Uint8Array {
 
 function lastWords({ stdout, stderr }: ProgramResult): string {
   return snippet((decodeLossy(stderr).trim() || decodeLossy(stdout).trim()).slice(-400), 400);
-}
-
-/** A full disk blocks the trial, and leaves the other checks to run. */
-function copying<T>(step: () => T): T {
-  try {
-    return step();
-  } catch (error) {
-    if (error instanceof Blocked) throw error;
-    throw new Blocked(
-      `the project cannot be copied to the temporary folder: ${systemReason(error)}`,
-      "Make room there, or name another in TMPDIR",
-    );
-  }
 }

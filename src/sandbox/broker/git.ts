@@ -1,6 +1,6 @@
 // Runs a screened Git command so that the repository's settings can start and write nothing.
 import { join, resolve } from "node:path";
-import { isNotFound, systemReason } from "../../core/errors.ts";
+import { isNotFound } from "../../core/errors.ts";
 import { pathInside } from "../../core/paths.ts";
 import type { ProgramResult } from "../../core/process.ts";
 import { findRepository } from "../../git/repository.ts";
@@ -9,6 +9,7 @@ import { lstat, removeQuietly } from "../../store/files.ts";
 import { realPath } from "../../store/result_folder.ts";
 import { decodeLossy, encodeUtf8 } from "../../text/decode.ts";
 import { Blocked } from "../protocol.ts";
+import { copying } from "./copying.ts";
 import { planGit, refuseGit } from "./git_policy.ts";
 import { runInstalled } from "./program.ts";
 
@@ -69,29 +70,14 @@ export async function runReadOnlyGit(
 
   const index = await run(["rev-parse", "--git-path", "index"]);
   if (index.code !== 0) return finish(plan.subcommand, index);
-  const scratch = makeScratch();
+  const scratch = copying("Git's index", () => Deno.makeTempDirSync({ prefix: "skillrev-index-" }));
   try {
     const copy = join(scratch, "index");
-    copyIndex(resolve(cwd, decodeLossy(index.stdout).trimEnd()), copy);
+    copying("Git's index", () => copyIndex(resolve(cwd, decodeLossy(index.stdout).trimEnd()), copy));
     return finish(plan.subcommand, await run(plan.args, config, { GIT_INDEX_FILE: copy }));
   } finally {
     removeQuietly(scratch);
   }
-}
-
-function makeScratch(): string {
-  try {
-    return Deno.makeTempDirSync({ prefix: "skillrev-index-" });
-  } catch (error) {
-    throw copyFailure(error);
-  }
-}
-
-function copyFailure(error: unknown): Blocked {
-  return new Blocked(
-    `Git's index cannot be copied to the temporary folder: ${systemReason(error)}`,
-    "Make room there, or name another in TMPDIR",
-  );
 }
 
 /** Git compares the index's own time with each file's, so the copy keeps it. */
@@ -101,7 +87,7 @@ function copyIndex(from: string, to: string): void {
     const time = Deno.statSync(from).mtime ?? new Date();
     Deno.utimeSync(to, time, time);
   } catch (error) {
-    if (!isNotFound(error)) throw copyFailure(error);
+    if (!isNotFound(error)) throw error;
   }
 }
 
