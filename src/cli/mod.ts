@@ -1,5 +1,5 @@
 import { Command, CommanderError, type CommandUnknownOpts } from "@commander-js/extra-typings";
-import { Interrupted, messageOf, systemReason, UserError } from "../core/errors.ts";
+import { attempt, Interrupted, messageOf, UserError } from "../core/errors.ts";
 import { TOOL_VERSION } from "../core/version.ts";
 import { addAssess } from "./assess.ts";
 import { addCheck } from "./check.ts";
@@ -69,11 +69,7 @@ function passFlagsDown(parent: CommandUnknownOpts, child: CommandUnknownOpts): v
 }
 
 function changeFolder(folder: string): string {
-  try {
-    Deno.chdir(folder);
-  } catch (error) {
-    throw new UserError(`cannot enter ${folder}: ${systemReason(error)}`);
-  }
+  attempt(`enter ${folder}`, () => Deno.chdir(folder));
   return folder;
 }
 

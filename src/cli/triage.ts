@@ -62,9 +62,10 @@ export function addTriage(program: Command, finish: Finish): void {
           const baseline = flags.baseline === undefined
             ? undefined
             : await (await import("../skill/baseline.ts")).loadBaseline(catalog, flags.baseline);
-          const semantic = await importedReviews(catalog, inShard(selection.sites, shard), flags.resultDir);
+          const own = inShard(selection.sites, shard);
+          const semantic = await importedReviews(catalog, own, flags.resultDir);
           const options = { resume, concurrency, maxSkills, semantic, baseline, shard, signal };
-          const total = Math.min(inShard(selection.sites, shard).length, maxSkills ?? Infinity);
+          const total = Math.min(own.length, maxSkills ?? Infinity);
           const [notices, result] = await Promise.all([
             workTreeNotices(
               catalog.snapshot,

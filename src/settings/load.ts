@@ -58,9 +58,7 @@ export async function loadSettings(
 
 /** A notice for each file that was probably meant as the settings. */
 export function misnamedSettings({ entries }: Snapshot): string[] {
-  return entries.filter(({ path }) =>
-    path !== SETTINGS_FILE && path.length < 16 && /^\.?skillrev\.ya?ml$/i.test(path)
-  )
+  return entries.filter(({ path }) => path !== SETTINGS_FILE && /^\.?skillrev\.ya?ml$/i.test(path))
     .map(({ path }) => `${path} was not read: the settings file is ${SETTINGS_FILE}`);
 }
 

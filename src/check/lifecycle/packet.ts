@@ -1,6 +1,6 @@
 import rubric from "../../../rubrics/gated-review.md" with { type: "text" };
 import { toJsonSchema } from "../../judgment/answer.ts";
-import { type Sourced } from "../../judgment/budget.ts";
+import type { Sourced } from "../../judgment/budget.ts";
 import { makePacket, type Packet, type Question, sourceOf } from "../../judgment/packet.ts";
 import type { Finding } from "../../report/finding.ts";
 import type { OpenFolder } from "../../store/open_folder.ts";

@@ -5,7 +5,7 @@ import { pathInside } from "../../core/paths.ts";
 import { runProgram } from "../../core/process.ts";
 import { findCommit } from "../../git/repository.ts";
 import { filterOverrides, git, gitEnvironment, gitError, literal, splitNul } from "../../git/run.ts";
-import { type Sourced } from "../../judgment/budget.ts";
+import type { Sourced } from "../../judgment/budget.ts";
 import { type Omitted, type Source, sourceOf } from "../../judgment/packet.ts";
 import { lstat, readNamedFile } from "../../store/files.ts";
 import { hashJson, sha256 } from "../../store/hash.ts";
