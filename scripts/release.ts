@@ -1,7 +1,7 @@
 // Compiles the bundle into dist/release/, with SHA256SUMS. Arguments pick platforms; the default is all.
-import { createHash } from "node:crypto";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { sha256 } from "../src/store/hash.ts";
 import { compileCommand, lacksRuntime } from "./lib/compile_command.ts";
 import { PINNED_DENO } from "./lib/pinned.ts";
 import { capture, DIST, fail } from "./lib/project.ts";
@@ -30,7 +30,7 @@ async function build(platform: string): Promise<string> {
     fail(`${outcome.stderr}\n${cause} No release was written.`);
   }
   console.log(`dist/release/${name}`);
-  return `${createHash("sha256").update(Deno.readFileSync(path)).digest("hex")}  ${name}\n`;
+  return `${sha256(Deno.readFileSync(path))}  ${name}\n`;
 }
 
 const platforms = new Set(Deno.args.length > 0 ? Deno.args : TARGETS.keys());

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { scratchFolder, stageCatalog } from "../lib/data.ts";
 import { compare, measure, type Measurement, printRatios } from "../lib/measure.ts";
 import { BINARY, must } from "../lib/project.ts";
+import { writeFiles } from "../lib/trees.ts";
 
 const catalog = await stageCatalog();
 const originals = (await must(["git", "ls-files", "-z", "*/SKILL.md"], { cwd: catalog })).split("\0").filter(
@@ -24,12 +25,8 @@ function variant(text: string, name: string, copy: number): string {
 async function triageOf(size: number): Promise<() => Promise<Measurement>> {
   const cwd = scratchFolder();
   for (let at = 0; at < size; at++) {
-    const folder = join(cwd, "skills", `skill-${at}`);
-    Deno.mkdirSync(folder, { recursive: true });
-    Deno.writeTextFileSync(
-      join(folder, "SKILL.md"),
-      variant(originals[at % originals.length]!, `skill-${at}`, Math.floor(at / originals.length)),
-    );
+    const text = variant(originals[at % originals.length]!, `skill-${at}`, Math.floor(at / originals.length));
+    writeFiles(cwd, { [`skills/skill-${at}/SKILL.md`]: text });
   }
   await must(["sh", "-c", "git init --quiet && git add --all"], { cwd });
   const results = scratchFolder();

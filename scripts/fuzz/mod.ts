@@ -1,5 +1,6 @@
 // Feeds mutated inputs to every parser, and fails on a crash or a hang.
-import { Command, InvalidArgumentError, Option } from "@commander-js/extra-typings";
+import { Command, Option } from "@commander-js/extra-typings";
+import { count } from "../../src/cli/options.ts";
 import { type ParserName, PARSERS } from "../lib/parsers.ts";
 import { fail } from "../lib/project.ts";
 import { Watchdog } from "../lib/watchdog.ts";
@@ -9,16 +10,11 @@ import type { Outcome, Trial } from "./worker.ts";
 const DEADLINE_MS = 5000;
 const NAMES = Object.keys(PARSERS) as ParserName[];
 
-function wholeNumber(text: string): number {
-  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("Give a whole number.");
-  return Number(text);
-}
-
 const flags = new Command("fuzz")
-  .option("--seed <n>", "picks the inputs", wholeNumber, 1)
-  .option("--runs <n>", "how many inputs, over all targets", wholeNumber, 3000)
+  .option("--seed <n>", "picks the inputs", count, 1)
+  .option("--runs <n>", "how many inputs, over all targets", count, 3000)
   .addOption(new Option("--target <name>", "only this parser").choices(NAMES))
-  .option("--index <n>", "only this input of each target", wholeNumber)
+  .option("--index <n>", "only this input of each target", count)
   .option("--save <file>", "write the input that failed last")
   .parse(Deno.args, { from: "user" }).opts();
 

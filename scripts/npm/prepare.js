@@ -1,7 +1,7 @@
 // @ts-check
 // npm's `prepare`: builds dist/ for `npm pack` and for an install from Git. JavaScript, because Node runs it.
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, unlinkSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, realpathSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
 import { fileURLToPath } from "node:url";
@@ -27,13 +27,6 @@ function undoLinkToClone() {
   return true;
 }
 
-/** @returns {void} */
-function removeOldBundle() {
-  const dist = join(ROOT, "dist");
-  if (!existsSync(dist)) return;
-  for (const name of readdirSync(dist)) if (name.endsWith(".js")) rmSync(join(dist, name));
-}
-
 /** @returns {number} the exit code */
 function bundle() {
   const npm = process.env.npm_execpath;
@@ -55,7 +48,4 @@ function bundle() {
   return status ?? 1;
 }
 
-if (!undoLinkToClone()) {
-  removeOldBundle();
-  process.exitCode = bundle();
-}
+if (!undoLinkToClone()) process.exitCode = bundle();

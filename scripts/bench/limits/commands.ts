@@ -1,7 +1,7 @@
 // The limits that only the whole command applies.
-import { dirname, join } from "node:path";
 import { scratchFolder } from "../../lib/data.ts";
 import { capture, type Outcome, skillrev } from "../../lib/project.ts";
+import { writeFiles } from "../../lib/trees.ts";
 import { HEADER, KIB, MIB, repeated } from "./shapes.ts";
 
 type Files = Record<string, string>;
@@ -77,10 +77,7 @@ export const PAST_LIMITS: [name: string, command: string, files: () => Files, me
 
 export async function runOn(files: Files, command: string): Promise<Outcome & { ms: number }> {
   const [cwd, home] = [scratchFolder(), scratchFolder()];
-  for (const [path, text] of Object.entries(files)) {
-    Deno.mkdirSync(dirname(join(cwd, path)), { recursive: true });
-    Deno.writeTextFileSync(join(cwd, path), text);
-  }
+  writeFiles(cwd, files);
   const env = { XDG_STATE_HOME: home, COMPOUNDED_HOME: home, TMPDIR: home };
   const start = performance.now();
   const outcome = await capture([...skillrev(), ...command.split(" ")], {
