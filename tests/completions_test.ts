@@ -1,7 +1,7 @@
 // Loads the scripts into the real shells, and asks their line editors what a Tab would offer.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { type Sandbox, test } from "./harness.ts";
+import { type Sandbox, succeeds, test } from "./harness.ts";
 
 /** Runs a shell, which prints `offered: …` for each line. */
 type Driver = (box: Sandbox, script: string, lines: string[]) => Promise<string>;
@@ -76,14 +76,6 @@ const CASES: Record<string, string[]> = {
   "trust set --json my-skill au": ["autonomous"],
 };
 
-function isAbsent(shell: string): boolean {
-  try {
-    return !new Deno.Command(shell, { args: ["--version"] }).outputSync().success;
-  } catch {
-    return true;
-  }
-}
-
 for (const [shell, drive] of Object.entries(DRIVERS)) {
   test(`${shell} completes subcommands, flags, choices and files`, async (box) => {
     const script = join(box.base, "functions", "_skillrev");
@@ -97,7 +89,7 @@ for (const [shell, drive] of Object.entries(DRIVERS)) {
       return [typed[at], line.split(/[ =]/).filter((word) => !typedWords.has(word)).sort()];
     });
     assert.deepEqual(Object.fromEntries(offered), CASES);
-  }, isAbsent(shell));
+  }, !succeeds([shell, "--version"]));
 }
 
 test("completions refuses a shell that it does not know", async (box) => {

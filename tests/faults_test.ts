@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { writeSkill } from "./assess_harness.ts";
 import * as check from "./check_fixture.ts";
 import { branchWithSpec, STEM, validate } from "./coherence_fixture.ts";
-import { type Files, filesUnder, type Sandbox, skill, skillText, test } from "./harness.ts";
+import { type Files, filesUnder, type Sandbox, skill, skillText, succeeds, test } from "./harness.ts";
 import * as semantic from "./semantic_answers.ts";
 import { HINT, Trust } from "./trust_fixture.ts";
 
@@ -16,13 +16,7 @@ const fullAt = (
   folder: string,
 ) => ["unshare", "-rm", ...shell(`mount -t tmpfs -o nr_inodes=1,mode=700 none '${folder}' || exit 99`)];
 
-function works([program, ...args]: string[]) {
-  try {
-    return new Deno.Command(program, { args: [...args, "true"] }).outputSync().success;
-  } catch {
-    return false;
-  }
-}
+const works = (through: string[]) => succeeds([...through, "true"]);
 
 const ASSESS = ["assess", "--skills", "../shelf"];
 const POST_PLAN = ["check", "--checkpoint", "post-plan"];

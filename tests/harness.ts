@@ -192,3 +192,12 @@ export function filesUnder(folder: string): string[] {
     isDirectory ? filesUnder(`${folder}/${name}`) : name === ".lock" ? [] : [`${folder}/${name}`]
   );
 }
+
+/** For skipping a test on a machine that lacks a program or a right. */
+export function succeeds([program, ...args]: string[]) {
+  try {
+    return new Deno.Command(program, { args }).outputSync().success;
+  } catch {
+    return false;
+  }
+}
