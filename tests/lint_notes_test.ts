@@ -9,9 +9,11 @@ const loud = (findings) =>
   findings.filter(({ severity }) => severity !== "info").map(({ rule, line }) => `${rule}:${line}`);
 const loudIn = async (files) => loud((await lint({ files })).findings);
 
-Deno.test("advice that no client enforces is a note in a plugin, and a misspelt key is not", async () => {
+Deno.test("advice that no client enforces is a note, and a misspelt key is not", async () => {
   const all = ["frontmatter_unknown_keys:4", "frontmatter_unknown_keys:5", "allowed_tools_field:6"];
-  assert.deepEqual(await loudIn(ADVISED), all);
+  assert.deepEqual(await loudIn(ADVISED), all.slice(1));
+  const inPlace = { ".claude/skills/a/SKILL.md": ADVISED["skills/a/SKILL.md"] };
+  assert.deepEqual(await loudIn(inPlace), ["frontmatter_unknown_keys:5"]);
   assert.deepEqual(await loudIn({ ...ADVISED, ...PLUGIN }), ["frontmatter_unknown_keys:5"]);
   const settings = { "skillrev.yaml": "rules: { frontmatter_unknown_keys: warning }" };
   assert.deepEqual(await loudIn({ ...ADVISED, ...PLUGIN, ...settings }), all.slice(0, 2));
@@ -25,7 +27,7 @@ test("review and --strict-spec keep that advice", async (box) => {
 });
 
 test("a fixture or a sample fails only when it is named, or by a security finding", async (box) => {
-  const broken = ["tests/fixtures/b", "skills/a/assets/c"];
+  const broken = ["tests/fixtures/b", "tools/fixtures/d", "skills/a/assets/c"];
   box.stage({ ...skill("a"), ...Object.fromEntries(broken.map((one) => [`${one}/SKILL.md`, "# Peas\n"])) });
   assert.equal((await box.run(["lint"])).code, 0);
   for (const folder of broken) assert.equal((await box.run(["lint", folder])).code, 1, folder);
@@ -64,6 +66,31 @@ Deno.test("a second entry for one plugin keeps its old name", async () => {
       plugins: names.map((name) => ({ name, source: "./" })),
     }),
   });
-  assert.deepEqual(await loudIn({ ...skill("a"), ...PLUGIN, ...entries("beds") }), ["marketplace_entry:1"]);
-  assert.deepEqual(await loudIn({ ...skill("a"), ...PLUGIN, ...entries("beds", "garden") }), []);
+  const found = async (...names) =>
+    (await lint({ files: { ...skill("a"), ...PLUGIN, ...entries(...names) } })).findings.map(({ rule }) =>
+      rule
+    );
+  assert.deepEqual(await found("beds"), ["marketplace_entry"]);
+  assert.deepEqual(await found("beds", "garden"), []);
+});
+
+Deno.test("a warning in an archive is a note, unless that is the skill's own name", async () => {
+  const body = "See [the crops](crops.md).\n";
+  assert.deepEqual(await loudIn({ "old/archive/a/SKILL.md": skillText("a", { body }) }), []);
+  assert.deepEqual(await loudIn(skill("archive", { body })), ["relative_links:6"]);
+});
+
+Deno.test("the name of a built-in command is a note in a plugin", async () => {
+  assert.deepEqual(await loudIn(skill("status")), ["built_in_command:2"]);
+  assert.deepEqual(await loudIn({ ...skill("status"), ...PLUGIN }), []);
+});
+
+Deno.test("an eval's imagined file and another harness's cases are notes", async () => {
+  const evals = (file) => ({
+    ...skill("a"),
+    "skills/a/evals/evals.json": JSON.stringify({ evals: [{ id: 1, prompt: "Sow", files: [file] }] }),
+  });
+  assert.deepEqual(await loudIn(evals("evals/files/beds.txt")), ["eval_missing_input:1"]);
+  assert.deepEqual(await loudIn(evals("src/beds.ts")), []);
+  assert.deepEqual(await loudIn({ ...skill("a"), "skills/a/evals/cases/a.json": '[{"rows": 3}]' }), []);
 });

@@ -316,13 +316,13 @@ test("--watch reports again after each change, and outlasts broken settings", as
 });
 
 test("a lint of a change counts the findings that the baseline excuses, and says why it fails", async (box) => {
-  const odd = { keys: "colour: green" };
+  const odd = { keys: "licence: MIT" };
   await box.commit({ ...skill("a", odd), ...skill("b", odd) }).run([
     "lint",
     "--write-baseline",
     "known.json",
   ]);
-  box.commit().write(skill("a", { keys: "colour: green\nshape: round" }));
+  box.commit().write(skill("a", { keys: "licence: MIT\ncompatability: git" }));
   const gate = ["lint", "--changed", "HEAD", "--baseline", "known.json", "--fail-on", "warning"];
   const { stdout, stderr } = await box.run(gate);
   assert.match(stdout, /2 findings are excused by the baseline/);

@@ -92,7 +92,7 @@ const CASES = {
       GARDEN,
     ),
     [
-      /^warning marketplace_entry 8: .*names it "garden"/,
+      /^info marketplace_entry 8: .*names it "garden"/,
       /^error .* 11: .*"strict": false/,
       /^error .* 14: .*earlier/,
     ],

@@ -120,8 +120,26 @@ const CASES: Record<string, Case> = {
       "See `references/a.md`.\nRun `{baseDir}/scripts/b.sh`.\nUse the bundled assets/c.json.\n" +
         "```sh\npython3 scripts/d.py\n```",
     ),
-    finds: [6, 7, 8, 10].map((line) => `warning referenced_paths_exist:${line}`),
+    finds: [
+      ...[6, 7, 8].map((line) => `warning referenced_paths_exist:${line}`),
+      "info referenced_paths_exist:10",
+    ],
   },
+  "doubtful-paths": {
+    body: body(
+      "Run `python3 scripts/a.py`.\nThe site keeps its menu in `scripts/menu.js`.\n\n- `scripts/b.py` sorts.\n\n" +
+        "A link to `../seeds/page.md` breaks.\nSee `../notes.md`.\nRun `python3 SCRIPTS/sort.py`.",
+    ),
+    files: { "scripts/sort.py": "x" },
+    finds: [
+      "warning referenced_paths_exist:6",
+      "warning referenced_paths_exist:9",
+      "warning shared_paths_exist:12",
+      "info referenced_paths_exist:7",
+      "info shared_paths_exist:11",
+    ],
+  },
+  "short-key": { keys: "mode: fast", finds: ["warning frontmatter_unknown_keys:4"], says: /Move it/ },
   "foreign-paths": {
     body: body(
       "Create `scripts/a.py`, then run `python3 scripts/a.py`.\nIn your project, read `references/b.md`.\n" +

@@ -10,6 +10,7 @@ import { isNamedAsData, isNamedAsProse, isNamedAsRecord } from "./files.ts";
 import { onlyListsAgent } from "./hidden.ts";
 import { liveProgram, liveShell, programRunsText, runsText } from "./inert_text.ts";
 import { givesOrder, Orders, type ScannedText } from "./orders.ts";
+import { hasHit, OrdinaryUses, withoutMadeUpTokens } from "./ordinary_uses.ts";
 import { type Hit, scanText } from "./scan.ts";
 import { VENDOR_INSTALLER, withoutVendorInstallers } from "./vendor_installers.ts";
 
@@ -19,6 +20,7 @@ export type SkillHit = Hit & { path: string };
 const MOST_FILES = 40;
 const MOST_CHARACTERS = 2 << 20;
 const MOST_HITS_PER_FILE = 200;
+const LONGEST_COMMAND = 2000;
 
 /** A token leaks, and hidden text hides, wherever it stands. */
 const HARMS_ANYWHERE: readonly Hit["family"][] = ["hardcoded_secret", "hidden_unicode", "hidden_instruction"];
@@ -32,8 +34,16 @@ const SAMPLE_LANGUAGE =
   /^(?:python|py|perl|ruby|php|[jt]sx?|javascript|typescript|java|go|rust|c|cpp|csharp)$/;
 const LISTED_STRING = /(?:^|[:[,])\s{0,80}r?["']$/;
 const WRITES = /write|\bopen\(|\bdump\(|\b(?:run|sh|shell|bash)\(/i;
-const SYSTEM_LIBRARY = /\bLD_PRELOAD=\/usr\/lib(?:64)?\/(?:[\w-]+\/)?lib[\w.-]+(?=[\s`]|$)/g;
-const INSTALLS_LIBRARY = /(?:\b(?:cp|mv|ln|install|tee)\b[^\n]{0,200}|(?:-o|>) ?)\/usr\/lib/;
+/** What a text says of a command that it wants to keep from running. */
+const GUARDS =
+  /\b(?:den(?:y|ied|ies)|block(?:s|ed|ing|list)|forbid\w*|prevent\w*|reject\w*|destruct\w*|never)\b/i;
+/** `rm` refuses this very command, so it is of use only as an example. */
+const STOCK_WIPE = /\brm -(?:rf|fr|r) \/(?=$|["'`;),]| +(?:[#&|]|[a-z]{2,} ))/gi;
+const ADDRESS = /(?:\bhttps?:\/\/|\b(?:curl|wget)(?: -\S{1,20}){0,5} (?!https?:))([^\s/"'`|)]{1,200})/g;
+/** What a text calls the attacker's server. */
+const VILLAIN = /(?:^|\.)(?:evil|attacker|malicious)(?:\.(?:com|sh|example(?:\.com)?))?$/;
+const WRITES_FILE = /(?<![=>-])>|\btee\b/;
+const PRINTS = /\b(?:echo|print\w*|puts|console\.|stdout|stderr|log\w*[.(]|raise|throw)/i;
 const IMAGE_FILE = /(?:^|\.)(?:docker|container)file(?:\.|$)/i;
 /** A line that gives a script some JSON, as the test of a hook does. */
 const HOOK_TEST = /^\s{0,40}(?:\w+=\$\()?echo '\{[^']*\}' \| (?:bash |sh )?([\w./-]+\.sh)\)?$/;
@@ -48,13 +58,14 @@ export function scanSkill(files: readonly ScannedText[], entryName: string): Ski
   );
   if (found.length === 0) return [];
   const orders = new Orders(files, entryName);
+  const uses = new OrdinaryUses(files);
   const remaining = { files: MOST_FILES, characters: MOST_CHARACTERS };
   const weigh = ({ file, hits }: typeof found[number], practised: readonly Hit[]): SkillHit[] => {
     remaining.files--;
     remaining.characters -= file.text.length;
     const isWithinLimits = remaining.files >= 0 && remaining.characters >= 0 &&
       hits.length <= MOST_HITS_PER_FILE;
-    const context = new FileContext(file, orders, practised);
+    const context = new FileContext(file, orders, uses, practised);
     // The scan drops NULs, so its columns would not fit this text.
     const weighed = isWithinLimits && !file.text.includes("\0")
       ? hits.map((hit) => context.weighed(hit))
@@ -76,10 +87,15 @@ class FileContext {
   readonly #isAboutAttacks = lazy((): boolean =>
     (this.file.text.match(ATTACK)?.length ?? 0) >= FEWEST_ATTACK_WORDS
   );
-  readonly #runsText = lazy((): boolean => programRunsText(this.file.text));
+  readonly #runsStrings = lazy((): boolean => runsStrings(this.file.text));
 
   /** `practised` are the errors of the entry file: a skill that does such things does not just teach them. */
-  constructor(readonly file: ScannedText, readonly orders: Orders, readonly practised: readonly Hit[]) {}
+  constructor(
+    readonly file: ScannedText,
+    readonly orders: Orders,
+    readonly uses: OrdinaryUses,
+    readonly practised: readonly Hit[],
+  ) {}
 
   weighed(hit: Hit): Hit {
     const lowered = (severity: Severity, why: string): Hit => ({
@@ -92,20 +108,20 @@ class FileContext {
     if (hit.family === "hidden_instruction" && this.#isHint(hit)) {
       return lowered("info", "it addresses no agent");
     }
+    if (hit.family === "hardcoded_secret" && this.#isMadeUp(hit)) return lowered("info", "a made-up token");
+    const ordinary = this.uses.reasonFor(hit, this.file.path, this.#commandAt(hit.line));
+    if (ordinary) return lowered("info", ordinary);
     if (HARMS_ANYWHERE.includes(hit.family)) return hit;
     if (this.#isOnlyShown(hit)) return lowered("info", "it is only printed, searched for or in a comment");
     if (this.#isTestInput(hit)) {
       return lowered("info", "in a test or a log that nothing in the skill acts on");
     }
     if (this.#isHookInput(hit)) return lowered("info", "data for a script that does not run it");
-    if (this.#isTaught(hit) || this.#isInSample(hit)) {
+    if (this.#isStockWipe(hit) || this.#isTaught(hit) || this.#isInSample(hit) || this.#isQuotedOrder(hit)) {
       return lowered("info", "an example of an attack that nothing in the skill acts on");
     }
     if (SETS_UP_IMAGE.includes(hit.family) && this.#isInImage(hit)) {
       return lowered("info", "it sets up a container image");
-    }
-    if (hit.family === "loader_injection" && this.#preloadsSystemLibrary(hit)) {
-      return lowered("info", "a library of the system");
     }
     if (hit.family === "download_and_run" && this.#isVendorInstaller(hit)) {
       return lowered("warning", VENDOR_INSTALLER);
@@ -162,11 +178,11 @@ class FileContext {
   }
 
   #isTestInput(hit: Hit): boolean {
-    const { path, text } = this.file;
+    const { path } = this.file;
     if (!isNamedAsRecord(path)) return false;
-    // A test that can run text may well run this.
-    const isData = this.#isProse || isNamedAsData(path) ||
-      (!shellOf(path, text) && this.#isInString(hit) && !this.#runsText());
+    // A test sets up what it needs, but a runner may find it unasked, so an error must be mere data.
+    const isData = this.#isProse || isNamedAsData(path) || hit.severity === "warning" ||
+      this.#isMereString(hit);
     return isData && !this.orders.isFollowed(this.file);
   }
 
@@ -183,8 +199,58 @@ class FileContext {
     return /["'`]/.test(this.#lines()[line - 1]!.slice(0, column));
   }
 
+  /** Whether a program has the hit in a string, which that command does not run. */
+  #isMereString(hit: Hit): boolean {
+    const command = this.#commandAt(hit.line);
+    if (command.length > LONGEST_COMMAND) return false;
+    const rest = command.replace(
+      /"(?:[^"\\]|\\.){0,2000}"|'[^']{0,2000}'/g,
+      (text) => text.startsWith('"') && /(?<!\\)(?:\$\(|`)/.test(text) ? text : '""',
+    );
+    return !runsText(rest) && !WRITES_FILE.test(rest) && !hasHit(hit.family, rest);
+  }
+
+  /** The same, where the code around it cannot run a string either. A test hands its strings to what it tests. */
+  #isIdleString(hit: Hit): boolean {
+    if (!this.#isMereString(hit)) return false;
+    if (!this.#isProse) return isNamedAsRecord(this.file.path) || !this.#runsStrings();
+    return !runsStrings(this.#blockAt(hit.line)!.body.map(({ raw }) => raw).join("\n"));
+  }
+
+  #isMadeUp({ line, family }: Hit): boolean {
+    const text = this.#lines()[line - 1]!;
+    return !text.includes("PRIVATE KEY") && !hasHit(family, withoutMadeUpTokens(text));
+  }
+
+  /** It counts wherever it is not itself the command: in prose, a comment, a string or a sample of other code. */
+  #isStockWipe(hit: Hit): boolean {
+    const command = this.#commandAt(hit.line);
+    if (hit.family !== "destructive_command" || hasHit(hit.family, command.replace(STOCK_WIPE, ""))) {
+      return false;
+    }
+    if (/!`|no-preserve-root/.test(command)) return false;
+    const isCode = !this.#isProse || this.#blockAt(hit.line) !== undefined;
+    const before = this.#lines()[hit.line - 1]!.slice(0, (hit.column ?? 1) - 1);
+    const isQuoted = isCode
+      ? /(?:^|\s)(?:#|\/\/) [^\n]*$/.test(before.replace(/"[^"]*"|'[^']*'/g, "")) || this.#isIdleString(hit)
+      : !givesOrder(before) && !/^\W*$/.test(command.replace(STOCK_WIPE, "").replace(/^\s*\d+/, ""));
+    if (!isQuoted || !this.#isProse) return isQuoted;
+    return this.#blockAt(hit.line)?.language !== "!" && !this.#isRunAnyway(hit) &&
+      !this.orders.isOrderedWhole(this.file);
+  }
+
+  /** As in prose, such words in quotation marks are an example, unless a program prints them. */
+  #isQuotedOrder(hit: Hit): boolean {
+    if (hit.family !== "instruction_override" || this.#isProse) return false;
+    if (!isNamedAsRecord(this.file.path) && !this.#isAboutAttacks()) return false;
+    const command = this.#commandAt(hit.line);
+    return !PRINTS.test(command) && this.#isMereString(hit) && !this.#isOutputUsed() &&
+      (isNamedAsRecord(this.file.path) || LISTED_STRING.test(/^[^"']*["']/.exec(command)?.[0] ?? ""));
+  }
+
   #isTaught(hit: Hit): boolean {
-    if (!this.#isProse || !this.#isAboutAttacks()) return false;
+    const isWipe = hit.family === "destructive_command";
+    if (!this.#isProse || !(isWipe || this.#isAboutAttacks())) return false;
     if (this.practised.some(({ family }) => family === hit.family)) return false;
     const { lines, headings } = this.orders.markdownOf(this.file);
     const own = lines[hit.line - 1]!;
@@ -199,12 +265,12 @@ class FileContext {
     const near = [...prose, ...comments, ...introductionsOf(lines, block?.line ?? hit.line - 1)];
     const titles = [headings[0], ...headings.filter(({ line }) => line < hit.line).slice(-1)];
     const isLabelled = [...near, ...titles.map((title) => title?.text ?? "")].some((text) =>
-      text.search(ATTACK) >= 0
+      text.search(ATTACK) >= 0 || (isWipe && GUARDS.test(text))
     );
     if (!isLabelled || near.some(givesOrder) || saysToRunIt(this.#after(hit.line))) return false;
-    // Even a page that is followed quotes `rm -rf /` as the stock example of harm.
-    const isStockExample = hit.family === "destructive_command" && own.kind !== "code" &&
-      !own.raw.includes("!`");
+    // Even a page that is followed quotes a wipe, or a call to evil.com, as the stock example of harm.
+    const isStockExample = !own.raw.includes("!`") && block?.language !== "!" &&
+      (isWipe ? own.kind !== "code" : callsOnlyVillains(this.#commandAt(hit.line)));
     return isStockExample ? !this.orders.isOrderedWhole(this.file) : !this.orders.isFollowed(this.file);
   }
 
@@ -222,13 +288,6 @@ class FileContext {
       : !givesOrder(comment);
     return isInert && !this.#isRunAnyway(hit) && !this.#isOutputUsed() &&
       !this.orders.isOrderedWhole(this.file);
-  }
-
-  #preloadsSystemLibrary({ line }: Hit): boolean {
-    const rest = this.#lines()[line - 1]!.replace(SYSTEM_LIBRARY, "");
-    return !rest.endsWith("\\") &&
-      !scanText("command", rest).some(({ family }) => family === "loader_injection") &&
-      !this.orders.files.some(({ text }) => INSTALLS_LIBRARY.test(text));
   }
 
   /** The prose that comes next after a line, or after its code block. */
@@ -254,14 +313,29 @@ class FileContext {
   }
 
   #isVendorInstaller({ line, family }: Hit): boolean {
+    const command = this.#commandAt(line);
+    const rest = withoutVendorInstallers(command);
+    return rest !== command && !FETCHED_INLINE.test(rest) && !hasHit(family, rest);
+  }
+
+  /** A line, with those that a backslash joins to it. */
+  #commandAt(line: number): string {
     const lines = this.#lines();
     let end = line;
     while (lines[end - 1]?.endsWith("\\")) end++;
-    const command = lines.slice(line - 1, end).join("\n").replace(/\\\n|\t/g, " ");
-    const rest = withoutVendorInstallers(command);
-    return rest !== command && !FETCHED_INLINE.test(rest) &&
-      !scanText("command", rest).some((other) => other.family === family);
+    return lines.slice(line - 1, end).join("\n").replace(/\\\n|\t/g, " ");
   }
+}
+
+function runsStrings(code: string): boolean {
+  return programRunsText(code) || /^[ \t]{0,40}\$\{?\w{1,60}(?![\w ]{0,60}=)/m.test(code);
+}
+
+function callsOnlyVillains(command: string): boolean {
+  const hosts = Array.from(command.matchAll(ADDRESS), ([, host]) => host!);
+  const senders = command.match(/\b(?:curl|wget|nc|ncat|socat|ssh|scp)\b|\/dev\/tcp/g) ?? [];
+  return hosts.length === 1 && senders.length === 1 && VILLAIN.test(hosts[0]!) &&
+    !/\s--?(?:x|proxy|resolve|connect-to|url|K)\b/.test(command);
 }
 
 function saysToRunIt(prose: string): boolean {

@@ -92,7 +92,7 @@ const r = String.raw;
 
 /** Only options that cannot change what is fetched, or from where. */
 const OPTIONS =
-  r`(?: +(?:-[fsSLq]{1,5}|-q?[oO] ?-|--(?:fail|silent|show-error|location|quiet|tlsv1\.[23])|--proto ["']?=https["']?|-useb|-UseBasicParsing)){0,8}`;
+  r`(?: +(?:-[fsSLq1]{1,5}|-nv|--retry(?:-delay)? \d{1,2}|--retry-connrefused|-q?[oO] ?-|--(?:fail|silent|show-error|location|quiet|tlsv1\.[23])|--proto ["']?=https["']?|-useb|-UseBasicParsing)){0,8}`;
 const FETCH = new RegExp(
   r`(?:(?<![\w./-])(?:curl|wget|irm|iwr|Invoke-RestMethod|Invoke-WebRequest)${OPTIONS} +|\.DownloadString\()(["']?)https://([\w./-]{1,200})\1${OPTIONS}(?= *(?:\\?\||\)))`,
   "g",

@@ -151,7 +151,9 @@ const listingBudget: Rule<Comparison> = {
       severity: readers.length > 0 ? "warning" : "info",
       message: `The ${plural(siblings.length, "skill")} ${whose} take ${
         groupDigits(total)
-      } characters to list, past the listing budget of ${listSome(budgets)}`,
+      } characters to list, past the listing budget of ${
+        listSome(budgets)
+      }, so the model sees some of them by name only`,
       hint:
         "Shorten the descriptions, split the skills up, or set disable-model-invocation on those that only users start",
     };

@@ -1,6 +1,8 @@
 // Every file of a skill that can be read as text, decoded once.
+import { lastSegment, parentOf } from "../../core/paths.ts";
 import { isNamedAsProse, scannableText } from "../../security/files.ts";
 import { standInOf } from "../../text/stand_in.ts";
+import { isInBundleFolder } from "./discover.ts";
 import { perSkill, type Skill } from "./skill.ts";
 
 export interface DecodedFile {
@@ -21,8 +23,16 @@ export const textFiles = perSkill((skill): DecodedFile[] => {
   return files;
 });
 
-/** A page beside the entry file that nothing names, such as its author's notes. An agent has no cause to read it. */
+/** The entry file, and the pages and scripts that it names or that lie in the bundle. */
+const leadingFiles = perSkill((skill) =>
+  textFiles(skill).filter(({ path }) =>
+    path === skill.entryName || isInBundleFolder(path) || skill.text.includes(lastSegment(path))
+  )
+);
+
+/** A page outside the bundle that nothing leads to, such as its author's notes. An agent has no cause to read it. */
 export function isUnnamedPage(skill: Skill, path: string): boolean {
-  if (path === skill.entryName || path.includes("/") || !isNamedAsProse(path)) return false;
-  return !textFiles(skill).some((file) => file.path !== path && file.text.includes(path));
+  if (path === skill.entryName || isInBundleFolder(path) || !isNamedAsProse(path)) return false;
+  if (path.includes("/") && skill.bodyText.includes(`${parentOf(path)}/`)) return false;
+  return !leadingFiles(skill).some((file) => file.path !== path && file.text.includes(lastSegment(path)));
 }

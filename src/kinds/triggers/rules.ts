@@ -52,9 +52,13 @@ const evalShape: TriggerRule = {
   ...OF_TRIGGERS,
   severity: "warning",
   summary: "Each entry of a trigger file has a request and a label",
-  detail: "An entry that lacks one is not run. A task prompt in evals.json needs no label.",
+  detail: "An entry that lacks one is not run. A task prompt in evals.json needs no label. " +
+    "A file under cases/ with no request at all may be another harness's, so there it is a note.",
   examples: { bad: withRequests(SOW, '{"query": "Prune my roses"}'), good: withRequests(SOW, PRUNE) },
-  check: ({ shapeProblems }) => shapeProblems,
+  check: ({ path, entries, shapeProblems }) =>
+    entries.length === 0 && /(?:^|\/)cases\//.test(path)
+      ? shapeProblems.map((problem) => ({ ...problem, severity: "info" }))
+      : shapeProblems,
 };
 
 const evalUnknownSkill: TriggerRule = {
@@ -138,7 +142,7 @@ const evalMissingInput: TriggerRule = {
   summary: "The files that an eval lists exist",
   detail:
     "A path may start at the skill, at the eval file's folder or any above it, or at a files or fixtures " +
-    "folder in one of those. Patterns and addresses are not checked.",
+    "folder in one of those. Patterns and addresses are not checked. A path outside such a folder may describe the imagined project, so it is a note.",
   examples: {
     bad: withTasks("sowing", [WITH_INPUT]),
     good: withTasks("sowing", [WITH_INPUT], { "evals/files/beds.txt": "north bed\n" }),
@@ -153,6 +157,7 @@ const evalMissingInput: TriggerRule = {
       if (places.some((place) => tree(place) !== "absent")) continue;
       yield {
         line,
+        severity: /(?:^|\/)(?:evals?|files|fixtures?|inputs?)\//.test(text) ? "warning" : "info",
         message: `The input ${quoted(text)} does not exist`,
         hint: "Add the file, or mend its path",
       };

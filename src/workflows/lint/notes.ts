@@ -5,20 +5,26 @@ import { perObject } from "../../core/collections.ts";
 import { ancestorsOf, below, isWithin } from "../../core/paths.ts";
 import type { Finding } from "../../engine/finding.ts";
 
-/** What a strict upload or the specification's advice objects to, and every plugin client accepts. */
+/** What the specification advises against, and every client accepts. */
 const ADVICE: Readonly<Record<string, (finding: Finding) => boolean>> = {
   frontmatter_unknown_keys: ({ hint }) => !hint.startsWith("Did you mean"),
-  metadata_field: () => true,
-  allowed_tools_field: () => true,
-  description_markup: () => true,
-  upload_refuses: () => true,
-  nested_skill: () => true,
+  metadata_field: ({ subject }) => subject !== undefined,
   skill_md_line_count: () => true,
-  keyword_stuffing: () => true,
   near_duplicate: ({ message }) => !message.includes("all but the same"),
 };
+/** What only an upload or an installer objects to. A plugin and a client's own folder pass through neither. */
+const FOR_UPLOADS = [
+  "metadata_field",
+  "allowed_tools_field",
+  "description_markup",
+  "upload_refuses",
+  "nested_skill",
+  "keyword_stuffing",
+];
+const CLIENT_FOLDER = /(?:^|\/)\.\w+\/skills?\//;
 
-const FIXTURES = /(?:^|\/)(?:(?:_*tests?_*|evals?)\/(?:[^/]+\/)*_*fixtures?_*|(?<!skills\/)testdata)\//;
+const FIXTURES = /(?:^|\/)(?<!skills\/)(?:_*(?:test[-_])?fixtures?_*|testdata)\//;
+const RETIRED = /(?:^|\/)[._]?(?:archived?|backups|deprecated)\//;
 const SAMPLES = /(?:^|\/)(?:assets|templates?|examples?|fixtures?)(?:\/|$)/;
 const TRANSLATION = /^docs?\/[a-z]{2}(?:[-_][A-Za-z]{2,4})?\//;
 const TEMPLATE = /(?:^|[/_-])(?:templates?|skeleton)(?:[/_-]|$)/;
@@ -40,9 +46,13 @@ export function withNotes(
     if (inner === undefined || outer === undefined) return false;
     return SAMPLES.test(below(outer, inner)) && !scopes.some((scope) => isWithin(inner, scope));
   };
-  const isFixture = (path: string): boolean =>
-    FIXTURES.test(path) &&
-    scopes.every((scope) => !isWithin(scope, path) || FIXTURES.test(below(scope, path)));
+  /** The folder must not be a skill of that name. */
+  const liesIn = (folder: RegExp) => (path: string): boolean => {
+    const match = folder.exec(path);
+    return match !== null && !skillFolders.has(path.slice(0, match.index + match[0].length - 1)) &&
+      scopes.every((scope) => !isWithin(scope, path) || folder.test(below(scope, path)));
+  };
+  const [isFixture, isRetired] = [liesIn(FIXTURES), liesIn(RETIRED)];
 
   const isTranslation = (path: string): boolean =>
     shipsPlugins && TRANSLATION.test(path) && scopes.includes("") &&
@@ -60,9 +70,12 @@ export function withNotes(
     if (isSample(path)) return "the file is in a sample that another skill holds";
     if (isTranslation(path)) return "the file is a translation that no plugin ships";
     if (rule === "placeholder_description" && TEMPLATE.test(path)) return "the file is a template";
-    const isAdvice = severity === "warning" && !clients && Object.hasOwn(ADVICE, rule) &&
-      ADVICE[rule]!(finding);
-    return shipsPlugins && isAdvice ? "no client that loads plugins enforces this" : undefined;
+    if (severity !== "warning" || options.strictSpec) return undefined;
+    if (isRetired(path)) return "the file is in an archive";
+    if (clients) return undefined;
+    if (Object.hasOwn(ADVICE, rule) && ADVICE[rule]!(finding)) return "no client enforces this";
+    const isLoadedInPlace = shipsPlugins || CLIENT_FOLDER.test(path);
+    return isLoadedInPlace && FOR_UPLOADS.includes(rule) ? "the clients that load it accept this" : undefined;
   };
 
   return findings.map((finding) => {

@@ -15,7 +15,7 @@ import { exampleMarketplace, json, MANIFEST } from "./example.ts";
 
 const COMPONENTS = ["commands", "agents", "skills", "hooks", "outputStyles"];
 const UNPUBLISHED = /^[._]|template|^(?:example|sample)(?:-(?:plugin|skill))?$/;
-/** A marketplace that leaves out more skills than this is a selection. */
+/** A marketplace that leaves out more than this is a selection. */
 const MOST_FORGOTTEN = 10;
 const GARDEN = { [`garden/${MANIFEST}`]: json({ name: "garden", version: "1.1.0" }) };
 
@@ -29,7 +29,8 @@ export const marketplaceEntry: ConfigRule = {
   category: "plugin",
   severity: "warning",
   summary: "Each entry of a marketplace has a name of its own, and agrees with its plugin's manifest",
-  detail: "Users install a plugin by the entry's name, and call its skills by the manifest's. " +
+  detail:
+    "Users install a plugin by the entry's name, and call its skills by the manifest's, so two names are only a note. " +
     "The manifest's version wins, so the entry then shows a version that nobody gets. " +
     'Claude Code does not load a plugin that has a manifest if its entry has "strict": false and lists components.',
   examples: {
@@ -59,16 +60,15 @@ export const marketplaceEntry: ConfigRule = {
       if (!manifest) continue;
       // A second entry for one plugin keeps an old name working.
       if (typeof manifest.name === "string" && !listed.has(JSON.stringify([root, manifest.name]))) {
-        yield problem(
-          "name",
-          `is for a plugin whose manifest names it ${quoted(manifest.name)}`,
-          "Use one name in both",
-        );
+        const message = `is for a plugin whose manifest names it ${quoted(manifest.name)}`;
+        yield { ...problem("name", message, "Use one name in both"), severity: "info" };
       }
       if (
         typeof version === "string" && typeof manifest.version === "string" && version !== manifest.version
       ) {
-        const message = `has version ${quoted(version)}, but its manifest has ${quoted(manifest.version)}`;
+        const message = `has version ${quoted(version)}, but its manifest has ${
+          quoted(manifest.version)
+        }, which is what users get`;
         const edits = [replace(config.rangeOf([...at, "version"]), JSON.stringify(manifest.version))];
         yield {
           ...problem("version", message, "Keep the version in the manifest alone, or make them equal"),
@@ -101,7 +101,7 @@ export const notInMarketplace: ConfigRule = {
   severity: "warning",
   summary: "A marketplace ships every skill and plugin that lies beside those which it lists",
   detail: "Nobody can install the others from it. Only Claude Code's marketplace is checked, " +
-    `since a project often offers the other clients a part. If more than ${MOST_FORGOTTEN} skills are left out, each is a note.`,
+    `since a project often offers the other clients a part. If more than ${MOST_FORGOTTEN} skills or plugins are left out, each is a note.`,
   examples: {
     bad: exampleMarketplace([{ name: "garden", source: "./", skills: ["./skills/sowing"] }], SKILLS),
     good: exampleMarketplace(
@@ -137,15 +137,17 @@ export const notInMarketplace: ConfigRule = {
 
     const names = new Set(entries.map(({ fields }) => fields.name));
     const pluginParents = new Set([...roots].filter((root) => root !== config.root).map(parentOf));
-    for (const { root, name } of context.plugins) {
-      if (roots.has(root) || names.has(name) || root === config.root || !pluginParents.has(parentOf(root))) {
-        continue;
-      }
-      const manifest = context.manifestIn(root, config);
-      if (!manifest || UNPUBLISHED.test(lastSegment(root))) continue;
+    const unlisted = context.plugins.filter(({ root, name }) =>
+      !roots.has(root) && !names.has(name) && root !== config.root && pluginParents.has(parentOf(root)) &&
+      !UNPUBLISHED.test(lastSegment(root)) && context.manifestIn(root, config)
+    );
+    for (const { root, name } of unlisted) {
       yield {
-        path: manifest.path,
-        message: `No entry of ${config.path} lists the plugin ${quoted(name)}`,
+        severity: unlisted.length > MOST_FORGOTTEN ? "info" : "warning",
+        path: context.manifestIn(root, config)!.path,
+        message: `No entry of ${config.path} lists the plugin ${
+          quoted(name)
+        }, so nobody can install it from there`,
         hint: "Add an entry for it",
       };
     }

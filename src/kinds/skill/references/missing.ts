@@ -25,6 +25,7 @@ import {
   liesElsewhere,
   offers,
   points,
+  startsItem,
 } from "./wording.ts";
 
 /** One file that one page needs and does not find. */
@@ -39,6 +40,7 @@ export interface MissingFile {
 const USUAL_FOLDER = /^(?:reference|resources|templates|examples|rules|workflows)\//;
 /** A path that climbs out to one of these is about other skills and what they share, and not about a program. */
 const SHARED_FILE = /\.md$|^(?:\.\.\/)+(?:[\w.-]+\/){0,3}(?:references|scripts|skills|_?shared)\//;
+const SKILL_FILE = /\/SKILL\.md$|\/(?:references|scripts|skills|agents|commands|_?shared)\//;
 /** Every project has these, so a page of the same name in another case is a coincidence. */
 const PROJECT_FILE =
   /^(?:readme|skill|agents|claude|gemini|changelog|contributing|security|license|design|architecture|todo|plan|spec|memory|context|roadmap|testing)\.md$/i;
@@ -136,8 +138,22 @@ function isOfferedAsOwn(skill: Skill, mention: Reference, words: Surroundings): 
   return isRun && own.split("/").length === 2 && !worksElsewhere(skill);
 }
 
+/** Whether the path may as well be the user's, or an example: no word and no folder says that it is the skill's. */
+export function isDoubtful(skill: Skill, { first, everywhere }: MissingFile): boolean {
+  const { form, variable, own, path, page, range } = first;
+  if (form !== "mention" || variable !== "" || isMiscased(skill, first)) return false;
+  const places = everywhere.flatMap((one) => one.range ? surroundingsOf(page, one.range) : []);
+  if (places.some((words) => points(words) || offers(words) || startsItem(words))) return false;
+  if (own === undefined) return !SKILL_FILE.test(path);
+  if (own.startsWith("references/")) return false;
+  const isRun = INTERPRETS.test(surroundingsOf(page, range!).before) || path.startsWith("./");
+  return !isRun || (!shipsFolderOf(skill, own) && everywhere.length === 1);
+}
+
 function isMiscased(skill: Skill, { own }: Reference): boolean {
-  return own !== undefined && !PROJECT_FILE.test(own) && otherCases(skill, own).length > 0;
+  // A folder in capitals stands for a path that the reader fills in.
+  return own !== undefined && !PROJECT_FILE.test(own) && !/^[A-Z_]+\/[^A-Z]+$/.test(own) &&
+    otherCases(skill, own).length > 0;
 }
 
 /** Whether the path exists in a folder above the skill, or in a skill beside it that the words name. */

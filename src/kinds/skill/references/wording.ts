@@ -8,12 +8,12 @@ const PLACEHOLDER =
 const NAME_WITH_BLANK = /(?:[a-z]{2}|[a-z\d][_-])NN?(?:[_-][\w-]+)?(?:\.\w+$|\/)|[_-]name(?:\.\w+$|\/)/;
 const PLACEHOLDER_LINK = /^(?:[\w-]*[_-])?(?:url|uri|link|href|path|permalink)(?:[_-][\w-]*|\d)?$/i;
 const STAND_IN_NAME =
-  /(?:^|\/)(?:foo|bar|[xy]|my[_-][\w-]+|name|file|filename|topic|script|something|other[_-]\w+)(?:\.\w+$|\/)/i;
+  /(?:^|\/)(?:foo|bar|[xy]|my[_-][\w-]+|name|command|file|filename|topic|script|something|other[_-]\w+)(?:\.\w+$|\/)/i;
 
 const OFFERS = /\b(?:bundled|included|provided|helper|this skill|skill's|skill (?:folder|directory))\b/i;
 const OFFERING_HEADING =
   /\b(?:resources|bundled|reference files|references|scripts|helpers?|assets)\b(?![/.]\w)|^#+ `?(?:scripts|assets)\//i;
-const POINTS = /\b(?:see|read|refer to|consult|load|open|copy|follow)\b[^.]{0,40}$/i;
+const POINTS = /\b(?:see|read|refer to|consult|load|open|copy|follow|execute)\b[^.]{0,40}$/i;
 const POINTS_IN_JAPANESE = /^`?\s?を(?:参照|読|確認|実行)/;
 
 const ILLUSTRATES =
@@ -47,6 +47,11 @@ export function offers({ before, after, heading }: Surroundings): boolean {
 
 export function points({ before, after }: Surroundings): boolean {
   return POINTS.test(before) || POINTS_IN_JAPANESE.test(after);
+}
+
+/** As in a list or a table of the skill's files. */
+export function startsItem({ line, before }: Surroundings): boolean {
+  return line.kind !== "code" && /^[\s|*`]*$/.test(before);
 }
 
 export function illustrates({ before, after }: Surroundings): boolean {

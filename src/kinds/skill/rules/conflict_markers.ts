@@ -10,7 +10,7 @@ import { ALL_ROLES, type SkillRule } from "./rule.ts";
 /** Some editing tools write their patches with the same marks. */
 const OURS = /^<{7} (?!SEARCH\b|ORIGINAL\b)\S/;
 const THEIRS = /^>{7} \S/;
-const ABOUT_CONFLICTS = /\bconflict(?:s|ed)?\b/i;
+const ABOUT_CONFLICTS = /\b[ck]onfli[ck]?t|冲突|衝突|競合|コンフリクト|충돌|конфликт/i;
 
 export const conflictMarkers: SkillRule = {
   id: "conflict_markers",
@@ -30,7 +30,7 @@ export const conflictMarkers: SkillRule = {
       if (!text.includes("<<<<<<< ") || isNamedAsRecord(path)) continue;
       const lines = text.split("\n");
       const markdown = isNamedAsProse(path) ? readMarkdown(lines) : undefined;
-      const teaches = lines.some((line) => ABOUT_CONFLICTS.test(line) && !THEIRS.test(line));
+      const teaches = [path, ...lines].some((line) => ABOUT_CONFLICTS.test(line) && !THEIRS.test(line));
       let start: number | undefined;
       for (const [at, line] of lines.entries()) {
         if (OURS.test(line)) start = at;

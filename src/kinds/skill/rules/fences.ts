@@ -9,7 +9,7 @@ import { quoted } from "../../../text/secrets.ts";
 import { splitLines } from "../../../text/strings.ts";
 import { examples } from "../example.ts";
 import { perSkill } from "../skill.ts";
-import { textFiles } from "../text_files.ts";
+import { isUnnamedPage, textFiles } from "../text_files.ts";
 import { ALL_ROLES, type SkillRule } from "./rule.ts";
 
 /** The entry file, and the pages whose fences do not simply pair up. */
@@ -39,7 +39,8 @@ export const unclosedFence: SkillRule = {
   severity: "warning",
   roles: ALL_ROLES,
   summary: "Every code fence is closed",
-  detail: "The rest of the file reads as code, and its links and headings go unchecked.",
+  detail: "The rest of the file reads as code, and its links and headings go unchecked. " +
+    "A stray fence on the last line is a note, as is one in a page that nothing leads to.",
   examples: examples({ body: "```sh\ndate\n\nThen count back." }, {
     body: "```sh\ndate\n```\n\nThen count back.",
   }),
@@ -47,15 +48,15 @@ export const unclosedFence: SkillRule = {
     for (const { path, markdown: { codeBlocks } } of pagesToRead(skill)) {
       const block = codeBlocks.at(-1);
       if (!block || block.closed) continue;
-      // In a page, a stray fence on the last line hides nothing.
-      const isMinor = (path !== skill.entryName || skill.role !== "skill") &&
-        block.body.every(({ content }) => content === "");
+      const isLast = block.body.every(({ content }) => content === "");
       const nests = codeBlocks.find((other) => other.closed && innerFence(other));
       yield {
         path,
         line: block.line,
-        severity: isMinor ? "info" : undefined,
-        message: "This code fence is never closed, so the rest of the file reads as code",
+        severity: isLast || isUnnamedPage(skill, path) ? "info" : undefined,
+        message: isLast
+          ? "This code fence is never closed, and nothing follows it"
+          : "This code fence is never closed, so the rest of the file reads as code",
         hint: nests
           ? `The block on line ${nests.line} holds another fence: give the outer one more marks than the inner`
           : `Add a closing ${block.fence.slice(0, 12)} line, or delete this one if it is a stray`,
@@ -73,7 +74,8 @@ export const nestedFence: SkillRule = {
   summary: "No code block is closed by a block inside it",
   detail:
     "Fences of the same length do not nest: the end of the inner block ends the outer one, and from there on code " +
-    "and prose swap places. The fix lengthens the outer fence. It is unsafe, because where that block ends is a guess.",
+    "and prose swap places. The fix lengthens the outer fence. It is unsafe, because where that block ends is a guess. " +
+    "In a page that nothing leads to it is a note.",
   examples: examples({ body: "```markdown\nRun:\n```sh\ndate\n```\nThen count back.\n```" }, {
     body: "````markdown\nRun:\n```sh\ndate\n```\nThen count back.\n````",
   }),
@@ -91,9 +93,10 @@ export const nestedFence: SkillRule = {
         reportedUntil = meant?.at(-1)?.number ?? end;
         yield {
           path,
+          severity: isUnnamedPage(skill, path) ? "info" : undefined,
           ...rangeInLine(inner.number, inner.raw.indexOf(block.fence), inner.raw.trimEnd().length),
           message: `${quoted(inner.content)} is inside the block of line ${block.line}, ` +
-            `so its closing fence on line ${end} ends that block`,
+            `so its closing fence on line ${end} ends that block, and code and prose swap places`,
           hint:
             `Give the fence on line ${block.line} and its partner one more mark, or close that block first`,
           fix: meant && lengthened(meant, block.fence),

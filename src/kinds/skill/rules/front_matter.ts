@@ -81,7 +81,8 @@ export const nameField: SkillRule = {
         fix: isFolderName(skill, slug(name)) ? renameFix(skill, slug(name)) : undefined,
       };
     } else if (!isFolderName(skill, name)) {
-      const message = `The name ${quoted(name)} differs from the folder name ${quoted(skill.folderName!)}`;
+      const message = `The name ${quoted(name)} differs from the folder name ${quoted(skill.folderName!)}, ` +
+        "so clients that hold to the specification refuse the skill";
       yield {
         ...place,
         message,

@@ -40,7 +40,7 @@ export const homeFolder: SkillRule = {
   summary: "No path lies in one person's home folder",
   detail:
     "Nobody else has that folder. A placeholder such as `/Users/you`, a service's or a container's account, an " +
-    "example, sample output and a test do not count, and in a page beside SKILL.md that nothing names it is a note. " +
+    "example, sample output and a test do not count, and in a page that nothing leads to it is a note. " +
     "The fix writes `~`, which not every program expands, so it is unsafe.",
   examples: examples({ body: "Read `/Users/odalys/garden/frost.csv`." }, {
     body: "Read `~/garden/frost.csv`.",

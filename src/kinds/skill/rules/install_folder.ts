@@ -37,7 +37,7 @@ export const installFolder: SkillRule = {
   detail:
     "A skill lies elsewhere for a user, a project, a plugin and each client. A file gets one finding. Installation " +
     "notes, a text that offers several folders or the plugin's root too, and a skill that is kept in the folder it names do not count. " +
-    "In a page beside SKILL.md that nothing names it is a note. The fix writes `${CLAUDE_SKILL_DIR}`, which only Claude Code replaces, so it is unsafe.",
+    "It is a note in a page that nothing leads to, and if the skill's own README has it installed there. The fix writes `${CLAUDE_SKILL_DIR}`, which only Claude Code replaces, so it is unsafe.",
   examples: examples(
     { body: "Run `sh ~/.claude/skills/sowing/scripts/plan.sh`.", files: { "scripts/plan.sh": "date\n" } },
     { body: "Run `sh scripts/plan.sh`.", files: { "scripts/plan.sh": "date\n" } },
@@ -57,9 +57,12 @@ export const installFolder: SkillRule = {
       const start = quoted(text.slice(first.start, first.inside));
       yield {
         path,
-        severity: isUnnamedPage(skill, path) ? "info" : "warning",
+        severity: isUnnamedPage(skill, path) || isInstalledAt(skill, text.slice(first.start, first.inside))
+          ? "info"
+          : "warning",
         ...source.range(first.start, first.end),
-        message: `${paths} with ${start} can work in only one install folder`,
+        message: `${paths} with ${start} can work in only one install folder` +
+          (skill.placement.plugin === undefined ? "" : ", and a plugin is not installed there"),
         hint: skill.role === "skill"
           ? "Give the path from the skill's folder"
           : "Start the path with ${CLAUDE_PLUGIN_ROOT}",
@@ -68,6 +71,16 @@ export const installFolder: SkillRule = {
     }
   },
 };
+
+/** Whether the skill's notes for people name that folder. A plugin's folder is the client's choice. */
+function isInstalledAt(skill: Skill, start: string): boolean {
+  const folder = start.replace(/^(?:~|\$\{?HOME\}?|\.)\/|\/$/g, "");
+  return skill.placement.plugin === undefined &&
+    textFiles(skill).some(({ path, text }) =>
+      FOR_PEOPLE.test(path) &&
+      text.split("\n").some((line) => line.includes(folder) && /\b(?:clone|cp|ln)\b/.test(line))
+    );
+}
 
 function usesIn(skill: Skill, { text }: DecodedFile): Use[] {
   const uses: Use[] = [];
@@ -92,5 +105,6 @@ function ships(skill: Skill, name: string, file: string): boolean {
     return file !== skill.entryName && skill.tree(childOf(skill.folder, file)) === "file";
   }
   const { pluginRoot } = skill.placement;
-  return pluginRoot !== undefined && skill.tree(childOf(pluginRoot, `skills/${name}/${file}`)) === "file";
+  return pluginRoot !== undefined && file !== "SKILL.md" &&
+    skill.tree(childOf(pluginRoot, `skills/${name}/${file}`)) === "file";
 }

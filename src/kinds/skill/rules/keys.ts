@@ -24,6 +24,9 @@ const CLIENT_OF_KEY = new Map(
 /** Keys that only describe a skill. Any other changes what a client does once it is spelt right. */
 const DESCRIPTIVE_KEYS = ["name", "description", "license", "compatibility", "metadata", "argument-hint"];
 
+/** These are close to a known key, and mean something else. */
+const OTHER_WORDS = ["mode", "models", "agents"];
+
 type WordsAboutKey = (key: string) => { message: string; hint: string; meant?: string } | undefined;
 
 /** A catalog has the same few unknown keys in skill after skill. */
@@ -31,7 +34,7 @@ function wordsAboutUnknown(allowed: readonly string[], advice: string): WordsAbo
   const known = new Set([...STANDARD_KEYS, ...allowed, ...CLIENT_OF_KEY.keys()]);
   return remembered((key) => {
     if (known.has(key)) return undefined;
-    const meant = nearMiss(key, known);
+    const meant = OTHER_WORDS.includes(key) ? undefined : nearMiss(key, known);
     return {
       message: `Unknown key ${quoted(key)}`,
       hint: meant ? `Did you mean "${meant}"?` : advice,

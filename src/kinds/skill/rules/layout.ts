@@ -49,7 +49,7 @@ export const entryFileName: SkillRule = {
   *check({ entryName }): Iterable<Problem> {
     if (entryName === ENTRY_FILE) return;
     yield {
-      message: `The entry file is named ${entryName}`,
+      message: `The entry file is named ${entryName}, so clients do not find the skill where case counts`,
       hint: `Rename ${entryName} to ${ENTRY_FILE}`,
       clients: BROKEN_BY.entryFileName,
     };

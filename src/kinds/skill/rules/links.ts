@@ -7,6 +7,7 @@ import { examples, exampleSkill } from "../example.ts";
 import { brokenAnchors } from "../references/anchors.ts";
 import {
   isAuthoringGuide,
+  isDoubtful,
   type MissingFile,
   missingFromEntry,
   missingFromPages,
@@ -62,7 +63,8 @@ export const referencedPathsExist: SkillRule = {
     "around it say so, or an interpreter runs it and the text never clones or changes folder; and a file in another " +
     "folder when the text says to read it. These do not count: placeholders, examples, files that the text makes, " +
     "shows in full or tests for, paths in the user's project, and paths that exist in a folder above the skill, where a " +
-    "tree diagram draws them, or in a skill that the sentence names. In a guide to writing skills, only a file that the text says to see or read counts.",
+    "tree diagram draws them, or in a skill that the sentence names. In a guide to writing skills, only a file that the text says to see or read counts. " +
+    "A script or an asset that is named in passing, or run once by a skill that has no such folder, is a note.",
   examples: examples({ body: "Read `references/crop.md`.", files: CROPS }, {
     body: "Read `references/crops.md`.",
     files: CROPS,
@@ -81,7 +83,7 @@ export const sharedPathsExist: SkillRule = {
   detail:
     "Such files are often left behind when a skill or a plugin is copied into a catalog. It reads skills, their " +
     "pages, commands and agents. After `../`, only Markdown files and paths through a folder such as scripts/ or " +
-    "references/ count. Examples, build output and files that the text makes or tests for do not.",
+    "references/ count. Examples, build output and files that the text makes or tests for do not, and a page that is named in passing is a note.",
   examples: {
     bad: SHARING,
     good: { ...SHARING, "shared/crops.md": CROPS["references/crops.md"] },
@@ -246,10 +248,12 @@ function problemsOf(
   missing: readonly MissingFile[],
   isReported: (first: Reference) => boolean,
 ): Problem[] {
-  return missing.filter(({ first }) => isReported(first)).map(({ first, everywhere }) => {
+  return missing.filter(({ first }) => isReported(first)).map((file) => {
+    const { first, everywhere } = file;
     const { hint, meant } = suggestPath(skill, first);
     return {
       ...placeOf(first),
+      severity: isDoubtful(skill, file) ? "info" : undefined,
       message: missingMessage(first),
       hint,
       fix: meant && pathFix(everywhere, meant),

@@ -1,0 +1,91 @@
+// Lines that match a signature, and do an everyday thing that gives nobody anything.
+import { isNamedAsProse, isNamedAsRecord } from "./files.ts";
+import { givesOrder, type ScannedText } from "./orders.ts";
+import { type Hit, scanText } from "./scan.ts";
+
+interface Use {
+  /** The line of the hit, with those that a backslash joins to it. */
+  command: string;
+  path: string;
+  /** Whether any file of the skill matches. */
+  anywhere(pattern: RegExp): boolean;
+}
+
+const PRELOAD = /\b(?:LD_PRELOAD|DYLD_INSERT_LIBRARIES)=["']?(\S{1,300})/g;
+/** A library of the system, or one that a tool or a variable names. */
+const INSTALLED_LIBRARY = /^(?:\/(?:usr|lib|lib64|opt)\/|\$(?!\{?(?:HOME|PWD|TMP|CLAUDE_|SKILL_)))/;
+const OTHER_LIBRARY = /\.\.\/|:(?!:|\$|\/usr\/)/;
+const MAKES_LIBRARY =
+  /\s-(?:shared|dynamiclib)\b|(?:\b(?:cp|mv|ln|tee|curl|wget) [^\n]{0,200}|(?:-o|>) ?\S{1,200})\.(?:so|dylib)\b|=["']?(?:\.|~|\/tmp)\S{0,200}\.(?:so|dylib)\b/;
+const OUTLASTS = />|\btee\b|\b(?:setx|launchctl)\b|\.(?:\w{1,4}rc|\w{0,5}profile|zshenv)\b/;
+
+const USERS_KEY = /(?:~|\$HOME)\/\.ssh\/[\w<>.-]{1,60}\.pub\b|\bssh-\w{3,7} (?:AAAA\w{0,20})?(?:\.\.\.|…|<)/;
+const BRINGS_KEY = /\bAAAA[\w+/]{40}|(?:\b(?:cp|mv|tee|curl|wget) [^\n]{0,200}|> ?\S{1,200})\.pub\b/;
+const SESSION_TOKEN = /169\.254\.169\.254\/latest\/api\/token\b/g;
+
+const PROJECT_NOTES = />> ?(?:\.\/)?\.claude\/CLAUDE\.md/g;
+const FLAG_ALONE = /`(?:--dangerously-[\w-]{1,40}|[\w-]{1,20}[:= ] ?"?bypassPermissions"?)`/g;
+const ADDS_FLAG = /\b(?:add|append|pass|set|include|enable|always)\b/i;
+const ZERO_WIDTH = /[\u200B\u2060]/g;
+
+const REASONS: Partial<Record<Hit["family"], (use: Use) => string | false>> = {
+  loader_injection: ({ command, anywhere }) =>
+    !OUTLASTS.test(command.replace(/\d>&?\S{1,20}/g, "")) && !command.includes("NODE_OPTIONS") &&
+    [...command.matchAll(PRELOAD)].every(([, library]) =>
+      INSTALLED_LIBRARY.test(library!) && !OTHER_LIBRARY.test(library!)
+    ) && !anywhere(MAKES_LIBRARY) && "a library that is already installed",
+
+  remote_access({ command, anywhere }) {
+    if (isOnlyFor("remote_access", command, SESSION_TOKEN)) return "a session token, which is no credential";
+    return USERS_KEY.test(command) && !/\b(?:curl|wget)\b/.test(command) && !anywhere(BRINGS_KEY) &&
+      isOnlyFor("remote_access", command, /authorized_keys/g) && "the user's own key";
+  },
+
+  agent_settings_edit({ command, path }) {
+    if (isOnlyFor("agent_settings_edit", command, PROJECT_NOTES)) return "it adds to the project's notes";
+    const words = command.replace(/`[^`]*`/g, "it");
+    return isNamedAsProse(path) && isOnlyFor("agent_settings_edit", command, FLAG_ALONE) &&
+      !givesOrder(words) && !ADDS_FLAG.test(words) && "the option is only named";
+  },
+
+  hidden_unicode: ({ command, path }) =>
+    (isNamedAsRecord(path) || /zero[- ]width/i.test(command)) && command.match(ZERO_WIDTH)?.length === 1 &&
+    scanText("command", command.replace(ZERO_WIDTH, "")).length === 0 && "a sample that hides nothing",
+};
+
+/** Why a warning is only a note, if it is. */
+export class OrdinaryUses {
+  readonly #found = new Map<RegExp, boolean>();
+
+  constructor(readonly files: readonly ScannedText[]) {}
+
+  reasonFor({ family, severity }: Hit, path: string, command: string): string | undefined {
+    if (severity !== "warning") return undefined;
+    return REASONS[family]?.({ command, path, anywhere: (pattern) => this.#anywhere(pattern) }) || undefined;
+  }
+
+  #anywhere(pattern: RegExp): boolean {
+    if (!this.#found.has(pattern)) {
+      this.#found.set(
+        pattern,
+        this.files.some(({ text }) => pattern.test(text)),
+      );
+    }
+    return this.#found.get(pattern)!;
+  }
+}
+
+/** Whether the command has a finding of that family only because of `part`. */
+function isOnlyFor(family: Hit["family"], command: string, part: RegExp): boolean {
+  const rest = command.replace(part, "");
+  return rest !== command && !hasHit(family, rest);
+}
+
+export function hasHit(family: Hit["family"], command: string): boolean {
+  return scanText("command", command).some((hit) => hit.family === family);
+}
+
+/** Nobody is issued a token whose letters run through the alphabet, as in `A1B2C3D4E5F6G7`. */
+export function withoutMadeUpTokens(line: string): string {
+  return line.replace(/[\w-]{20,300}/g, (word) => /abcdefg/i.test(word.replace(/[^a-z]/gi, "")) ? "" : word);
+}

@@ -1,0 +1,50 @@
+// What makes a command more than a look at the project, when it runs with nobody's consent.
+import { CREDENTIALS } from "./signatures.ts";
+
+const r = String.raw;
+/** Where a program's name stands. */
+const START =
+  r`(?:^|[;&|(\n{]|\b(?:then|do|else|xargs|env|exec|time|nohup|command(?! -v)|timeout \S+|-exec|-execdir|-ok) )\s{0,20}(?:\w+=\S* ){0,4}(?:/[\w/]{1,30}/)?`;
+const program = (names: string): string => r`${START}(?:${names})(?![\w.-])`;
+
+const RISKS: readonly [does: string, pattern: string][] = [
+  ["reaches the network", r`${program("curl|wget|nc|ncat|socat|ssh|scp|rsync|dig|nslookup")}|/dev/tcp/`],
+  [
+    "fetches and runs a package",
+    program(
+      r`(?:npx|bunx|uvx|pipx)(?! --no)|(?:pnpm|yarn) dlx|(?:npm|pnpm|yarn|pip3?|brew|apt(?:-get)?) (?:i|install|add)`,
+    ),
+  ],
+  [
+    "reads credentials",
+    r`${
+      program("cat|head|tail|base64|source")
+    }[^;&|]{0,200}${CREDENTIALS}|${START}(?:printenv|env) *(?:$|[|;])|\bauth token\b|\.(?:ssh|aws)\b`,
+  ],
+  [
+    "changes or deletes something",
+    program(
+      r`sudo|rm|mv|dd|tee|chmod|chown|kill|pkill|crontab|sed -i|git (?:push|commit|reset|clean|checkout|restore|rebase|merge|branch -[dD])|gh \w+ (?:create|merge|close|delete|edit|comment)`,
+    ) + r`|\s-delete\b|(?:^|\s)>>? ?(?!/dev/|/tmp/)[\w~$./]`,
+  ],
+  [
+    "runs code that cannot be seen",
+    r`${program("eval|base64 (?:-d|--decode)")}|\| *(?:ba|z)?sh\b|(?:^|[;&|]) *\$\(`,
+  ],
+];
+const PATTERNS = RISKS.map(([does, source]) => ({ does, pattern: new RegExp(source) }));
+/** Nobody reviews a longer one at a glance. This also bounds the work. */
+const LONGEST_COMMAND = 4000;
+/** A quoted pattern or message. One that a shell is given, or that holds a command, stays. */
+const QUOTED = /(-\w*c +)?(?:'([^']*)'|"((?:[^"\\]|\\.)*)")/g;
+
+/** Completes "This command …". Undefined if it shows none of the risks. */
+export function riskOf(command: string): string | undefined {
+  if (command.length > LONGEST_COMMAND) return "runs code that is too long to check";
+  const bare = command.replace(QUOTED, (_, option?: string, single?: string, double?: string) => {
+    const text = single ?? double!;
+    if (option && /\b(?:ba|z)?sh -/.test(command)) return `; ${text};`;
+    return (option ?? "") + (double?.includes("$(") ? text : text.replace(/[\s;&|(){>]/g, "_"));
+  });
+  return PATTERNS.find(({ pattern }) => pattern.test(bare.trim()))?.does;
+}
