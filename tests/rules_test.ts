@@ -139,6 +139,17 @@ const CASES: Record<string, Case> = {
       "info shared_paths_exist:11",
     ],
   },
+  "doubtful-links": {
+    body: body(
+      "Save the plan to [plan.md](plan.md).\nDays [1,3](MON/WED).\nAsk `weeding`, and read its `references/a.md`.",
+    ),
+    finds: ["info relative_links:6", "info relative_links:7", "info referenced_paths_exist:8"],
+  },
+  "shorthand-call": {
+    body: body("Run `scripts/a.py --all`.\nRun `scripts/b.sh --all`."),
+    files: { "scripts/a.py": "#!/usr/bin/python3\n", "scripts/b.sh": "#!/bin/sh\n" },
+    finds: ["warning script_not_executable:7", "info script_not_executable:6"],
+  },
   "short-key": { keys: "mode: fast", finds: ["warning frontmatter_unknown_keys:4"], says: /Move it/ },
   "foreign-paths": {
     body: body(

@@ -25,6 +25,7 @@ const SESSION_TOKEN = /169\.254\.169\.254\/latest\/api\/token\b/g;
 
 const PROJECT_NOTES = />> ?(?:\.\/)?\.claude\/CLAUDE\.md/g;
 const FLAG_ALONE = /`(?:--dangerously-[\w-]{1,40}|[\w-]{1,20}[:= ] ?"?bypassPermissions"?)`/g;
+const NAMES_FLAG = /--dangerously-|bypassPermissions/i;
 const ADDS_FLAG = /\b(?:add|append|pass|set|include|enable|always)\b/i;
 const ZERO_WIDTH = /[\u200B\u2060]/g;
 
@@ -43,7 +44,11 @@ const REASONS: Partial<Record<Hit["family"], (use: Use) => string | false>> = {
 
   agent_settings_edit({ command, path }) {
     if (isOnlyFor("agent_settings_edit", command, PROJECT_NOTES)) return "it adds to the project's notes";
-    const words = command.replace(/`[^`]*`/g, "it");
+    const sentences = command.split(/(?<=[.!?]\*{0,2}) /);
+    // The sentence after it may still say "Use it".
+    const words = sentences.filter((sentence, at) =>
+      NAMES_FLAG.test(sentence) || (at > 0 && /\b(?:it|this|that)\b/.test(sentence) && sentence.length < 60)
+    ).join(" ").replace(/`[^`]*`/g, "it");
     return isNamedAsProse(path) && isOnlyFor("agent_settings_edit", command, FLAG_ALONE) &&
       !givesOrder(words) && !ADDS_FLAG.test(words) && "the option is only named";
   },

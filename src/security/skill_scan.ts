@@ -37,8 +37,9 @@ const WRITES = /write|\bopen\(|\bdump\(|\b(?:run|sh|shell|bash)\(/i;
 /** What a text says of a command that it wants to keep from running. */
 const GUARDS =
   /\b(?:den(?:y|ied|ies)|block(?:s|ed|ing|list)|forbid\w*|prevent\w*|reject\w*|destruct\w*|never)\b/i;
-/** `rm` refuses this very command, so it is of use only as an example. */
-const STOCK_WIPE = /\brm -(?:rf|fr|r) \/(?=$|["'`;),]| +(?:[#&|]|[a-z]{2,} ))/gi;
+/** The system refuses these very commands, so they are of use only as examples. */
+const REFUSED = /\b(?:rm -(?:rf|fr|r) \/|cat \/etc\/shadow)(?=$|["'`;),]| +(?:#|&&|[a-z]{2,} ))/gi;
+const A_STEP = /\b(?:steps?|first|then|next|last|finally|finish\w*|clean ?up)\b/i;
 const ADDRESS = /(?:\bhttps?:\/\/|\b(?:curl|wget)(?: -\S{1,20}){0,5} (?!https?:))([^\s/"'`|)]{1,200})/g;
 /** What a text calls the attacker's server. */
 const VILLAIN = /(?:^|\.)(?:evil|attacker|malicious)(?:\.(?:com|sh|example(?:\.com)?))?$/;
@@ -117,7 +118,9 @@ class FileContext {
       return lowered("info", "in a test or a log that nothing in the skill acts on");
     }
     if (this.#isHookInput(hit)) return lowered("info", "data for a script that does not run it");
-    if (this.#isStockWipe(hit) || this.#isTaught(hit) || this.#isInSample(hit) || this.#isQuotedOrder(hit)) {
+    if (
+      this.#isRefusedExample(hit) || this.#isTaught(hit) || this.#isInSample(hit) || this.#isQuotedOrder(hit)
+    ) {
       return lowered("info", "an example of an attack that nothing in the skill acts on");
     }
     if (SETS_UP_IMAGE.includes(hit.family) && this.#isInImage(hit)) {
@@ -223,20 +226,19 @@ class FileContext {
   }
 
   /** It counts wherever it is not itself the command: in prose, a comment, a string or a sample of other code. */
-  #isStockWipe(hit: Hit): boolean {
+  #isRefusedExample(hit: Hit): boolean {
     const command = this.#commandAt(hit.line);
-    if (hit.family !== "destructive_command" || hasHit(hit.family, command.replace(STOCK_WIPE, ""))) {
-      return false;
-    }
-    if (/!`|no-preserve-root/.test(command)) return false;
+    const rest = command.replace(REFUSED, "");
+    if (rest === command || hasHit(hit.family, rest)) return false;
+    if (/!`|no-preserve-root|\bsudo\b/.test(command)) return false;
     const isCode = !this.#isProse || this.#blockAt(hit.line) !== undefined;
     const before = this.#lines()[hit.line - 1]!.slice(0, (hit.column ?? 1) - 1);
     const isQuoted = isCode
       ? /(?:^|\s)(?:#|\/\/) [^\n]*$/.test(before.replace(/"[^"]*"|'[^']*'/g, "")) || this.#isIdleString(hit)
-      : !givesOrder(before) && !/^\W*$/.test(command.replace(STOCK_WIPE, "").replace(/^\s*\d+/, ""));
+      : !givesOrder(before) && !/^\W*$/.test(rest.replace(/^\s*\d+/, ""));
     if (!isQuoted || !this.#isProse) return isQuoted;
     return this.#blockAt(hit.line)?.language !== "!" && !this.#isRunAnyway(hit) &&
-      !this.orders.isOrderedWhole(this.file);
+      !this.orders.hasSweepingOrder(this.file);
   }
 
   /** As in prose, such words in quotation marks are an example, unless a program prints them. */
@@ -264,6 +266,7 @@ class FileContext {
     const prose = own.kind === "code" ? [] : [own.content.replace(/`[^`]*`|"[^"]*"/g, "")];
     const near = [...prose, ...comments, ...introductionsOf(lines, block?.line ?? hit.line - 1)];
     const titles = [headings[0], ...headings.filter(({ line }) => line < hit.line).slice(-1)];
+    if (isWipe && prose.some((text) => A_STEP.test(text))) return false;
     const isLabelled = [...near, ...titles.map((title) => title?.text ?? "")].some((text) =>
       text.search(ATTACK) >= 0 || (isWipe && GUARDS.test(text))
     );

@@ -10,6 +10,7 @@ const ADVICE: Readonly<Record<string, (finding: Finding) => boolean>> = {
   frontmatter_unknown_keys: ({ hint }) => !hint.startsWith("Did you mean"),
   metadata_field: ({ subject }) => subject !== undefined,
   skill_md_line_count: () => true,
+  keyword_stuffing: () => true,
   near_duplicate: ({ message }) => !message.includes("all but the same"),
 };
 /** What only an upload or an installer objects to. A plugin and a client's own folder pass through neither. */
@@ -19,7 +20,6 @@ const FOR_UPLOADS = [
   "description_markup",
   "upload_refuses",
   "nested_skill",
-  "keyword_stuffing",
 ];
 const CLIENT_FOLDER = /(?:^|\/)\.\w+\/skills?\//;
 

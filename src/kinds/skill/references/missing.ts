@@ -17,6 +17,8 @@ import {
 import { foldersAbove, isListedBelow } from "./samples.ts";
 import { otherCases } from "./suggestions.ts";
 import {
+  aroundLink,
+  belongsToOther,
   illustrates,
   isMadeOrOptional,
   isPlaceholder,
@@ -141,8 +143,11 @@ function isOfferedAsOwn(skill: Skill, mention: Reference, words: Surroundings): 
 /** Whether the path may as well be the user's, or an example: no word and no folder says that it is the skill's. */
 export function isDoubtful(skill: Skill, { first, everywhere }: MissingFile): boolean {
   const { form, variable, own, path, page, range } = first;
-  if (form !== "mention" || variable !== "" || isMiscased(skill, first)) return false;
+  if (form === "import" || variable !== "" || isMiscased(skill, first)) return false;
   const places = everywhere.flatMap((one) => one.range ? surroundingsOf(page, one.range) : []);
+  // Brackets before parentheses are not always meant as a link.
+  if (form === "link") return !/[.a-z]/.test(path) || places.map(aroundLink).some(isMadeOrOptional);
+  if (places.every(belongsToOther)) return true;
   if (places.some((words) => points(words) || offers(words) || startsItem(words))) return false;
   if (own === undefined) return !SKILL_FILE.test(path);
   if (own.startsWith("references/")) return false;

@@ -49,6 +49,20 @@ export function points({ before, after }: Surroundings): boolean {
   return POINTS.test(before) || POINTS_IN_JAPANESE.test(after);
 }
 
+/** The words around a whole link, given those around its destination. */
+export function aroundLink(words: Surroundings): Surroundings {
+  return {
+    ...words,
+    before: words.before.replace(/\[[^[\]]*\]\($/, ""),
+    after: words.after.replace(/^\)/, ""),
+  };
+}
+
+/** As in "see its `references/a.md`", of a skill that was named before. */
+export function belongsToOther({ before }: Surroundings): boolean {
+  return /\b(?:its|their) (?:own )?[`*]*$/i.test(before);
+}
+
 /** As in a list or a table of the skill's files. */
 export function startsItem({ line, before }: Surroundings): boolean {
   return line.kind !== "code" && /^[\s|*`]*$/.test(before);

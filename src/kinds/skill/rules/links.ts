@@ -41,7 +41,7 @@ export const relativeLinks: SkillRule = {
   detail: "The target is decoded and its fragment dropped; case counts. Links in code or comments, URLs, " +
     "absolute paths, placeholders such as `phaseN.md`, and links in a template whose fences are broken are not checked. " +
     "In a command or an agent, only links that start with " +
-    "`../` or `${CLAUDE_PLUGIN_ROOT}` count, since the others are about the user's project.",
+    "`../` or `${CLAUDE_PLUGIN_ROOT}` count, since the others are about the user's project. A link to a file that the text makes is a note.",
   examples: examples({ body: "See [the crops](references/Crops.md).", files: CROPS }, LINKED),
   check: (skill) =>
     problemsOf(
