@@ -94,3 +94,9 @@ Deno.test("an eval's imagined file and another harness's cases are notes", async
   assert.deepEqual(await loudIn(evals("src/beds.ts")), []);
   assert.deepEqual(await loudIn({ ...skill("a"), "skills/a/evals/cases/a.json": '[{"rows": 3}]' }), []);
 });
+
+Deno.test("a skill inside a skill is a note if the outer one leads to it", async () => {
+  const inner = { "skills/a/b/SKILL.md": skillText("b", { body: "Tie canes into a tent.\n" }) };
+  assert.deepEqual(await loudIn({ ...skill("a"), ...inner }), ["nested_skill:null"]);
+  assert.deepEqual(await loudIn({ ...skill("a", { body: "Read b/SKILL.md.\n" }), ...inner }), []);
+});

@@ -43,7 +43,7 @@ const brokenLink = (path, line) =>
 const notInPlugin = (path, place = "SKILL.md:6") =>
   `warning shared_paths_exist ${place} "${path}" is not in the plugin`;
 const noRunBit = (path, line = 6) =>
-  `warning script_not_executable SKILL.md:${line} "${path}" is called directly, but has no run bit`;
+  `warning script_not_executable SKILL.md:${line} "${path}" is called directly, but has no run bit, so the call ends in Permission denied`;
 
 const FORM = "## [Crop name]\n- Sown: [Month of sowing]\n- Soil: [Kind of soil]\n";
 
@@ -213,7 +213,7 @@ const CASES = {
   "a call of a script without a shebang": {
     body: "Run `scripts/a.py -x`.",
     own: { "scripts/a.py": "pass\n" },
-    finds: ['warning script_not_executable SKILL.md:6 "scripts/a.py" is called directly, but has no #! line'],
+    finds: ['info script_not_executable SKILL.md:6 "scripts/a.py" is called directly, but has no #! line'],
   },
   "a CRLF shebang": {
     body: "Run `scripts/a.py -x` and `python3 scripts/b.py`.",

@@ -68,16 +68,17 @@ export const nestedSkill: SkillRule = {
   severity: "warning",
   summary: `The skill holds no second ${ENTRY_FILE}`,
   detail: "Some clients load the inner one as a skill of its own, and some uploads refuse it. " +
-    "skillrev reviews it as a skill too.",
+    "skillrev reviews it as a skill too. It is a note if the outer one sends its reader there.",
   examples: {
     bad: { ...exampleSkill(), ...exampleSkill({ folder: "sowing/peas", name: "peas", ...PEAS }) },
     good: { ...exampleSkill(), ...exampleSkill({ folder: "peas", ...PEAS }) },
   },
-  *check({ nested }): Iterable<Problem> {
+  *check({ nested, bodyText }): Iterable<Problem> {
     if (nested.length === 0) return;
     const others = nested.length > 1 ? `, and ${plural(nested.length - 1, "other")}` : "";
     yield {
       path: nested[0],
+      severity: nested.some((path) => bodyText.includes(path)) ? "info" : "warning",
       message: `A second ${ENTRY_FILE} lies inside the skill: ${nested[0]}${others}`,
       hint: "Move it beside this skill, or rename it if it is only a template",
     };
