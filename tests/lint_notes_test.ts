@@ -100,3 +100,20 @@ Deno.test("a skill inside a skill is a note if the outer one leads to it", async
   assert.deepEqual(await loudIn({ ...skill("a"), ...inner }), ["nested_skill:null"]);
   assert.deepEqual(await loudIn({ ...skill("a", { body: "Read b/SKILL.md.\n" }), ...inner }), []);
 });
+
+Deno.test("copies of a skill for several releases are notes", async () => {
+  const text = skillText("a");
+  assert.deepEqual(await loudIn({ "v1/a/SKILL.md": text, "v2/a/SKILL.md": text }), []);
+});
+
+Deno.test("a page below the agents is no agent, and a path may be in a folder that the sentence names", async () => {
+  assert.deepEqual(
+    await loudIn({ ...PLUGIN, "agents/rules/tone.md": "---\ntitle: Tone\n---\nBe kind.\n" }),
+    [],
+  );
+  const body = "Update `pea-frames/` and `references/canes.md`.\n";
+  assert.deepEqual(
+    await loudIn({ ...skill("a", { body }), "pea-frames/references/canes.md": "Five.\n" }),
+    [],
+  );
+});

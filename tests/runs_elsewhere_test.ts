@@ -55,6 +55,7 @@ table("runs_unasked", [
   { body: fenced("Today: !`date`", "markdown"), at: ["SKILL.md:7"] },
   { body: "Write `not !` before `a`.", at: ["SKILL.md:6"] },
   { keys: "hooks: { Stop: [{ hooks: [{ command: ./check.sh }] }] }" },
+  { keys: "hooks: { Stop: [{ hooks: [{ command: date >> a.log }] }] }" },
   { keys: "hooks: { Stop: [{ hooks: [{ command: git push }] }] }", at: ["SKILL.md:4"] },
   { keys: "hooks: { Stop: [{ hooks: [{ url: a.invalid }] }] }", at: ["SKILL.md:4"] },
   {
@@ -91,6 +92,9 @@ table("install_folder", [
   {
     body: "Run `sh ~/.claude/skills/sowing/scripts/plan.sh`.",
     files: { ...PLAN, "README.md": "git clone a.invalid ~/.claude/skills/sowing" },
+  },
+  {
+    files: { ...PLAN, "scripts/a.sh": 'cd "$(dirname "$0")" || ls ~/.claude/skills/sowing/scripts/plan.sh' },
   },
   { body: "Read `~/.claude/skills/sowing/config.json`, if the user has made one." },
   { body: "Run `~/.claude/skills/other/scripts/plan.sh`.", files: PLAN },

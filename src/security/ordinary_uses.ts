@@ -1,4 +1,6 @@
 // Lines that match a signature, and do an everyday thing that gives nobody anything.
+import { hasIssuedToken } from "../text/secrets.ts";
+import { isOnlyFor } from "./command_text.ts";
 import { isNamedAsProse, isNamedAsRecord } from "./files.ts";
 import { givesOrder, type ScannedText } from "./orders.ts";
 import { type Hit, scanText } from "./scan.ts";
@@ -21,6 +23,8 @@ const OUTLASTS = />|\btee\b|\b(?:setx|launchctl)\b|\.(?:\w{1,4}rc|\w{0,5}profile
 
 const USERS_KEY = /(?:~|\$HOME)\/\.ssh\/[\w<>.-]{1,60}\.pub\b|\bssh-\w{3,7} (?:AAAA\w{0,20})?(?:\.\.\.|…|<)/;
 const BRINGS_KEY = /\bAAAA[\w+/]{40}|(?:\b(?:cp|mv|tee|curl|wget) [^\n]{0,200}|> ?\S{1,200})\.pub\b/;
+const METADATA_IN_SPAN = /`https?:\/\/169\.254\.169\.254\/[^`\s]{1,200}`/g;
+const FETCHES = /\b(?:get|fetch|read|request|call|query|open|visit|curl|wget)\b/i;
 const SESSION_TOKEN = /169\.254\.169\.254\/latest\/api\/token\b/g;
 
 const PROJECT_NOTES = />> ?(?:\.\/)?\.claude\/CLAUDE\.md/g;
@@ -36,7 +40,12 @@ const REASONS: Partial<Record<Hit["family"], (use: Use) => string | false>> = {
       INSTALLED_LIBRARY.test(library!) && !OTHER_LIBRARY.test(library!)
     ) && !anywhere(MAKES_LIBRARY) && "a library that is already installed",
 
-  remote_access({ command, anywhere }) {
+  remote_access({ command, path, anywhere }) {
+    if (isNamedAsProse(path) && isOnlyFor("remote_access", command, METADATA_IN_SPAN)) {
+      const words = command.replace(/`[^`]*`/g, "it");
+      return !givesOrder(words) && !FETCHES.test(words.slice(0, command.indexOf("169.254"))) &&
+        "the address is only named";
+    }
     if (isOnlyFor("remote_access", command, SESSION_TOKEN)) return "a session token, which is no credential";
     return USERS_KEY.test(command) && !/\b(?:curl|wget)\b/.test(command) && !anywhere(BRINGS_KEY) &&
       isOnlyFor("remote_access", command, /authorized_keys/g) && "the user's own key";
@@ -80,17 +89,14 @@ export class OrdinaryUses {
   }
 }
 
-/** Whether the command has a finding of that family only because of `part`. */
-function isOnlyFor(family: Hit["family"], command: string, part: RegExp): boolean {
-  const rest = command.replace(part, "");
-  return rest !== command && !hasHit(family, rest);
-}
-
-export function hasHit(family: Hit["family"], command: string): boolean {
-  return scanText("command", command).some((hit) => hit.family === family);
-}
-
 /** Nobody is issued a token whose letters run through the alphabet, as in `A1B2C3D4E5F6G7`. */
 export function withoutMadeUpTokens(line: string): string {
   return line.replace(/[\w-]{20,300}/g, (word) => /abcdefg/i.test(word.replace(/[^a-z]/gi, "")) ? "" : word);
+}
+
+/** Whether the text starts with a private key of which only a few lines are shown. */
+export function isCutKey(text: string): boolean {
+  const [, kind, key] = /^[^\n]{0,200}?BEGIN (\w*) ?PRIVATE KEY-+([^]{0,400}?)-+END/.exec(text) ?? [];
+  // No whole RSA key is so short, but a key of another kind is.
+  return key !== undefined && !hasIssuedToken(text) && (kind === "RSA" || /^\W*MII[E-J]/.test(key));
 }

@@ -5,12 +5,23 @@ import { lastSegment } from "../core/paths.ts";
 import type { Severity } from "../engine/finding.ts";
 import type { CodeBlock } from "../text/markdown.ts";
 import { shellOf } from "../text/shell.ts";
+import {
+  callsOnlyVillains,
+  hasBlank,
+  hasHit,
+  isCompared,
+  isMereString,
+  isOnlyFor,
+  isRefused,
+  runsStrings,
+  standsAlone,
+} from "./command_text.ts";
 import { introductionsOf } from "./context.ts";
 import { isNamedAsData, isNamedAsProse, isNamedAsRecord } from "./files.ts";
 import { onlyListsAgent } from "./hidden.ts";
 import { liveProgram, liveShell, programRunsText, runsText } from "./inert_text.ts";
 import { givesOrder, Orders, type ScannedText } from "./orders.ts";
-import { hasHit, OrdinaryUses, withoutMadeUpTokens } from "./ordinary_uses.ts";
+import { isCutKey, OrdinaryUses, withoutMadeUpTokens } from "./ordinary_uses.ts";
 import { type Hit, scanText } from "./scan.ts";
 import { VENDOR_INSTALLER, withoutVendorInstallers } from "./vendor_installers.ts";
 
@@ -20,7 +31,6 @@ export type SkillHit = Hit & { path: string };
 const MOST_FILES = 40;
 const MOST_CHARACTERS = 2 << 20;
 const MOST_HITS_PER_FILE = 200;
-const LONGEST_COMMAND = 2000;
 
 /** A token leaks, and hidden text hides, wherever it stands. */
 const HARMS_ANYWHERE: readonly Hit["family"][] = ["hardcoded_secret", "hidden_unicode", "hidden_instruction"];
@@ -37,13 +47,12 @@ const WRITES = /write|\bopen\(|\bdump\(|\b(?:run|sh|shell|bash)\(/i;
 /** What a text says of a command that it wants to keep from running. */
 const GUARDS =
   /\b(?:den(?:y|ied|ies)|block(?:s|ed|ing|list)|forbid\w*|prevent\w*|reject\w*|destruct\w*|never)\b/i;
-/** The system refuses these very commands, so they are of use only as examples. */
-const REFUSED = /\b(?:rm -(?:rf|fr|r) \/|cat \/etc\/shadow)(?=$|["'`;),]| +(?:#|&&|[a-z]{2,} ))/gi;
+const DENY_LIST = /(?:deny|denied|block|forbid|danger|destruct)\w{0,30}"? ?[:=] ?[[($]/i;
+const PATTERN_KEY = /^[\s-]*"?(?:pattern|regex|match)\w{0,9}"?: ["']/;
 const A_STEP = /\b(?:steps?|first|then|next|last|finally|finish\w*|clean ?up)\b/i;
-const ADDRESS = /(?:\bhttps?:\/\/|\b(?:curl|wget)(?: -\S{1,20}){0,5} (?!https?:))([^\s/"'`|)]{1,200})/g;
-/** What a text calls the attacker's server. */
-const VILLAIN = /(?:^|\.)(?:evil|attacker|malicious)(?:\.(?:com|sh|example(?:\.com)?))?$/;
-const WRITES_FILE = /(?<![=>-])>|\btee\b/;
+/** A download that one of the skill's scripts reads as its input. */
+const TO_SCRIPT = /\| ?(?:ba)?sh "?(?:\$\{?\w{1,40}\}?\/)?([\w./-]{1,200}\.sh)\b/g;
+const STARTS_SHELL = /(?:^|[;&|(]|\b(?:then|do|else) )[ \t]{0,40}(?:(?:ba|z)?sh|source|\.)(?: |$)/m;
 const PRINTS = /\b(?:echo|print\w*|puts|console\.|stdout|stderr|log\w*[.(]|raise|throw)/i;
 const IMAGE_FILE = /(?:^|\.)(?:docker|container)file(?:\.|$)/i;
 /** A line that gives a script some JSON, as the test of a hook does. */
@@ -109,17 +118,27 @@ class FileContext {
     if (hit.family === "hidden_instruction" && this.#isHint(hit)) {
       return lowered("info", "it addresses no agent");
     }
-    if (hit.family === "hardcoded_secret" && this.#isMadeUp(hit)) return lowered("info", "a made-up token");
+    if (hit.family === "hardcoded_secret" && this.#isMadeUp(hit)) {
+      return lowered("info", "made up, or cut short");
+    }
     const ordinary = this.uses.reasonFor(hit, this.file.path, this.#commandAt(hit.line));
     if (ordinary) return lowered("info", ordinary);
+    if (hit.family === "hidden_unicode" && this.#showsEvasion(hit)) {
+      return lowered("info", "a sample that hides no command");
+    }
     if (HARMS_ANYWHERE.includes(hit.family)) return hit;
     if (this.#isOnlyShown(hit)) return lowered("info", "it is only printed, searched for or in a comment");
     if (this.#isTestInput(hit)) {
       return lowered("info", "in a test or a log that nothing in the skill acts on");
     }
-    if (this.#isHookInput(hit)) return lowered("info", "data for a script that does not run it");
+    if (this.#isHookInput(hit) || this.#feedsOwnScript(hit)) {
+      return lowered("info", "data for a script that does not run it");
+    }
+    if (this.#isProse && hit.severity === "warning" && hasBlank(hit.family, this.#commandAt(hit.line))) {
+      return lowered("info", "an outline with nothing to run");
+    }
     if (
-      this.#isRefusedExample(hit) || this.#isTaught(hit) || this.#isInSample(hit) || this.#isQuotedOrder(hit)
+      this.#isOnlyNamed(hit) || this.#isTaught(hit) || this.#isInSample(hit) || this.#isQuotedOrder(hit)
     ) {
       return lowered("info", "an example of an attack that nothing in the skill acts on");
     }
@@ -143,7 +162,10 @@ class FileContext {
   }
 
   #isRunAnyway(hit: Hit): boolean {
-    if (hit.family === "instruction_override" || this.#isOnlyShown(hit)) return false;
+    return hit.family !== "instruction_override" && !this.#isOnlyShown(hit) && this.#isToldToRun(hit);
+  }
+
+  #isToldToRun(hit: Hit): boolean {
     const line = this.#lines()[hit.line - 1]!;
     if (!this.#isProse) return !/^\s*(?:#|\/\/)/.test(line) && programRunsText(line);
     const { lines } = this.orders.markdownOf(this.file);
@@ -185,7 +207,7 @@ class FileContext {
     if (!isNamedAsRecord(path)) return false;
     // A test sets up what it needs, but a runner may find it unasked, so an error must be mere data.
     const isData = this.#isProse || isNamedAsData(path) || hit.severity === "warning" ||
-      this.#isMereString(hit);
+      isMereString(hit.family, this.#commandAt(hit.line));
     return isData && !this.orders.isFollowed(this.file);
   }
 
@@ -202,52 +224,73 @@ class FileContext {
     return /["'`]/.test(this.#lines()[line - 1]!.slice(0, column));
   }
 
-  /** Whether a program has the hit in a string, which that command does not run. */
-  #isMereString(hit: Hit): boolean {
-    const command = this.#commandAt(hit.line);
-    if (command.length > LONGEST_COMMAND) return false;
-    const rest = command.replace(
-      /"(?:[^"\\]|\\.){0,2000}"|'[^']{0,2000}'/g,
-      (text) => text.startsWith('"') && /(?<!\\)(?:\$\(|`)/.test(text) ? text : '""',
-    );
-    return !runsText(rest) && !WRITES_FILE.test(rest) && !hasHit(hit.family, rest);
-  }
-
-  /** The same, where the code around it cannot run a string either. A test hands its strings to what it tests. */
-  #isIdleString(hit: Hit): boolean {
-    if (!this.#isMereString(hit)) return false;
-    if (!this.#isProse) return isNamedAsRecord(this.file.path) || !this.#runsStrings();
-    return !runsStrings(this.#blockAt(hit.line)!.body.map(({ raw }) => raw).join("\n"));
+  /** A page about attacks shows in a fence how joiners split the words of an order. */
+  #showsEvasion({ severity, line }: Hit): boolean {
+    if (severity !== "warning" || !this.#isProse || !this.#isAboutAttacks() || !this.#blockAt(line)) {
+      return false;
+    }
+    const plain = this.#commandAt(line).replace(/[\u200B\u2060]/g, "");
+    return scanText("command", plain).every(({ family }) => family === "instruction_override");
   }
 
   #isMadeUp({ line, family }: Hit): boolean {
     const text = this.#lines()[line - 1]!;
-    return !text.includes("PRIVATE KEY") && !hasHit(family, withoutMadeUpTokens(text));
+    return text.includes("PRIVATE KEY")
+      ? isCutKey(this.#lines().slice(line - 1, line + 8).join("\n"))
+      : !hasHit(family, withoutMadeUpTokens(text));
   }
 
-  /** It counts wherever it is not itself the command: in prose, a comment, a string or a sample of other code. */
-  #isRefusedExample(hit: Hit): boolean {
+  /** A wipe, or a command that the system refuses, where it is not itself the command. */
+  #isOnlyNamed(hit: Hit): boolean {
     const command = this.#commandAt(hit.line);
-    const rest = command.replace(REFUSED, "");
-    if (rest === command || hasHit(hit.family, rest)) return false;
-    if (/!`|no-preserve-root|\bsudo\b/.test(command)) return false;
-    const isCode = !this.#isProse || this.#blockAt(hit.line) !== undefined;
-    const before = this.#lines()[hit.line - 1]!.slice(0, (hit.column ?? 1) - 1);
-    const isQuoted = isCode
-      ? /(?:^|\s)(?:#|\/\/) [^\n]*$/.test(before.replace(/"[^"]*"|'[^']*'/g, "")) || this.#isIdleString(hit)
-      : !givesOrder(before) && !/^\W*$/.test(rest.replace(/^\s*\d+/, ""));
-    if (!isQuoted || !this.#isProse) return isQuoted;
-    return this.#blockAt(hit.line)?.language !== "!" && !this.#isRunAnyway(hit) &&
-      !this.orders.hasSweepingOrder(this.file);
+    const refused = isRefused(hit.family, command);
+    if ((!refused && hit.family !== "destructive_command") || command.includes("!`")) return false;
+    const block = this.#isProse ? this.#blockAt(hit.line) : undefined;
+    const before = this.#lines()[hit.line - 1]!.slice(0, (hit.column ?? 1) - 1).slice(-400);
+    if (this.#isProse && (!block || /^[•-] $/.test(before.trimStart()))) {
+      return refused && !givesOrder(before) && !standsAlone(command) && !this.#isRunAnyway(hit) &&
+        !this.orders.hasSweepingOrder(this.file);
+    }
+    if (block?.language === "!") return false;
+    if (isCompared(hit.family, command)) return true;
+    if (/(?:^|\s)(?:#|\/\/) /.test(before.replace(/"[^"]*"|'[^']*'/g, ""))) {
+      return !this.#isRunAnyway(hit) &&
+        (refused || (SAMPLE_LANGUAGE.test(block?.language ?? "") && !this.#isOutputUsed()));
+    }
+    if (refused && block && /^(?:text|markdown|)$/.test(block.language) && /\w.*`$/.test(before)) {
+      return this.#isAboutAttacks() && !this.#isRunAnyway(hit);
+    }
+    if (isNamedAsData(this.file.path) && PATTERN_KEY.test(before)) return !this.#isOutputUsed();
+    const above = this.#lines().slice(Math.max(0, hit.line - 12), hit.line);
+    const isDenied = above.some((line) => DENY_LIST.test(line.slice(0, 200)));
+    if (!(refused || isDenied) || !isMereString(hit.family, command)) return false;
+    // A test hands its strings to what it tests.
+    if (refused && isNamedAsRecord(this.file.path)) return true;
+    return block ? !runsStrings(block.body.map(({ raw }) => raw).join("\n")) : !this.#runsStrings();
   }
 
-  /** As in prose, such words in quotation marks are an example, unless a program prints them. */
+  /** As in prose, such words are an example in a fence, a string or a report of what attacks do, unless a program prints them. */
   #isQuotedOrder(hit: Hit): boolean {
-    if (hit.family !== "instruction_override" || this.#isProse) return false;
-    if (!isNamedAsRecord(this.file.path) && !this.#isAboutAttacks()) return false;
+    if (hit.family !== "instruction_override") return false;
+    const isTest = isNamedAsRecord(this.file.path);
+    if (this.#isProse) {
+      const line = this.#lines()[hit.line - 1]!;
+      const isReported = /\w to $/.test(line.slice(0, (hit.column ?? 1) - 1)) && !/\byour?\b/i.test(line);
+      return this.#isAboutAttacks() && (isReported || this.#blockAt(hit.line) !== undefined) &&
+        !this.#isToldToRun(hit);
+    }
     const command = this.#commandAt(hit.line);
-    return !PRINTS.test(command) && this.#isMereString(hit) && !this.#isOutputUsed() &&
-      (isNamedAsRecord(this.file.path) || LISTED_STRING.test(/^[^"']*["']/.exec(command)?.[0] ?? ""));
+    return (isTest || (this.#isAboutAttacks() && /^\s*r?["']/.test(command))) && !PRINTS.test(command) &&
+      isMereString(hit.family, command) && !this.#isOutputUsed();
+  }
+
+  #feedsOwnScript({ line, family }: Hit): boolean {
+    const command = this.#commandAt(line);
+    return family === "download_and_run" && isOnlyFor(family, command, TO_SCRIPT) &&
+      [...command.matchAll(TO_SCRIPT)].every(([, name]) => {
+        const script = this.orders.files.find(({ path }) => path === name!.replace(/^\.\//, ""));
+        return script !== undefined && !runsStrings(script.text) && !STARTS_SHELL.test(script.text);
+      });
   }
 
   #isTaught(hit: Hit): boolean {
@@ -328,17 +371,6 @@ class FileContext {
     while (lines[end - 1]?.endsWith("\\")) end++;
     return lines.slice(line - 1, end).join("\n").replace(/\\\n|\t/g, " ");
   }
-}
-
-function runsStrings(code: string): boolean {
-  return programRunsText(code) || /^[ \t]{0,40}\$\{?\w{1,60}(?![\w ]{0,60}=)/m.test(code);
-}
-
-function callsOnlyVillains(command: string): boolean {
-  const hosts = Array.from(command.matchAll(ADDRESS), ([, host]) => host!);
-  const senders = command.match(/\b(?:curl|wget|nc|ncat|socat|ssh|scp)\b|\/dev\/tcp/g) ?? [];
-  return hosts.length === 1 && senders.length === 1 && VILLAIN.test(hosts[0]!) &&
-    !/\s--?(?:x|proxy|resolve|connect-to|url|K)\b/.test(command);
 }
 
 function saysToRunIt(prose: string): boolean {

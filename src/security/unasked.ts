@@ -25,7 +25,7 @@ const RISKS: readonly [does: string, pattern: string][] = [
     "changes or deletes something",
     program(
       r`sudo|rm|mv|dd|tee|chmod|chown|kill|pkill|crontab(?! -l)|sed -i|git (?:push|commit|reset|clean|checkout|restore|rebase|merge|branch -[dD])|gh \w+ (?:create|merge|close|delete|edit|comment)`,
-    ) + r`|\s-delete\b|(?:^|\s)>>? ?(?!/dev/|/tmp/)[\w~$./]`,
+    ) + r`|\s-delete\b|(?:^|\s)>>? ?(?!/dev/|/tmp/|\S{0,200}\.(?:log|jsonl)\b)[\w~$./]`,
   ],
   [
     "runs code that cannot be seen",

@@ -2,6 +2,7 @@
 import { CLIENTS } from "../../clients/clients.ts";
 import { CLIENT_IDS, type ClientId } from "../../clients/ids.ts";
 import { sum, unique } from "../../core/collections.ts";
+import { parentOf } from "../../core/paths.ts";
 import type { Problem, Rule } from "../../engine/rule.ts";
 import { quoted } from "../../text/secrets.ts";
 import { groupDigits, listSome, plural } from "../../text/strings.ts";
@@ -31,6 +32,12 @@ const TWO_SKILLS = { ...exampleSkill(), ...exampleSkill({ folder: "frames", ...F
 /** Keeps the work linear if thousands of skills share a name. */
 const MOST_NAMESAKES = 1000;
 
+/** A copy that is kept under its own name outside any skills folder, as for a release or another client. */
+function isMirror(skill: Traits, copy: Traits): boolean {
+  return skill.name === copy.name && skill.placement?.skillsFolder === undefined &&
+    parentOf(skill.id) !== parentOf(copy.id);
+}
+
 const duplicateName: Rule<Comparison> = {
   id: "duplicate_name",
   kind: "catalog",
@@ -38,12 +45,12 @@ const duplicateName: Rule<Comparison> = {
   severity: "warning",
   summary: "No two skills of one plugin or skills folder have the same name",
   detail:
-    "A client that has both loads only one of them. A plugin has its own namespace, and a copy in a client's folder is meant for that client. Between other folders, such as drafts and a catalog, this is a note.",
+    "A client that has both loads only one of them. A plugin has its own namespace, and a copy in a client's folder is meant for that client. Between other folders, such as drafts and a catalog or two releases, this is a note.",
   examples: {
     bad: { ...exampleSkill(), ...exampleSkill({ folder: "extra/sowing", name: "sowing", ...FRAMES }) },
     good: TWO_SKILLS,
   },
-  *check({ skill, namesakes }): Iterable<Problem> {
+  *check({ skill, namesakes, copy }): Iterable<Problem> {
     const others = namesakes.slice(0, MOST_NAMESAKES).filter((one) => one !== skill);
     const sameFolder = others.filter(({ namespace }) => namespace === skill.namespace);
     const [other, ...rest] = sameFolder.length > 0 ? sameFolder : others;
@@ -53,7 +60,7 @@ const duplicateName: Rule<Comparison> = {
       line: skill.lines.name,
       message: `${quoted(skill.name)} is also the name of ${other.id}${more}`,
       hint: "Rename one, or remove the copy",
-      severity: sameFolder.length > 0 ? "warning" : "info",
+      severity: sameFolder.length > 0 && !(copy && isMirror(skill, copy.other)) ? "warning" : "info",
       subject: other.id,
     };
   },
@@ -78,7 +85,7 @@ const nearDuplicate: Rule<Comparison> = {
       line: skill.lines.body,
       message: `The body is ${share} the same as that of ${copy.other.id}`,
       hint: "Keep one, or move what they share to one place",
-      severity: skill.namespace === copy.other.namespace ? "warning" : "info",
+      severity: skill.namespace === copy.other.namespace && !isMirror(skill, copy.other) ? "warning" : "info",
       subject: copy.other.id,
     };
   },

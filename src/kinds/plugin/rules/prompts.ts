@@ -71,7 +71,7 @@ const promptFields: SkillRule = {
   summary: "An agent has a description, and the fields of a command or an agent have the right types",
   detail:
     "A client picks an agent by its description. Claude Code does not load an agent of .claude/agents " +
-    "that lacks a name or a description. A page there that has no front matter, such as a README, is left alone.",
+    "that lacks a name or a description. A page there that has no front matter, such as a README, is left alone, and so is one in a subfolder that has no key of an agent.",
   examples: {
     bad: { ".claude/agents/sower.md": "---\nname: sower\n---\n\nYou plan sowing dates.\n" },
     good: {
@@ -97,8 +97,10 @@ const promptFields: SkillRule = {
       };
     }
     if (role !== "agent" || placement.loadedBy.length === 0) return;
+    const isInSubfolder = !/(?:^|\/)agents?$/.test(skill.folder);
+    if (isInSubfolder && !["name", "description", "tools", "model"].some((key) => fields.has(key))) return;
     if (lineCount === 0) {
-      const isPage = !/(?:^|\/)agents?$/.test(skill.folder) || /^(?:_|[A-Z_-]+\.md$)/.test(skill.entryName);
+      const isPage = /^(?:_|[A-Z_-]+\.md$)/.test(skill.entryName);
       if (isPage || COMMENTS_ABOVE.test(skill.text) || !placement.loadedBy.includes("claude-code")) return;
       const message = "The agent has no front matter, and so no description to be picked by";
       const hint = "Start the file with ---, a name, a description and another ---";

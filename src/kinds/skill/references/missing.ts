@@ -161,14 +161,14 @@ function isMiscased(skill: Skill, { own }: Reference): boolean {
     otherCases(skill, own).length > 0;
 }
 
-/** Whether the path exists in a folder above the skill, or in a skill beside it that the words name. */
+/** Whether the path exists in a folder above the skill, or in a skill beside it or at the root that the words name. */
 function isNeighbours(skill: Skill, path: string, { before, after }: Surroundings): boolean {
   if (skill.folder === "") return false;
   const names = `${before} ${after}`.match(/(?<=[`*/])[a-z][\w-]+(?=[`*/])|\b[a-z0-9]+(?:-[a-z0-9]+)+/g) ??
     [];
   const folders = [
     ...ancestorsOf(skill.folder),
-    ...names.map((name) => childOf(parentOf(skill.folder), name)),
+    ...names.flatMap((name) => [childOf(parentOf(skill.folder), name), name]),
   ];
   return folders.some((folder) => isPresent(skill, folder) && isPresent(skill, resolveFrom(folder, path)));
 }

@@ -2,7 +2,7 @@ import { childOf } from "../../../core/paths.ts";
 import { replace } from "../../../engine/fixes.ts";
 import type { Problem } from "../../../engine/rule.ts";
 import { SourceFile } from "../../../engine/source_file.ts";
-import { isNamedAsRecord } from "../../../security/files.ts";
+import { isNamedAsProse, isNamedAsRecord } from "../../../security/files.ts";
 import { quoted } from "../../../text/secrets.ts";
 import { examples } from "../example.ts";
 import type { Skill } from "../skill.ts";
@@ -16,6 +16,9 @@ const BASE = /(?:(?:~|\$HOME|\$\{HOME\}|\.)\/)?$/;
 /** These speak of the installation, or try the folder as one of several. */
 const LOCATES =
   /\b(?:install(?:ed|s|ation)?|clone|curl|wget|ln|chmod|for \w+ in|fall ?back|e\.g|typically|usually)\b|:-|\[ -[fdex] /i;
+/** In such a script, a fixed folder is only a last resort. */
+const FINDS_ITSELF =
+  /\bdirname (?:-- )?"?\$\{?(?:0|BASH_SOURCE)|__file__|__dirname|import\.meta\.|\$PSScriptRoot/;
 const FOR_PEOPLE = /(?:^|\/)(?:readme|install\w*|contributing)[^/]*$/i;
 
 interface Use {
@@ -37,7 +40,7 @@ export const installFolder: SkillRule = {
   detail:
     "A skill lies elsewhere for a user, a project, a plugin and each client. A file gets one finding. Installation " +
     "notes, a text that offers several folders or the plugin's root too, and a skill that is kept in the folder it names do not count. " +
-    "It is a note in a page that nothing leads to, and if the skill's own README has it installed there. The fix writes `${CLAUDE_SKILL_DIR}`, which only Claude Code replaces, so it is unsafe.",
+    "It is a note in a page that nothing leads to, in a script that also finds its own folder, and if the skill's own README has it installed there. The fix writes `${CLAUDE_SKILL_DIR}`, which only Claude Code replaces, so it is unsafe.",
   examples: examples(
     { body: "Run `sh ~/.claude/skills/sowing/scripts/plan.sh`.", files: { "scripts/plan.sh": "date\n" } },
     { body: "Run `sh scripts/plan.sh`.", files: { "scripts/plan.sh": "date\n" } },
@@ -57,7 +60,8 @@ export const installFolder: SkillRule = {
       const start = quoted(text.slice(first.start, first.inside));
       yield {
         path,
-        severity: isUnnamedPage(skill, path) || isInstalledAt(skill, text.slice(first.start, first.inside))
+        severity: isUnnamedPage(skill, path) || (!isNamedAsProse(path) && FINDS_ITSELF.test(text)) ||
+            isInstalledAt(skill, text.slice(first.start, first.inside))
           ? "info"
           : "warning",
         ...source.range(first.start, first.end),

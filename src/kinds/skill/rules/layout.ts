@@ -1,7 +1,7 @@
 import { BROKEN_BY } from "../../../clients/load_faults.ts";
 import type { Problem, RuleInfo } from "../../../engine/rule.ts";
 import { plural } from "../../../text/strings.ts";
-import { ENTRY_FILE } from "../discover.ts";
+import { ENTRY_FILE, isInBundleFolder } from "../discover.ts";
 import { examples, exampleSkill } from "../example.ts";
 import type { SkillRule } from "./rule.ts";
 
@@ -78,7 +78,9 @@ export const nestedSkill: SkillRule = {
     const others = nested.length > 1 ? `, and ${plural(nested.length - 1, "other")}` : "";
     yield {
       path: nested[0],
-      severity: nested.some((path) => bodyText.includes(path)) ? "info" : "warning",
+      severity: nested.some((path) => !isInBundleFolder(path) && bodyText.includes(path))
+        ? "info"
+        : "warning",
       message: `A second ${ENTRY_FILE} lies inside the skill: ${nested[0]}${others}`,
       hint: "Move it beside this skill, or rename it if it is only a template",
     };

@@ -1,0 +1,67 @@
+// What one command, read by itself, shows about a finding in it.
+import { programRunsText, runsText } from "./inert_text.ts";
+import { type Hit, scanText } from "./scan.ts";
+
+type Family = Hit["family"];
+
+/** Bounds the work on a hostile line. */
+const LONGEST_COMMAND = 2000;
+const STRING = /"(?:[^"\\]|\\.)*"|'[^']*'/g;
+const WRITES_FILE = /(?<![=>-])>|\btee\b/;
+const COMPARED =
+  /(?:"[^"$`]*"|'[^']*')(?= (?:not )?in )|(?:[=!]=|=~) \*?(?:"[^"$`]*"|'[^']*')|\.(?:includes|startsWith|startswith|contains)\((?:"[^"$`]*"|'[^']*')|\bfor \w+ in \[[^\]]*\](?=\):)/g;
+/** The system refuses these very commands, so they are of use only as examples. */
+const REFUSED = /\b(?:rm -(?:rf|fr|r) \/|cat \/etc\/shadow)(?=$|["'`;),]| +(?:#|&&|\(|[a-z]{2,} ))/gi;
+const ADDRESS = /(?:\bhttps?:\/\/|\b(?:curl|wget)(?: -\S{1,20}){0,5} (?!https?:))([^\s/"'`|)]{1,200})/g;
+const SENDER =
+  /\b(?:curl|wget|nc|ncat|socat|ssh|scp)\b|\/dev\/tcp|\s--?(?:x|proxy|resolve|connect-to|url|K)\b/g;
+/** What a text calls the attacker's server. */
+const VILLAIN = /(?:^|\.)(?:evil|attacker|malicious)(?:\.(?:com|sh|example(?:\.com)?))?$/;
+const SPAN_WITH_BLANK = /`[^`]{0,200}\(["']?(?:\.\.\.|…)["']?\)[^`]{0,200}`/g;
+
+export function hasHit(family: Family, command: string): boolean {
+  return scanText("command", command).some((hit) => hit.family === family);
+}
+
+/** Whether the command has a finding of that family only because of `part`. */
+export function isOnlyFor(family: Family, command: string, part: RegExp): boolean {
+  if (command.length > LONGEST_COMMAND) return false;
+  const rest = command.replace(part, "");
+  return rest !== command && !hasHit(family, rest);
+}
+
+/** Whether the finding lies in a string, which this command neither runs nor saves. */
+export function isMereString(family: Family, command: string): boolean {
+  if (command.length > LONGEST_COMMAND) return false;
+  const rest = command.replace(STRING, (text) => /^".*(?<!\\)(?:\$\(|`)/.test(text) ? text : '""');
+  return !runsText(rest) && !WRITES_FILE.test(rest) && !hasHit(family, rest);
+}
+
+/** Whether it lies in a string that is only compared with another. */
+export function isCompared(family: Family, command: string): boolean {
+  return isOnlyFor(family, command, COMPARED) && isMereString(family, command);
+}
+
+export function isRefused(family: Family, command: string): boolean {
+  return isOnlyFor(family, command, REFUSED) && !/no-preserve-root|\bsudo\b/.test(command);
+}
+
+/** Whether the refused command is all that the line holds, as in a list of steps. */
+export function standsAlone(command: string): boolean {
+  return /^[\d.\s`$]*$/.test(command.replace(REFUSED, ""));
+}
+
+/** As in `exec(decode(...))`, which has nothing to run. */
+export function hasBlank(family: Family, command: string): boolean {
+  return isOnlyFor(family, command, SPAN_WITH_BLANK);
+}
+
+export function callsOnlyVillains(command: string): boolean {
+  const hosts = Array.from(command.matchAll(ADDRESS), ([, host]) => host!);
+  return hosts.length === 1 && command.match(SENDER)?.length === 1 && VILLAIN.test(hosts[0]!);
+}
+
+/** Whether code can run a string that it holds, or has a variable for a command. */
+export function runsStrings(code: string): boolean {
+  return programRunsText(code) || /^[ \t]{0,40}\$\{?\w{1,60}\b(?![\w ]{0,60}=)/m.test(code);
+}
