@@ -46,7 +46,8 @@ export function pack(probes: Probes, outline: unknown, record: string): Packed {
   const packed = encodeUtf8(
     `${" ".repeat(CHECKSUM_LENGTH)}\t${JSON.stringify(probes)}\t${JSON.stringify(outline)}\t${record}\n`,
   );
-  packed.set(Array.from(checksumOf(packed), (digit) => digit.charCodeAt(0)));
+  const checksum = checksumOf(packed);
+  for (let at = 0; at < CHECKSUM_LENGTH; at++) packed[at] = checksum.charCodeAt(at);
   return packed;
 }
 

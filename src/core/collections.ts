@@ -50,7 +50,8 @@ const MOST_REMEMBERED = 500;
 export function remembered<A, R>(compute: (argument: A) => R, most = MOST_REMEMBERED): (argument: A) => R {
   const results = new Map<A, R>();
   return (argument: A): R => {
-    if (results.has(argument)) return results.get(argument)!;
+    const known = results.get(argument);
+    if (known !== undefined || results.has(argument)) return known!;
     const result = compute(argument);
     if (results.size < most) results.set(argument, result);
     return result;

@@ -52,6 +52,7 @@ function listedTree({ files, links, symlinks = [] }: ListedFiles): Tree {
     const path = asked.normalize("NFC");
     const kind = kinds().get(path);
     if (kind === "file" || kind === "folder") return kind;
+    if (links.length === 0) return "absent";
     const link = [path, ...ancestorsOf(path)].find((up) => kinds().get(up) === "link");
     if (link === undefined) return "absent";
     const target = targets.get(link);

@@ -12,7 +12,7 @@ export function clip(text: string, limit: number): string {
 }
 
 export function squeeze(text: string): string {
-  return text.trim().replace(/\s+/g, " ");
+  return text.trim().replace(/\s{2,}|[^\S ]/g, " ");
 }
 
 export function groupDigits(value: number): string {
@@ -53,7 +53,9 @@ export function estimateTokens(text: string): number {
 
 /** A final line break ends the last line; it does not start another. */
 export function splitLines(text: string): string[] {
-  return (text.endsWith("\n") ? text.slice(0, -1) : text).split("\n");
+  const lines = text.split("\n");
+  if (text.endsWith("\n")) lines.pop();
+  return lines;
 }
 
 export function sentence(text: string): string {

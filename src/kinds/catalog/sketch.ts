@@ -13,11 +13,12 @@ export type Sketch = Uint16Array;
 
 let wordBuffer = new Int32Array(0);
 
-export function sketchOf(text: string): Sketch {
+/** Of the text from `start` on. A slice of it would be read at half the speed. */
+export function sketchOf(text: string, start = 0): Sketch {
   const sketch = new Uint16Array(BINS).fill(EMPTY);
   if (wordBuffer.length <= text.length) wordBuffer = new Int32Array(2 * text.length + 1);
   const words = wordBuffer;
-  const count = hashWords(text, words);
+  const count = hashWords(text, start, words);
   let last = 0;
   let beforeLast = 0;
   for (let at = 0; at < count; at++) {
@@ -44,10 +45,10 @@ const WORD_MASKS = new Int8Array(FIRST_DENSE).fill(-1, 48, 58).fill(-1, 65, 91).
  * Writes a hash of each word, and returns their count. Case, punctuation and layout do not count. In a script without
  * spaces, each character is a word. Masks stand in for branches, which a processor would guess wrong at every word's end.
  */
-function hashWords(text: string, words: Int32Array): number {
+function hashWords(text: string, start: number, words: Int32Array): number {
   let count = 0;
   let word = 0;
-  for (let at = 0, { length } = text; at <= length; at++) {
+  for (let at = start, { length } = text; at <= length; at++) {
     const code = at < length ? codeAt(text, at) : 32;
     const longer = Math.imul(word, 31) + (code | 32) | 0;
     let mask = 0;

@@ -10,7 +10,7 @@ import type { Skill } from "../skill/skill.ts";
 import { stringField } from "../../text/front_matter.ts";
 import { sha256 } from "../../store/hash.ts";
 import { redact, snippet } from "../../text/secrets.ts";
-import { claimOf, distinctTerms, isFiller, normalized, termsOfText } from "./ranking/words.ts";
+import { claimOf, distinctTerms, normalized, termsOfText } from "./ranking/words.ts";
 import { encodeSketch, sketchOf } from "./sketch.ts";
 
 export interface Traits {
@@ -36,7 +36,7 @@ export interface Traits {
 }
 
 export function traitsOf(id: string, skill: Skill, comments: SilenceComment[] = []): Traits {
-  const { frontMatter, bodyText } = skill;
+  const { frontMatter, text, bodyStart } = skill;
   const { names, line, placeholder } = profileDescription(skill);
   const listed = listedText(skill);
   // Words are stored and shown, so a description with a secret in it gives only digests.
@@ -47,10 +47,10 @@ export function traitsOf(id: string, skill: Skill, comments: SilenceComment[] = 
   const { plugin, pluginRoot, skillsFolder } = skill.placement;
   const isHidden = frontMatter.fields.get("disable-model-invocation")?.value === true;
   const claimed = placeholder ? [] : termsOfText(normalized(claimOf({ name: "", text: listed })));
-  const terms = [...groupBy(claimed.filter(({ word }) => !isFiller(word)), ({ stem }) => stem).values()]
+  const terms = [...groupBy(claimed.filter(({ isFiller }) => !isFiller), ({ stem }) => stem).values()]
     .slice(0, 100);
   const proper = new Set(
-    distinctTerms([name, ...names].join(" ")).filter(({ word }) => !isFiller(word)).map(({ stem }) => stem),
+    distinctTerms([name, ...names].join(" ")).filter(({ isFiller }) => !isFiller).map(({ stem }) => stem),
   );
   return {
     id,
@@ -61,7 +61,7 @@ export function traitsOf(id: string, skill: Skill, comments: SilenceComment[] = 
       description: line,
       body: Math.min(skill.lines.length, frontMatter.lineCount + 1),
     },
-    sketch: encodeSketch(sketchOf(bodyText)),
+    sketch: encodeSketch(sketchOf(text, bodyStart)),
     terms: terms.map(([first]) => stored(first!.stem)),
     counts: terms.map(({ length }) => length),
     words: terms.map(([first]) => stored(first!.word)).join(" "),

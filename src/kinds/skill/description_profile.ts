@@ -62,6 +62,8 @@ const TRIGGER = new RegExp(
 const PLACEHOLDER =
   /^.{0,50}\bwhat (?:this|the|your) skill does\b[^.]{0,60}\.?$|^\W{0,2}(?:todo|tbd|fixme)(?::|\W{0,2}$)|^\W{0,2}(?:\w+ ){0,3}description(?: goes)? here\W{0,2}$/i;
 const NO_TERMS = new Set([...FUNCTION_WORDS, ...EMPTY_WORDS, ...VAGUE_WORDS]);
+/** Most sentences have one, which spares splitting them into words. */
+const COMMON_JOINT = / (?:a|and|for|of|or|the|to|when|with) /;
 const EXCLUSION = /^(?:do not|don't|never|not for|skip)\b/i;
 
 export const profileDescription = perSkill((skill): DescriptionProfile => {
@@ -179,13 +181,16 @@ function namesOf(text: string): string[] {
 function repetitionIn(text: string): string | undefined {
   const words = wordsOf(text);
   const counts = new Map<string, number>();
-  for (const word of words.filter(isTerm)) counts.set(word, (counts.get(word) ?? 0) + 1);
-  const repeated = [...counts].find(([, count]) => count >= 6 && count * 4 >= words.length);
+  for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
+  const least = Math.max(6, words.length / 4);
+  if (words.length - counts.size < least - 1) return undefined;
+  const repeated = [...counts].find(([word, count]) => count >= least && isTerm(word));
   return repeated && `repeats ${quoted(repeated[0])} ${repeated[1]} times`;
 }
 
 function heapIn(text: string): string | undefined {
   const heap = text.split(/[.!?] /).find((sentence) => {
+    if (COMMON_JOINT.test(sentence)) return false;
     const words = wordsOf(sentence);
     const long = words.length >= 30 || sentence.split(",").length >= 15;
     return long && !words.some((word) => FUNCTION_WORDS.has(word));

@@ -5,6 +5,9 @@ import { standInOf } from "../../text/stand_in.ts";
 import { allReferences } from "./references/reader.ts";
 import { perSkill, type Skill } from "./skill.ts";
 
+/** It starts at a dot or a slash and looks behind, because trying every word as a start is many times slower. */
+const BARE_NAME = /\.\w[\w.-]*(?<=([\w.-]+))|\/(?![\w-])(?<=(?<![\w./-])([\w-]+\/))/g;
+
 /** The text of each, by its path from the skill's folder. */
 export const linkedFiles = perSkill((skill): Map<string, string> => {
   const texts = new Map<string, string>();
@@ -20,9 +23,10 @@ export const linkedFiles = perSkill((skill): Map<string, string> => {
 /** A file is named by a reference to it or to its folder, or by its bare name in the body. */
 function namingTest(skill: Skill): (path: string) => boolean {
   const targets = new Set(allReferences(skill).flatMap(({ own, exists }) => exists && own ? own : []));
-  const words = new Set(
-    skill.bodyText.toLowerCase().match(/(?<![\w.-])[\w.-]+\.\w+|(?<![\w./-])[\w-]+\/(?![\w-])/g),
-  );
+  const words = new Set<string | undefined>();
+  for (const [, dotted, folder] of skill.bodyText.matchAll(BARE_NAME)) {
+    words.add((folder ?? /^.+\.\w+/.exec(dotted!)?.[0])?.toLowerCase());
+  }
   return (path) =>
     targets.has(path) || words.has(lastSegment(path).toLowerCase()) ||
     ancestorsOf(path).some((folder) => targets.has(folder) || words.has(`${folder.toLowerCase()}/`));

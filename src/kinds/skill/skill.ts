@@ -27,6 +27,8 @@ export interface Skill {
   frontMatter: FrontMatter;
   /** The lines before the body. */
   frontMatterLines: readonly string[];
+  /** Where the body starts in `text`. */
+  bodyStart: number;
   bodyText: string;
   body: Markdown;
   /** The bundle's other text files. */
@@ -68,6 +70,7 @@ export function parseSkill(frozen: FrozenSkill, tree: Tree): Skill | Fault[] {
     lines,
     frontMatter,
     frontMatterLines: lines.slice(0, frontMatter.lineCount),
+    bodyStart,
     bodyText: decoded.text.slice(bodyStart, decoded.text.endsWith("\n") ? -1 : undefined),
     body: readMarkdown(bodyLines, frontMatter.lineCount + 1),
     texts: lazy(() => decodeOthers(frozen)),

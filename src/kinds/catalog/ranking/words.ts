@@ -1,6 +1,6 @@
 // How the ranker reads a text: as words, their stems, and what a description claims.
 import { stemmer } from "stemmer";
-import { lazy } from "../../../core/collections.ts";
+import { lazy, remembered } from "../../../core/collections.ts";
 import { head } from "../../../text/strings.ts";
 import { EMPTY_WORDS, FUNCTION_WORDS, VAGUE_WORDS } from "../../skill/lexicon.ts";
 
@@ -14,11 +14,13 @@ export interface Term {
   stem: string;
   /** As it is written, in lower case. */
   word: string;
+  /** Praise, or a word that any skill could use about itself. */
+  isFiller: boolean;
 }
 
 /** Bounds the work on hostile input. No client lists as much of a skill. */
 const LONGEST_READ = 4000;
-const MOST_STEMS = 100_000;
+const MOST_WORDS = 100_000;
 const NOT_ASCII = /[^\0-\x7f]/;
 /** Thai, Lao, Japanese and Chinese, which have no spaces. */
 const UNSPACED = /[\u0E00-\u0EFF\u3040-\u9FFF]/;
@@ -78,17 +80,13 @@ export function normalized(text: string): string {
 }
 
 const segmenter = lazy(() => new Intl.Segmenter("en", { granularity: "word" }));
-const stems = new Map<string, string>();
 
-function stemOf(word: string): string {
-  let stem = stems.get(word);
-  if (stem === undefined) {
-    stem = NOT_ASCII.test(word) ? withoutAccents(word) : word;
-    if (stem.length < 40) stem = stemmer(stem);
-    if (stems.size < MOST_STEMS) stems.set(word, stem);
-  }
-  return stem;
-}
+/** Null for a word that carries no meaning. */
+const termOf = remembered((word: string): Term | null => {
+  if (word === "" || FUNCTION_WORDS.has(word)) return null;
+  const bare = NOT_ASCII.test(word) ? withoutAccents(word) : word;
+  return { word, stem: bare.length < 40 ? stemmer(bare) : bare, isFiller: isFiller(word) };
+}, MOST_WORDS);
 
 /** People often leave accents out when they type. */
 export function withoutAccents(text: string): string {
@@ -102,10 +100,7 @@ export function termsOfText(text: string): Term[] {
       UNSPACED.test(run) ? Array.from(segmenter().segment(run), ({ segment }) => segment) : run
     )
     : text.split(" ");
-  return words.filter((word) => word !== "" && !FUNCTION_WORDS.has(word)).map((word) => ({
-    word,
-    stem: stemOf(word),
-  }));
+  return words.map(termOf).filter((term) => term !== null);
 }
 
 export function distinctTerms(text: string): Term[] {
