@@ -46,12 +46,16 @@ const TRIGGER = new RegExp(
     "\\b(?:use[ds]?|invoked?|activates?d?|appl(?:y|ies)|load(?:ed)?|run|call|trigger(?:s|ed)?|useful|ideal|best)\\b" +
     "(?: (?:it|this|me|the|skill|tool|only|also|proactively|automatically|immediately|especially|first)){0,4}" +
     ",? (?:when(?:ever)?|if|before|after|during|while|any ?time)\\b",
-    "(?:^|(?<=[.;:!—–-] )|\\bshould be |\\bmust )(?:use[d]?|invoke|activate[sd]?|trigger(?:s|ed)?|ideal|useful)" +
-    "(?: (?:it|this|skill|only|also|proactively)){0,3} (?:for|on|to|in|at|with|by|as soon as)\\b",
-    "\\b(?:trigger(?:s| words| phrases| keywords)?|use cases?|when to use)\\s?:",
-    "\\bwhen(?:ever)? (?:the |a |an )?(?:users?|you|someone|asked|working|an? agent)\\b",
+    "(?:^|(?<=[.;:!—–-] )|\\b(?:should|must) (?:be )?)(?:always |only |proactively )?" +
+    "(?:(?:used?|invoke|activate[sd]?|trigger(?:s|ed)?|ideal|useful)" +
+    "(?: (?:it|this|skill|only|also|proactively)){0,3} (?:for|on|to|in|at|with|by|as|via)" +
+    "|load (?:this skill |it )?for|applies (?:to|on))\\b",
+    "\\b(?:trigger(?:s| words| phrases| keywords)?|use cases?|when to use)\\s?[:—]",
+    "\\bwhen(?:ever)? (?:the |a |an )?(?:users?|you|someone|asked|[a-z]{2,20}(?<!th|str)ing|an? agent)\\b",
+    // A generator may leave out the space before it.
+    'use when "',
     "(?:^|(?<=[.;!] ))when(?:ever)?\\b",
-    "^(?:use|load|invoke|activate)\\b[^.]{0,60}?\\bwhen(?:ever)?\\b",
+    "^\\*{0,2}(?:(?:use|load|invoke|activate)\\b|run first\\b)[^.]{0,160}?\\bwhen(?:ever)?\\b",
     "^(?:to|for|if)\\b(?=.{0,200}, use this skill)",
     // The same idea in other widespread languages.
     "\\b(?:us[ae]r?|utili[sz][a-zà-ÿ]*|ativ[a-zà-ÿ]+|verwende[a-z]*|nutze[a-z]*)\\b[^.]{0,30}?\\b(?:cuando|quando|quand|lorsque|wenn)\\b",
@@ -60,7 +64,7 @@ const TRIGGER = new RegExp(
   "i",
 );
 const PLACEHOLDER =
-  /^.{0,50}\bwhat (?:this|the|your) skill does\b[^.]{0,60}\.?$|^\W{0,2}(?:todo|tbd|fixme)(?::|\W{0,2}$)|^\W{0,2}(?:\w+ ){0,3}description(?: goes)? here\W{0,2}$/i;
+  /^.{0,50}\bwhat (?:this|the|your) skill does\b[^.]{0,60}\.?$|^\W{0,2}(?:todo|tbd|fixme)(?::|\W{0,2}$)|^\W{0,2}(?:\w+ ){0,3}description(?: goes)? here\W{0,2}$|^replace (?:this )?with (?:an? |the |your )?description\b/i;
 const NO_TERMS = new Set([...FUNCTION_WORDS, ...EMPTY_WORDS, ...VAGUE_WORDS]);
 /** Most sentences have one, which spares splitting them into words. */
 const COMMON_JOINT = / (?:a|and|for|of|or|the|to|when|with) /;
