@@ -77,6 +77,18 @@ test("lint reads the work tree, the index or a commit", async (box) => {
   await box.refuses(["lint", "nothing"], /no skill is named "nothing"/);
 });
 
+test("a skill that a client loads and Git ignores is named", async (box) => {
+  box.commit({ ".gitignore": ".claude/\n" }).write({ ".claude/skills/b/SKILL.md": skillText("b") });
+  await box.refuses(["lint"], /no skill found in .*: Git ignores \.claude\/skills\/b\./);
+  box.commit(skill("a"));
+  for (const command of ["lint", "triage"]) {
+    assert.match((await box.json([command])).stderr, /^note: Git ignores \.claude\/skills\/b\./);
+  }
+  for (const args of [[".", ".claude/skills"], ["skills"], ["--ref", "HEAD"]]) {
+    assert.equal((await box.json(["lint", ...args])).stderr, "", args.join(" "));
+  }
+});
+
 test("lint needs no Git, and honours .gitignore without it", async (box) => {
   box.write({
     ...skill("a", BROKEN),

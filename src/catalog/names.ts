@@ -10,7 +10,7 @@ import { nearMiss } from "../text/nearest.ts";
 import { listSome } from "../text/strings.ts";
 import { type Catalog, hasEntryFile } from "./catalog.ts";
 import { findSkipped, type SkippedPath } from "./skipped.ts";
-import { untrackedSkillFolders } from "./work_tree.ts";
+import { ignoredSkillsNotice, untrackedSkillFolders } from "./work_tree.ts";
 
 /** A name that is neither a path nor a skill. */
 export class UnknownName extends UserError {}
@@ -68,6 +68,8 @@ export async function noSkillsError(
   if (skipped.length > 0) return new UserError(`${cause}; ${describeSkipped(skipped)}`, NAME_REAL_FOLDER);
   const untracked = await untrackedSkillFolders(snapshot, scopes);
   if (untracked.length > 0) return new UserError(`${cause}: ${listSome(untracked)} is untracked`, TRACK_IT);
+  const ignored = await ignoredSkillsNotice(snapshot, scopes);
+  if (ignored) return new UserError(`${cause}: ${ignored}`);
   return new UserError(cause, `A skill is a folder with a ${ENTRY_FILE}`);
 }
 

@@ -3,6 +3,7 @@ import { ancestorsOf, parentOf } from "../core/paths.ts";
 import { ignoreMatcher, ROOT_SKILL } from "../engine/finding_settings.ts";
 import type { Catalog } from "./catalog.ts";
 import { findScopes, noSkillsError } from "./names.ts";
+import { ignoredSkillsNotice } from "./work_tree.ts";
 import {
   filterPluginFiles,
   findPluginFiles,
@@ -59,6 +60,8 @@ export async function selectSkills(
   const keptPaths = new Set(pathsOf(pluginFiles));
   const kept = new Set(withoutIgnored(catalog, sites, pluginFiles));
   if (!snapshot.isPartial || scopes.includes("")) catalog.notices.push(...idleIgnores(catalog));
+  const ignoredByGit = mergeBase ? undefined : await ignoredSkillsNotice(snapshot, scopes);
+  if (ignoredByGit) catalog.notices.push(ignoredByGit);
   const isIgnored = ignoreMatcher(catalog.options);
   if (skipped.some(({ path }) => !isIgnored(path) && isInstalledLink(snapshot, path))) {
     catalog.notices.push("an installer's symlinks are not followed here. skillrev audit follows them");

@@ -1,11 +1,12 @@
 // What the work tree holds that the index does not: never reviewed, always mentioned.
 import { join } from "node:path";
+import { CLIENTS } from "../clients/clients.ts";
 import { unique } from "../core/collections.ts";
 import { ancestorsOf, isWithin, parentOf } from "../core/paths.ts";
-import { untrackedPaths, workTreePaths } from "../git/repository.ts";
+import { ignoredPaths, untrackedPaths, workTreePaths } from "../git/repository.ts";
 import { filterOverrides, type GitConfig } from "../git/run.ts";
 import { SETTINGS_FILE } from "../settings/load.ts";
-import type { Snapshot } from "../project/snapshot.ts";
+import { findEntry, type Snapshot } from "../project/snapshot.ts";
 import { lstat } from "../store/files.ts";
 import { listSome, plural } from "../text/strings.ts";
 import { isConfigName } from "../kinds/plugin/configs.ts";
@@ -18,6 +19,22 @@ export async function untrackedSkillFolders(
 ): Promise<string[]> {
   if (snapshot.origin !== "index") return [];
   return skillFoldersAmong(await untrackedPaths(snapshot.root, scopes));
+}
+
+/** Says which skills a client loads from this project although Git ignores them, as it often does all of `.claude/`. */
+export async function ignoredSkillsNotice(
+  snapshot: Snapshot,
+  scopes: readonly string[],
+): Promise<string | undefined> {
+  if (!snapshot.isRepository || snapshot.commit !== undefined) return undefined;
+  const folders = unique(Object.values(CLIENTS).flatMap(({ projectFolders }) => projectFolders)).filter((
+    folder,
+  ) => scopes.some((scope) => isWithin(scope, folder)) && lstat(join(snapshot.root, folder)));
+  if (folders.length === 0) return undefined;
+  const unread = (await ignoredPaths(snapshot.root, folders)).filter((path) => !findEntry(snapshot, path));
+  const skills = skillFoldersAmong(unread);
+  if (skills.length === 0) return undefined;
+  return `Git ignores ${listSome(skills)}. To read such a skill, give its folder to skillrev lint`;
 }
 
 export interface UnreadEdits {

@@ -134,6 +134,10 @@ export async function untrackedPaths(root: string, scopes: readonly string[]): P
   );
 }
 
+export function ignoredPaths(root: string, scopes: readonly string[]): Promise<string[]> {
+  return listFilesIfGit(root, ["--others", "--ignored", "--exclude-standard", ...pathspecs(scopes)]);
+}
+
 function pathspecs(scopes: readonly string[]): string[] {
   return scopes.includes("") ? [] : ["--", ...scopes.map(literal)];
 }
