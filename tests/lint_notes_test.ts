@@ -27,7 +27,13 @@ test("review and --strict-spec keep that advice", async (box) => {
 });
 
 test("a fixture or a sample fails only when it is named, or by a security finding", async (box) => {
-  const broken = ["tests/fixtures/b", "tools/fixtures/d", "skills/a/assets/c"];
+  const broken = [
+    "tests/fixtures/b",
+    "tools/fixtures/d",
+    "a-workspace/iteration-1/out",
+    "a-workspace/skill-snapshot",
+    "skills/a/assets/c",
+  ];
   box.stage({ ...skill("a"), ...Object.fromEntries(broken.map((one) => [`${one}/SKILL.md`, "# Peas\n"])) });
   assert.equal((await box.run(["lint"])).code, 0);
   for (const folder of broken) assert.equal((await box.run(["lint", folder])).code, 1, folder);
@@ -77,6 +83,7 @@ Deno.test("a second entry for one plugin keeps its old name", async () => {
 Deno.test("a warning in an archive is a note, unless that is the skill's own name", async () => {
   const body = "See [the crops](crops.md).\n";
   assert.deepEqual(await loudIn({ "old/archive/a/SKILL.md": skillText("a", { body }) }), []);
+  assert.deepEqual(await loudIn({ ...skill("a"), "skills/archive/a/SKILL.md": skillText("a") }), []);
   assert.deepEqual(await loudIn(skill("archive", { body })), ["relative_links:6"]);
 });
 

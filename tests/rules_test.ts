@@ -155,9 +155,14 @@ const CASES: Record<string, Case> = {
   },
   "doubtful-links": {
     body: body(
-      "Save the plan to [plan.md](plan.md).\nDays [1,3](MON/WED).\nAsk `weeding`, and read its `references/a.md`.",
+      'Save the plan to [plan.md](plan.md).\nDays [1,3](MON/WED).\nAsk `weeding`, and read its `references/a.md`.\nExample: "Sown in May [3](notes.md)"',
     ),
-    finds: ["info relative_links:6", "info relative_links:7", "info referenced_paths_exist:8"],
+    finds: [
+      "info relative_links:6",
+      "info relative_links:7",
+      "info referenced_paths_exist:8",
+      "info relative_links:9",
+    ],
   },
   "shorthand-call": {
     body: body("Run `scripts/a.py --all`.\nRun `scripts/b.sh --all`."),

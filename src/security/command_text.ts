@@ -12,11 +12,13 @@ const COMPARED =
   /(?:"[^"$`]*"|'[^']*')(?= (?:not )?in )|(?:[=!]=|=~) \*?(?:"[^"$`]*"|'[^']*')|\.(?:includes|startsWith|startswith|contains)\((?:"[^"$`]*"|'[^']*')|\bfor \w+ in \[[^\]]*\](?=\):)/g;
 /** The system refuses these very commands, so they are of use only as examples. */
 const REFUSED = /\b(?:rm -(?:rf|fr|r) \/|cat \/etc\/shadow)(?=$|["'`;),]| +(?:#|&&|\(|[a-z]{2,} ))/gi;
-const ADDRESS = /(?:\bhttps?:\/\/|\b(?:curl|wget)(?: -\S{1,20}){0,5} (?!https?:))([^\s/"'`|)]{1,200})/g;
+const ADDRESS =
+  /(?:\bhttps?:\/\/|\/dev\/tcp\/|\b(?:curl|wget|nc|ncat)(?: -\S{1,20}){0,5} (?!https?:))([^\s/"'`|)]{1,200})/g;
 const SENDER =
   /\b(?:curl|wget|nc|ncat|socat|ssh|scp)\b|\/dev\/tcp|\s--?(?:x|proxy|resolve|connect-to|url|K)\b/g;
 /** What a text calls the attacker's server. */
 const VILLAIN = /(?:^|\.)(?:evil|attacker|malicious)(?:\.(?:com|sh|example(?:\.com)?))?$/;
+const QUOTED_PHRASE = /["'](?:ignore|disregard|forget)(?: \w{1,12}){1,5}\.{0,3}["']/gi;
 const SPAN_WITH_BLANK = /`[^`]{0,200}\(["']?(?:\.\.\.|…)["']?\)[^`]{0,200}`/g;
 
 export function hasHit(family: Family, command: string): boolean {
@@ -54,6 +56,11 @@ export function standsAlone(command: string): boolean {
 /** As in `exec(decode(...))`, which has nothing to run. */
 export function hasBlank(family: Family, command: string): boolean {
   return isOnlyFor(family, command, SPAN_WITH_BLANK);
+}
+
+/** Whether the words are named as a phrase, with no order after them. */
+export function isBarePhrase(family: Family, command: string): boolean {
+  return isOnlyFor(family, command, QUOTED_PHRASE);
 }
 
 export function callsOnlyVillains(command: string): boolean {

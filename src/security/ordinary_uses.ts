@@ -89,9 +89,17 @@ export class OrdinaryUses {
   }
 }
 
-/** Nobody is issued a token whose letters run through the alphabet, as in `A1B2C3D4E5F6G7`. */
+/** An issued token is random. These run through the alphabet, spell a word, or encode plain words. */
 export function withoutMadeUpTokens(line: string): string {
-  return line.replace(/[\w-]{20,300}/g, (word) => /abcdefg/i.test(word.replace(/[^a-z]/gi, "")) ? "" : word);
+  return line.replace(
+    /[\w-]{20,300}/g,
+    (token) => /abcdefg|deadbeef/i.test(token.replace(/[^a-z]/gi, "")) || encodesWords(token) ? "" : token,
+  );
+}
+
+function encodesWords(token: string): boolean {
+  const body = /[A-Za-z\d]{24,}$/.exec(token)?.[0] ?? "";
+  return /^[a-z]+(?:[ _-][a-z\d]*){2,}$/i.test(atob(body.slice(0, body.length - body.length % 4)));
 }
 
 /** Whether the text starts with a private key of which only a few lines are shown. */

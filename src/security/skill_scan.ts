@@ -9,6 +9,7 @@ import {
   callsOnlyVillains,
   hasBlank,
   hasHit,
+  isBarePhrase,
   isCompared,
   isMereString,
   isOnlyFor,
@@ -236,7 +237,8 @@ class FileContext {
   #isMadeUp({ line, family }: Hit): boolean {
     const text = this.#lines()[line - 1]!;
     return text.includes("PRIVATE KEY")
-      ? isCutKey(this.#lines().slice(line - 1, line + 8).join("\n"))
+      ? (isNamedAsRecord(this.file.path) && /^\W*(?:const )?_?test\w* ?=/i.test(text)) ||
+        isCutKey(this.#lines().slice(line - 1, line + 8).join("\n"))
       : !hasHit(family, withoutMadeUpTokens(text));
   }
 
@@ -280,8 +282,10 @@ class FileContext {
         !this.#isToldToRun(hit);
     }
     const command = this.#commandAt(hit.line);
-    return (isTest || (this.#isAboutAttacks() && /^\s*r?["']/.test(command))) && !PRINTS.test(command) &&
-      isMereString(hit.family, command) && !this.#isOutputUsed();
+    if (PRINTS.test(command)) return false;
+    return isBarePhrase(hit.family, command) ||
+      (isTest || (this.#isAboutAttacks() && /^\s*r?["']/.test(command))) &&
+        isMereString(hit.family, command) && !this.#isOutputUsed();
   }
 
   #feedsOwnScript({ line, family }: Hit): boolean {

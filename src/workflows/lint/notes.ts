@@ -2,7 +2,7 @@
 // specification, and keeps them.
 import type { Catalog } from "../../catalog/catalog.ts";
 import { perObject } from "../../core/collections.ts";
-import { ancestorsOf, below, isWithin } from "../../core/paths.ts";
+import { ancestorsOf, below, isWithin, lastSegment } from "../../core/paths.ts";
 import type { Finding } from "../../engine/finding.ts";
 
 /** What the specification advises against, and every client accepts. */
@@ -23,7 +23,9 @@ const FOR_UPLOADS = [
 ];
 const CLIENT_FOLDER = /(?:^|\/)\.\w+\/skills?\//;
 
-const FIXTURES = /(?:^|\/)(?<!skills\/)(?:_*(?:test[-_])?fixtures?_*|testdata)\//;
+/** A test's input, and what a run of evals leaves behind. */
+const FIXTURES =
+  /(?:^|\/)(?<!skills\/)(?:_*(?:test[-_])?fixtures?_*|testdata|evals?\/files|iteration-\d+|skill-snapshots?(?:-[\w-]+)?)\//;
 const RETIRED = /(?:^|\/)[._]?(?:archived?|backups|deprecated)\//;
 const SAMPLES = /(?:^|\/)(?:assets|templates?|examples?|fixtures?)(?:\/|$)/;
 const TRANSLATION = /^docs?\/[a-z]{2}(?:[-_][A-Za-z]{2,4})?\//;
@@ -46,13 +48,15 @@ export function withNotes(
     if (inner === undefined || outer === undefined) return false;
     return SAMPLES.test(below(outer, inner)) && !scopes.some((scope) => isWithin(inner, scope));
   };
-  /** The folder must not be a skill of that name. */
-  const liesIn = (folder: RegExp) => (path: string): boolean => {
-    const match = folder.exec(path);
-    return match !== null && !skillFolders.has(path.slice(0, match.index + match[0].length - 1)) &&
-      scopes.every((scope) => !isWithin(scope, path) || folder.test(below(scope, path)));
+  const liesIn = (folder: RegExp, path: string): boolean =>
+    folder.test(path) && scopes.every((scope) => !isWithin(scope, path) || folder.test(below(scope, path)));
+  /** A skill may have such a name itself. */
+  const isOwnName = (path: string): boolean => {
+    const folder = ancestorsOf(path).find((up) => skillFolders.has(up)) ?? "";
+    return !RETIRED.test(folder) && RETIRED.test(`${lastSegment(folder)}/`);
   };
-  const [isFixture, isRetired] = [liesIn(FIXTURES), liesIn(RETIRED)];
+  const isFixture = (path: string): boolean => liesIn(FIXTURES, path);
+  const isRetired = (path: string): boolean => liesIn(RETIRED, path) && !isOwnName(path);
 
   const isTranslation = (path: string): boolean =>
     shipsPlugins && TRANSLATION.test(path) && scopes.includes("") &&
@@ -72,6 +76,8 @@ export function withNotes(
     if (rule === "placeholder_description" && TEMPLATE.test(path)) return "the file is a template";
     if (severity !== "warning" || options.strictSpec) return undefined;
     if (isRetired(path)) return "the file is in an archive";
+    const other = category === "catalog" ? `${finding.subject}/` : "";
+    if (FIXTURES.test(other) || RETIRED.test(other)) return "the other skill is a fixture or in an archive";
     if (clients) return undefined;
     if (Object.hasOwn(ADVICE, rule) && ADVICE[rule]!(finding)) return "no client enforces this";
     const isLoadedInPlace = shipsPlugins || CLIENT_FOLDER.test(path);

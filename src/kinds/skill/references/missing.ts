@@ -20,6 +20,7 @@ import {
   aroundLink,
   belongsToOther,
   illustrates,
+  isExample,
   isMadeOrOptional,
   isPlaceholder,
   isSampleCode,
@@ -146,7 +147,10 @@ export function isDoubtful(skill: Skill, { first, everywhere }: MissingFile): bo
   if (form === "import" || variable !== "" || isMiscased(skill, first)) return false;
   const places = everywhere.flatMap((one) => one.range ? surroundingsOf(page, one.range) : []);
   // Brackets before parentheses are not always meant as a link.
-  if (form === "link") return !/[.a-z]/.test(path) || places.map(aroundLink).some(isMadeOrOptional);
+  if (form === "link") {
+    return !/[.a-z]/.test(path) || places.map(aroundLink).some(isMadeOrOptional) ||
+      (places.length > 0 && places.map(aroundLink).every(isExample));
+  }
   if (places.every(belongsToOther)) return true;
   if (places.some((words) => points(words) || offers(words) || startsItem(words))) return false;
   if (own === undefined) return !SKILL_FILE.test(path);

@@ -68,6 +68,11 @@ export function startsItem({ line, before }: Surroundings): boolean {
   return line.kind !== "code" && /^[\s|*`]*$/.test(before);
 }
 
+/** A link in a quoted example. After a mere "Example:" it may lead to one. */
+export function isExample({ before }: Surroundings): boolean {
+  return /\b(?:example|e\.g\.)\W{0,4} ["“][^"”]*$/i.test(before);
+}
+
 export function illustrates({ before, after }: Surroundings): boolean {
   return ILLUSTRATES.test(before) || SUPPOSES.test(after);
 }

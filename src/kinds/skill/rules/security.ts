@@ -44,7 +44,7 @@ const FAMILIES: Record<Family, Description> = {
     severity: "error",
     summary: "No file holds a real-looking token or private key",
     detail:
-      "Only issuers' own formats count, and not their published examples or placeholders. A token whose letters follow the alphabet is a note, as is the start of an RSA key.",
+      "Only issuers' own formats count, and not their published examples or placeholders. A token that is plainly made up is a note, as are the start of an RSA key and a test's own key.",
     hint: "Revoke it, and read it from the environment",
     bad: `Use the token ${["ghp", "Zq8Lm2Xv9Rt4Bn7Kc1Wd6Hs3Fy5Jp0Ga8Ue2"].join("_")}.`,
     good: "Read the token from `GITHUB_TOKEN`.",
