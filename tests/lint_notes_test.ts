@@ -124,3 +124,12 @@ Deno.test("a page below the agents is no agent, and a path may be in a folder th
     [],
   );
 });
+
+Deno.test("a request for a skill from elsewhere is a note, and one for an old name is not", async () => {
+  const expecting = (name) => ({
+    ...skill("sow-peas"),
+    "skills/sow-peas/evals/evals.json": JSON.stringify([{ query: "Sow", expected_skill: name }]),
+  });
+  assert.deepEqual(await loudIn(expecting("weather")), []);
+  assert.deepEqual(await loudIn(expecting("peas")), ["eval_unknown_skill:1"]);
+});

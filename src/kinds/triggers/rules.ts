@@ -67,9 +67,10 @@ const evalUnknownSkill: TriggerRule = {
   severity: "warning",
   summary: "A trigger file names only skills that the project has",
   detail:
-    "After a skill is renamed or removed, its old name tests nothing. Each name is reported once in a file.",
+    "After a skill is renamed or removed, its old name tests nothing. Each name is reported once in a file. " +
+    "A request that is meant for quite another skill, which may be installed from elsewhere, is a note.",
   examples: { bad: withTasks("sewing", [PEAS]), good: withTasks("sowing", [PEAS]) },
-  *check({ unknown, unowned }, { skills, knowsAllSkills }): Iterable<Problem> {
+  *check({ unknown, unowned, owner, skill }, { skills, knowsAllSkills }): Iterable<Problem> {
     if (!knowsAllSkills) return;
     const seen = new Set<string>();
     for (const { text, line } of unknown) {
@@ -77,7 +78,15 @@ const evalUnknownSkill: TriggerRule = {
       seen.add(text);
       const meant = seen.size <= MOST_SUGGESTIONS && nearMiss(text, skills.map(({ name }) => name));
       const hint = meant ? `Did you mean ${quoted(meant)}?` : "Give the name that the skill has now";
-      yield { line, message: `No skill is named ${quoted(text)}`, hint };
+      const isNeighbour = owner !== undefined && text !== skill?.text && !meant &&
+        !text.includes(owner.name) &&
+        !owner.name.includes(text);
+      yield {
+        line,
+        severity: isNeighbour ? "info" : "warning",
+        message: `No skill is named ${quoted(text)}`,
+        hint,
+      };
     }
     if (unknown.length > 0 || unowned.length === 0) return;
     yield {

@@ -53,7 +53,8 @@ const promptFrontMatter: SkillRule = {
     const where = key === undefined ? "" : ` at ${snippet(key)}`;
     yield {
       ...entry?.written[0] ? entry.valueRange : { line: problem.line },
-      message: `The front matter is not valid${where}: ${problem.message}`,
+      message: `The front matter is not valid${where}: ${problem.message}. ` +
+        "A client that does not mend this loses every field",
       hint: problem.hint,
       subject: key,
       clients: skill.lines[0]!.startsWith("---") ? [] : claudeAmong(skill),

@@ -1,3 +1,4 @@
+import { lazy } from "../../../core/collections.ts";
 import type { Fix } from "../../../engine/finding.ts";
 import { insert } from "../../../engine/fixes.ts";
 import type { Problem } from "../../../engine/rule.ts";
@@ -40,7 +41,7 @@ export const unclosedFence: SkillRule = {
   roles: ALL_ROLES,
   summary: "Every code fence is closed",
   detail: "The rest of the file reads as code, and its links and headings go unchecked. " +
-    "A stray fence on the last line is a note, as is one in a page that nothing leads to.",
+    "A stray fence on the last line is a note, as is one in a page that nothing leads to, and one that `nested_fence` explains.",
   examples: examples({ body: "```sh\ndate\n\nThen count back." }, {
     body: "```sh\ndate\n```\n\nThen count back.",
   }),
@@ -53,7 +54,7 @@ export const unclosedFence: SkillRule = {
       yield {
         path,
         line: block.line,
-        severity: isLast || isUnnamedPage(skill, path) ? "info" : undefined,
+        severity: isLast || nests || isUnnamedPage(skill, path) ? "info" : undefined,
         message: isLast
           ? "This code fence is never closed, and nothing follows it"
           : "This code fence is never closed, so the rest of the file reads as code",
@@ -84,6 +85,7 @@ export const nestedFence: SkillRule = {
       const { lines, codeBlocks } = markdown;
       // Until there, a block is only the result of a fault that is already reported.
       let reportedUntil = 0;
+      const isUnread = lazy(() => isUnnamedPage(skill, path));
       for (const block of codeBlocks) {
         const inner = block.closed && block.line > reportedUntil ? innerFence(block) : undefined;
         if (!inner) continue;
@@ -93,7 +95,7 @@ export const nestedFence: SkillRule = {
         reportedUntil = meant?.at(-1)?.number ?? end;
         yield {
           path,
-          severity: isUnnamedPage(skill, path) ? "info" : undefined,
+          severity: isUnread() ? "info" : undefined,
           ...rangeInLine(inner.number, inner.raw.indexOf(block.fence), inner.raw.trimEnd().length),
           message: `${quoted(inner.content)} is inside the block of line ${block.line}, ` +
             `so its closing fence on line ${end} ends that block, and code and prose swap places`,
