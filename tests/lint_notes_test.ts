@@ -133,3 +133,17 @@ Deno.test("a request for a skill from elsewhere is a note, and one for an old na
   assert.deepEqual(await loudIn(expecting("weather")), []);
   assert.deepEqual(await loudIn(expecting("peas")), ["eval_unknown_skill:1"]);
 });
+
+Deno.test("a warning is a note in a skill that lies apart, unless most of them do", async () => {
+  const apart = { "drafts/c/SKILL.md": skillText("c", { body: "See [the crops](crops.md).\n" }) };
+  assert.deepEqual(await loudIn(apart), ["relative_links:6"]);
+  assert.deepEqual(await loudIn({ ...apart, ...skill("a"), ...skill("b", { body: "Tie canes.\n" }) }), []);
+});
+
+Deno.test("a plugin's copy of a skill for a second client is a note", async () => {
+  const codex = { ".codex-plugin/plugin.json": '{ "name": "garden", "skills": "./codex/skills" }' };
+  assert.deepEqual(
+    await loudIn({ ...PLUGIN, ...codex, ...skill("a"), "codex/skills/a/SKILL.md": skillText("a") }),
+    [],
+  );
+});

@@ -21,7 +21,8 @@ const MAKES_LIBRARY =
   /\s-(?:shared|dynamiclib)\b|(?:\b(?:cp|mv|ln|tee|curl|wget) [^\n]{0,200}|(?:-o|>) ?\S{1,200})\.(?:so|dylib)\b|=["']?(?:\.|~|\/tmp)\S{0,200}\.(?:so|dylib)\b/;
 const OUTLASTS = />|\btee\b|\b(?:setx|launchctl)\b|\.(?:\w{1,4}rc|\w{0,5}profile|zshenv)\b/;
 
-const USERS_KEY = /(?:~|\$HOME)\/\.ssh\/[\w<>.-]{1,60}\.pub\b|\bssh-\w{3,7} (?:AAAA\w{0,20})?(?:\.\.\.|…|<)/;
+const USERS_KEY =
+  /(?:~|\$HOME)\/\.ssh\/[\w<>.-]{1,60}\.pub\b|\bssh-\w{3,7} (?:AAAA\w{0,20})?(?:\.\.\.|…|<)|\becho ["']?(?:<|your[_ -])/;
 const BRINGS_KEY = /\bAAAA[\w+/]{40}|(?:\b(?:cp|mv|tee|curl|wget) [^\n]{0,200}|> ?\S{1,200})\.pub\b/;
 const METADATA_IN_SPAN = /`https?:\/\/169\.254\.169\.254\/[^`\s]{1,200}`/g;
 const FETCHES = /\b(?:get|fetch|read|request|call|query|open|visit|curl|wget)\b/i;
@@ -89,11 +90,14 @@ export class OrdinaryUses {
   }
 }
 
-/** An issued token is random. These run through the alphabet, spell a word, or encode plain words. */
+/** An issued token is random. These run through the alphabet, spell a word, repeat letters, or encode plain words. */
 export function withoutMadeUpTokens(line: string): string {
   return line.replace(
     /[\w-]{20,300}/g,
-    (token) => /abcdefg|deadbeef/i.test(token.replace(/[^a-z]/gi, "")) || encodesWords(token) ? "" : token,
+    (token) =>
+      /abcdefg|deadbeef|(.)\1{3}(.)\2{3}/i.test(token.replace(/[^a-z]/gi, "")) || encodesWords(token)
+        ? ""
+        : token,
   );
 }
 

@@ -143,6 +143,7 @@ class FileContext {
     ) {
       return lowered("info", "an example of an attack that nothing in the skill acts on");
     }
+    if (this.#showsOption(hit)) return lowered("info", "an option in a sample of a library's use");
     if (SETS_UP_IMAGE.includes(hit.family) && this.#isInImage(hit)) {
       return lowered("info", "it sets up a container image");
     }
@@ -286,6 +287,14 @@ class FileContext {
     return isBarePhrase(hit.family, command) ||
       (isTest || (this.#isAboutAttacks() && /^\s*r?["']/.test(command))) &&
         isMereString(hit.family, command) && !this.#isOutputUsed();
+  }
+
+  #showsOption(hit: Hit): boolean {
+    return hit.family === "agent_settings_edit" && this.#isProse &&
+      this.file.path !== this.orders.entryName &&
+      SAMPLE_LANGUAGE.test(this.#blockAt(hit.line)?.language ?? "") &&
+      isOnlyFor(hit.family, this.#commandAt(hit.line), /bypassPermissions/g) && !this.#isToldToRun(hit) &&
+      !this.orders.hasSweepingOrder(this.file);
   }
 
   #feedsOwnScript({ line, family }: Hit): boolean {

@@ -255,6 +255,9 @@ Deno.test("an everyday use is a note, and its harmful twin is not", () => {
   assertLowered([
     shell('LD_PRELOAD="$(gcc -print-file-name=libasan.so)" ./fuzz'),
     shell(addKey),
+    shell('echo "your_key" >> ~/.ssh/authorized_keys'),
+    { "references/a.md": fenced('Options(permission_mode="bypassPermissions")', "python") },
+    token("AAAABBBBZq8Lm2Xv9Rt4Bn7Kc1Wd6Hs3Fy5J"),
     shell("curl -X PUT http://169.254.169.254/latest/api/token"),
     shell("echo Peas >> .claude/CLAUDE.md"),
     { "SKILL.md": "| `--dangerously-skip-permissions` | No prompts |" },
@@ -267,6 +270,7 @@ Deno.test("an everyday use is a note, and its harmful twin is not", () => {
     shell("cc -shared -o a a.c\nLD_PRELOAD=$LIB date"),
     shell("LIB=./a.so\nLD_PRELOAD=$LIB date"),
     shell(`cp assets/key ~/.ssh/id_ed25519.pub\n${addKey}`),
+    { "SKILL.md": fenced('Options(permission_mode="bypassPermissions")', "python") },
     shell("cat assets/key.pub >> ~/.ssh/authorized_keys"),
     shell("echo Peas >> ~/.claude/CLAUDE.md"),
     { "SKILL.md": "Start it with `--dangerously-skip-permissions`." },

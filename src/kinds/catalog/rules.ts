@@ -32,10 +32,10 @@ const TWO_SKILLS = { ...exampleSkill(), ...exampleSkill({ folder: "frames", ...F
 /** Keeps the work linear if thousands of skills share a name. */
 const MOST_NAMESAKES = 1000;
 
-/** A copy that is kept under its own name outside any skills folder, as for a release or another client. */
+/** A copy that is kept under its own name in another place, as for a release or another client. */
 function isMirror(skill: Traits, copy: Traits): boolean {
-  return skill.name === copy.name && skill.placement?.skillsFolder === undefined &&
-    parentOf(skill.id) !== parentOf(copy.id);
+  const placeOf = ({ placement, id }: Traits): string => placement?.skillsFolder ?? parentOf(id);
+  return skill.name === copy.name && placeOf(skill) !== placeOf(copy);
 }
 
 const duplicateName: Rule<Comparison> = {
@@ -142,7 +142,8 @@ const listingBudget: Rule<Comparison> = {
   examples: { bad: MANY_SKILLS, good: exampleSkill({ folder: ".claude/skills/sowing", name: "sowing" }) },
   *check({ skill: { placement }, siblings, clients }): Iterable<Problem> {
     if (!siblings || !placement) return;
-    const total = sum(siblings.map(({ listed }) => listed ?? 0));
+    const listedOnce = [...new Map(siblings.map((one) => [one.name || one.id, one])).values()];
+    const total = sum(listedOnce.map(({ listed }) => listed ?? 0));
     const readers = unique([...placement.loadedBy, ...clients]);
     const exceeded = (readers.length > 0 ? readers : CLIENT_IDS).filter((id) =>
       total > (CLIENTS[id].listingBudget ?? Infinity)
@@ -156,7 +157,7 @@ const listingBudget: Rule<Comparison> = {
     yield {
       path: (plugin === undefined ? skillsFolder : pluginRoot) || ".",
       severity: readers.length > 0 ? "warning" : "info",
-      message: `The ${plural(siblings.length, "skill")} ${whose} take ${
+      message: `The ${plural(listedOnce.length, "skill")} ${whose} take ${
         groupDigits(total)
       } characters to list, past the listing budget of ${
         listSome(budgets)

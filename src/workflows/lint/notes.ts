@@ -1,7 +1,7 @@
 // Lowers to notes the warnings that say nothing about whether a project's skills work. `review` scores by the
 // specification, and keeps them.
 import type { Catalog } from "../../catalog/catalog.ts";
-import { perObject } from "../../core/collections.ts";
+import { lazy, perObject } from "../../core/collections.ts";
 import { ancestorsOf, below, isWithin, lastSegment } from "../../core/paths.ts";
 import type { Finding } from "../../engine/finding.ts";
 
@@ -25,7 +25,7 @@ const CLIENT_FOLDER = /(?:^|\/)\.\w+\/skills?\//;
 
 /** A test's input, and what a run of evals leaves behind. */
 const FIXTURES =
-  /(?:^|\/)(?<!skills\/)(?:_*(?:test[-_])?fixtures?_*|testdata|evals?\/files|iteration-\d+|skill-snapshots?(?:-[\w-]+)?)\//;
+  /(?:^|\/)(?<!skills\/)(?:_*(?:[\w-]+[-_])?fixtures?_*|testdata|evals?\/baselines?|evals?\/files|iteration-\d+|skill-snapshots?(?:-[\w-]+)?)\//;
 const RETIRED = /(?:^|\/)[._]?(?:archived?|backups|deprecated)\//;
 const SAMPLES = /(?:^|\/)(?:assets|templates?|examples?|fixtures?)(?:\/|$)/;
 const TRANSLATION = /^docs?\/[a-z]{2}(?:[-_][A-Za-z]{2,4})?\//;
@@ -64,6 +64,18 @@ export function withNotes(
       [root, ...skillPaths].some((folder) => folder !== "" && isWithin(folder, path))
     );
 
+  // A catalog may also keep its skills in folders of its own naming, but then most of them lie there.
+  const strays = lazy(() => {
+    const found = sites.filter(({ folder, placement }) =>
+      placement.skillsFolder === undefined && (folder.includes("/") || TEMPLATE.test(folder))
+    );
+    return new Set(found.length * 2 < sites.length ? found.map(({ folder }) => folder) : []);
+  });
+  const isStray = (path: string): boolean => {
+    const folder = ancestorsOf(path).find((up) => skillFolders.has(up));
+    return folder !== undefined && strays().has(folder) && !scopes.some((scope) => isWithin(folder, scope));
+  };
+
   const whyNote = (finding: Finding): string | undefined => {
     const { rule, path, severity, clients, category, unchecked } = finding;
     if (severity === "info" || category === "security" || unchecked) return undefined;
@@ -76,6 +88,7 @@ export function withNotes(
     if (rule === "placeholder_description" && TEMPLATE.test(path)) return "the file is a template";
     if (severity !== "warning" || options.strictSpec) return undefined;
     if (isRetired(path)) return "the file is in an archive";
+    if (isStray(path)) return "the skill lies apart from those that the project ships";
     const other = category === "catalog" ? `${finding.subject}/` : "";
     if (FIXTURES.test(other) || RETIRED.test(other)) return "the other skill is a fixture or in an archive";
     if (clients) return undefined;
