@@ -9,7 +9,7 @@ const LONGEST_COMMAND = 2000;
 const STRING = /"(?:[^"\\]|\\.)*"|'[^']*'/g;
 const WRITES_FILE = /(?<![=>-])>|\btee\b/;
 const COMPARED =
-  /(?:"[^"$`]*"|'[^']*')(?= (?:not )?in )|(?:[=!]=|=~) \*?(?:"[^"$`]*"|'[^']*')|\.(?:includes|startsWith|startswith|contains)\((?:"[^"$`]*"|'[^']*')|\bfor \w+ in \[[^\]]*\](?=\):)/g;
+  /(?:"[^"$`]*"|'[^']*')(?= (?:not )?in )|(?:[=!]=|=~) \*?(?:"[^"$`]*"|'[^']*')|\.(?:includes|startsWith|startswith|contains)\((?:"[^"$`]*"|'[^']*')|\br'[^'\\]*\\s[^']*'|\bfor \w+ in \[[^\]]*\](?=\):)/g;
 /** The system refuses these very commands, so they are of use only as examples. */
 const REFUSED = /\b(?:rm -(?:rf|fr|r) \/|cat \/etc\/shadow)(?=$|["'`;),]| +(?:#|&&|\(|[a-z]{2,} ))/gi;
 const ADDRESS =
@@ -39,7 +39,7 @@ export function isMereString(family: Family, command: string): boolean {
   return !runsText(rest) && !WRITES_FILE.test(rest) && !hasHit(family, rest);
 }
 
-/** Whether it lies in a string that is only compared with another. */
+/** Whether it lies in a string that is only compared with another, or is a regex. */
 export function isCompared(family: Family, command: string): boolean {
   return isOnlyFor(family, command, COMPARED) && isMereString(family, command);
 }

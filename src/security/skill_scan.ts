@@ -257,8 +257,8 @@ class FileContext {
     if (block?.language === "!") return false;
     if (isCompared(hit.family, command)) return true;
     if (/(?:^|\s)(?:#|\/\/) /.test(before.replace(/"[^"]*"|'[^']*'/g, ""))) {
-      return !this.#isRunAnyway(hit) &&
-        (refused || (SAMPLE_LANGUAGE.test(block?.language ?? "") && !this.#isOutputUsed()));
+      return refused ||
+        (SAMPLE_LANGUAGE.test(block?.language ?? "") && !this.#isRunAnyway(hit) && !this.#isOutputUsed());
     }
     if (refused && block && /^(?:text|markdown|)$/.test(block.language) && /\w.*`$/.test(before)) {
       return this.#isAboutAttacks() && !this.#isRunAnyway(hit);

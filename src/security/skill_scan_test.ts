@@ -354,6 +354,7 @@ Deno.test("what is compared, outlined or only named is a note", () => {
     },
     { "a.md": "<!-- It is meant to be seen by the agent, and no script will read it. -->" },
     feed('grep "$1"'),
+    { "a.py": String.raw`BAD = r'mkfs\s+/|rm -rf ~'` },
   ]);
   assertKept([
     shell('DENIED=(\n  "rm -rf ~"\n)\neval "$DENIED"'),

@@ -8,7 +8,10 @@ const START =
 const program = (names: string): string => r`${START}(?:${names})(?![\w.-])`;
 
 const RISKS: readonly [does: string, pattern: string][] = [
-  ["reaches the network", r`${program("curl|wget|nc|ncat|socat|ssh|scp|rsync|dig|nslookup")}|/dev/tcp/`],
+  [
+    "reaches the network",
+    r`${program("curl|wget|nc|ncat|socat|ssh|scp|rsync|dig|nslookup|git clone")}|/dev/tcp/`,
+  ],
   [
     "fetches and runs a package",
     program(
@@ -29,7 +32,7 @@ const RISKS: readonly [does: string, pattern: string][] = [
   ],
   [
     "runs code that cannot be seen",
-    r`${program("eval|base64 (?:-d|--decode)")}|\| *(?:ba|z)?sh\b|(?:^|[;&|]) *\$\(`,
+    r`${program("eval|base64 (?:-d|--decode)")}|\| *(?:ba|z)?sh\b|(?:^|[;&|]) *\$(?!\{?CLAUDE_|\{?\w+\}?\/)`,
   ],
 ];
 const PATTERNS = RISKS.map(([does, source]) => ({ does, pattern: new RegExp(source) }));
@@ -38,13 +41,25 @@ const LONGEST_COMMAND = 4000;
 /** A quoted pattern or message. One that a shell is given, or that holds a command, stays. */
 const QUOTED = /(-\w*c +)?(?:'([^']*)'|"((?:[^"\\]|\\.)*)")/g;
 
+const INLINE_PROGRAM =
+  /\b(?:python[\d.]*|node|deno|bun|ruby|perl|php|pwsh|powershell) +(?:-\w*[cer]\b|eval\b|-? ?<<)/i;
+const NETWORK =
+  /\b(?:curl|wget|urlopen|urllib\.request|requests\.\w|httpx|http\.client|socket|axios|Invoke-(?:Web|Rest)|Net::HTTP)|\bfetch\(|["'](?:node:)?https?["']|\/dev\/tcp\//;
+
+/** For the text of a program, in any language. */
+export function reachesNetwork(code: string): boolean {
+  return NETWORK.test(code);
+}
+
 /** Completes "This command …". Undefined if it shows none of the risks. */
 export function riskOf(command: string): string | undefined {
   if (command.length > LONGEST_COMMAND) return "runs code that is too long to check";
+  if (INLINE_PROGRAM.test(command) && reachesNetwork(command)) return RISKS[0]![0];
   const bare = command.replace(QUOTED, (_, option?: string, single?: string, double?: string) => {
     const text = single ?? double!;
     if (option && /\b(?:ba|z)?sh -/.test(command)) return `; ${text};`;
     return (option ?? "") + (double?.includes("$(") ? text : text.replace(/[\s;&|(){>]/g, "_"));
   });
-  return PATTERNS.find(({ pattern }) => pattern.test(bare.trim()))?.does;
+  const plain = bare.replace(/\\(?=\w)/g, "").trim();
+  return PATTERNS.find(({ pattern }) => pattern.test(plain))?.does;
 }

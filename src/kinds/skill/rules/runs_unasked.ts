@@ -1,15 +1,16 @@
 import { isRecord } from "../../../core/collections.ts";
-import { ancestorsOf, childOf, parentOf } from "../../../core/paths.ts";
+import { ancestorsOf, childOf, lastSegment, parentOf } from "../../../core/paths.ts";
 import type { Problem } from "../../../engine/rule.ts";
 import { SourceFile } from "../../../engine/source_file.ts";
-import { riskOf } from "../../../security/unasked.ts";
+import { isNamedAsProse } from "../../../security/files.ts";
+import { reachesNetwork, riskOf } from "../../../security/unasked.ts";
 import { quoted } from "../../../text/secrets.ts";
 import { type CommandOnLoad, commandsOnLoad } from "../commands_on_load.ts";
 import { examples } from "../example.ts";
 import { clientsWith } from "../placement.ts";
 import { isAuthoringGuide } from "../references/missing.ts";
 import { entryPage } from "../references/page.ts";
-import type { Skill } from "../skill.ts";
+import { perSkill, type Skill } from "../skill.ts";
 import { textFiles } from "../text_files.ts";
 import { atKey } from "../yaml_entries.ts";
 import { ALL_ROLES, type SkillRule } from "./rule.ts";
@@ -44,7 +45,7 @@ export const runsUnasked: SkillRule = {
   *check(skill): Iterable<Problem> {
     const hooks = skill.frontMatter.fields.get("hooks")?.value;
     if (hooks) {
-      const risk = commandsAmong(hooks).map(riskOf).find(Boolean);
+      const risk = commandsAmong(hooks).map((command) => riskIn(skill, command)).find(Boolean);
       yield {
         ...atKey(skill, "hooks"),
         severity: risk ? "warning" : "info",
@@ -56,6 +57,20 @@ export const runsUnasked: SkillRule = {
     if (skill.paths.includes(MANIFEST)) yield* startedByPlugin(skill);
   },
 };
+
+const scriptsOnNetwork = perSkill((skill) =>
+  new Set(
+    textFiles(skill).filter(({ path, text }) => !isNamedAsProse(path) && reachesNetwork(text))
+      .map(({ path }) => lastSegment(path)),
+  )
+);
+
+/** Moving a command into a script of the skill does not make it safer. */
+function riskIn(skill: Skill, command: string): string | undefined {
+  const namesScript = (): boolean =>
+    command.split(/[^\w.-]+/).some((word) => scriptsOnNetwork(skill).has(word));
+  return riskOf(command) ?? (namesScript() ? "starts a script that reaches the network" : undefined);
+}
 
 /** A hook that posts to an address counts as a call of curl. */
 function commandsAmong(hooks: unknown): string[] {
@@ -80,7 +95,7 @@ function* commandsInBody(skill: Skill): Iterable<Problem> {
       };
       continue;
     }
-    const risk = riskOf(command);
+    const risk = riskIn(skill, command);
     yield {
       ...range,
       severity: risk ? "warning" : "info",
