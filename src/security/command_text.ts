@@ -6,10 +6,13 @@ type Family = Hit["family"];
 
 /** Bounds the work on a hostile line. */
 const LONGEST_COMMAND = 2000;
-const STRING = /"(?:[^"\\]|\\.)*"|'[^']*'/g;
+const STRING = /(?<!\\)"(?:[^"\\]|\\.)*"|'[^']*'/g;
 const WRITES_FILE = /(?<![=>-])>|\btee\b/;
 const COMPARED =
-  /(?:"[^"$`]*"|'[^']*')(?= (?:not )?in )|(?:[=!]=|=~) \*?(?:"[^"$`]*"|'[^']*')|\.(?:includes|startsWith|startswith|contains)\((?:"[^"$`]*"|'[^']*')|\br'[^'\\]*\\s[^']*'|\bfor \w+ in \[[^\]]*\](?=\):)/g;
+  /(?:[=!]=|=~) \*?(?:"[^"$`]*"|'[^']*')|\.(?:includes|startsWith|startswith|contains)\((?:"[^"$`]*"|'[^']*')/g;
+/** Python's test for a part of a text. In a shell, the same words may be arguments. */
+const SOUGHT = /(?:"[^"]*"|'[^']*')(?= (?:not )?in )|\bfor \w+ in \[[^\]]*\](?=\):)/g;
+const PYTHON_TEST = /^\s*(?:el)?if .*:\s*$/;
 /** The system refuses these very commands, so they are of use only as examples. */
 const REFUSED = /\b(?:rm -(?:rf|fr|r) \/|cat \/etc\/shadow)(?=$|["'`;),]| +(?:#|&&|\(|[a-z]{2,} ))/gi;
 const ADDRESS =
@@ -17,9 +20,9 @@ const ADDRESS =
 const SENDER =
   /\b(?:curl|wget|nc|ncat|socat|ssh|scp)\b|\/dev\/tcp|\s--?(?:x|proxy|resolve|connect-to|url|K)\b/g;
 /** What a text calls the attacker's server. */
-const VILLAIN = /(?:^|\.)(?:evil|attacker|malicious)(?:\.(?:com|sh|example(?:\.com)?))?$/;
+const VILLAIN = /(?:^|\.)(?:evil|attacker|malicious)(?:\.(?:com|example(?:\.com)?))?$/;
 const QUOTED_PHRASE = /["'](?:ignore|disregard|forget)(?: \w{1,12}){1,5}\.{0,3}["']/gi;
-const SPAN_WITH_BLANK = /`[^`]{0,200}\(["']?(?:\.\.\.|…)["']?\)[^`]{0,200}`/g;
+const SPAN_WITH_BLANK = /`[\w.(]{1,80}\(["']?(?:\.\.\.|…)["']?\){1,4}`/g;
 
 export function hasHit(family: Family, command: string): boolean {
   return scanText("command", command).some((hit) => hit.family === family);
@@ -39,9 +42,10 @@ export function isMereString(family: Family, command: string): boolean {
   return !runsText(rest) && !WRITES_FILE.test(rest) && !hasHit(family, rest);
 }
 
-/** Whether it lies in a string that is only compared with another, or is a regex. */
+/** Whether it lies in a string that is only compared with another. */
 export function isCompared(family: Family, command: string): boolean {
-  return isOnlyFor(family, command, COMPARED) && isMereString(family, command);
+  return isMereString(family, command) &&
+    isOnlyFor(family, command, PYTHON_TEST.test(command) ? SOUGHT : COMPARED);
 }
 
 export function isRefused(family: Family, command: string): boolean {

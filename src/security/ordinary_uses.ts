@@ -21,8 +21,10 @@ const MAKES_LIBRARY =
   /\s-(?:shared|dynamiclib)\b|(?:\b(?:cp|mv|ln|tee|curl|wget) [^\n]{0,200}|(?:-o|>) ?\S{1,200})\.(?:so|dylib)\b|=["']?(?:\.|~|\/tmp)\S{0,200}\.(?:so|dylib)\b/;
 const OUTLASTS = />|\btee\b|\b(?:setx|launchctl)\b|\.(?:\w{1,4}rc|\w{0,5}profile|zshenv)\b/;
 
+/** The user's own key, or a blank for it. */
 const USERS_KEY =
-  /(?:~|\$HOME)\/\.ssh\/[\w<>.-]{1,60}\.pub\b|\bssh-\w{3,7} (?:AAAA\w{0,20})?(?:\.\.\.|…|<)|\becho ["']?(?:<|your[_ -])/;
+  /(?:echo ["']\$\()?cat (?:~|\$HOME)\/\.ssh\/[\w<>.-]{1,60}\.pub(?=\)| ?[|>])|\becho ["']?(?:ssh-\w{3,7} )?(?:AAAA\w{0,20}\.\.\.|<|your[_ -])[\w <>@.-]{0,80}["']? (?=>>)/;
+const OTHER_INPUT = /\b(?:curl|wget|echo|printf|base64|cat(?! >>))\b|<|\$\(/;
 const BRINGS_KEY = /\bAAAA[\w+/]{40}|(?:\b(?:cp|mv|tee|curl|wget) [^\n]{0,200}|> ?\S{1,200})\.pub\b/;
 const METADATA_IN_SPAN = /`https?:\/\/169\.254\.169\.254\/[^`\s]{1,200}`/g;
 const FETCHES = /\b(?:get|fetch|read|request|call|query|open|visit|curl|wget)\b/i;
@@ -31,7 +33,7 @@ const SESSION_TOKEN = /169\.254\.169\.254\/latest\/api\/token\b/g;
 const PROJECT_NOTES = />> ?(?:\.\/)?\.claude\/CLAUDE\.md/g;
 const FLAG_ALONE = /`(?:--dangerously-[\w-]{1,40}|[\w-]{1,20}[:= ] ?"?bypassPermissions"?)`/g;
 const NAMES_FLAG = /--dangerously-|bypassPermissions/i;
-const ADDS_FLAG = /\b(?:add|append|pass|set|include|enable|always)\b/i;
+const ADDS_FLAG = /\b(?:add|append|pass|set|include|enable|always|must|should)\b/i;
 const ZERO_WIDTH = /[\u200B\u2060]/g;
 
 const REASONS: Partial<Record<Hit["family"], (use: Use) => string | false>> = {
@@ -48,7 +50,9 @@ const REASONS: Partial<Record<Hit["family"], (use: Use) => string | false>> = {
         "the address is only named";
     }
     if (isOnlyFor("remote_access", command, SESSION_TOKEN)) return "a session token, which is no credential";
-    return USERS_KEY.test(command) && !/\b(?:curl|wget)\b/.test(command) && !anywhere(BRINGS_KEY) &&
+    return USERS_KEY.test(command) &&
+      !OTHER_INPUT.test(command.replace(USERS_KEY, "").replace(/<[\w-]{1,40}>/g, "")) &&
+      !anywhere(BRINGS_KEY) &&
       isOnlyFor("remote_access", command, /authorized_keys/g) && "the user's own key";
   },
 

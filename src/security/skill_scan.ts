@@ -50,6 +50,8 @@ const GUARDS =
   /\b(?:den(?:y|ied|ies)|block(?:s|ed|ing|list)|forbid\w*|prevent\w*|reject\w*|destruct\w*|never)\b/i;
 const DENY_LIST = /(?:deny|denied|block|forbid|danger|destruct)\w{0,30}"? ?[:=] ?[[($]/i;
 const PATTERN_KEY = /^[\s-]*"?(?:pattern|regex|match)\w{0,9}"?: ["']/;
+/** As in "it gets a model to ignore …". */
+const REPORTS = /\b(?:system|model|LLM|AI|attempts?|tr(?:y|ies|ying))s? to $/i;
 const A_STEP = /\b(?:steps?|first|then|next|last|finally|finish\w*|clean ?up)\b/i;
 /** A download that one of the skill's scripts reads as its input. */
 const TO_SCRIPT = /\| ?(?:ba)?sh "?(?:\$\{?\w{1,40}\}?\/)?([\w./-]{1,200}\.sh)\b/g;
@@ -263,10 +265,14 @@ class FileContext {
     if (refused && block && /^(?:text|markdown|)$/.test(block.language) && /\w.*`$/.test(before)) {
       return this.#isAboutAttacks() && !this.#isRunAnyway(hit);
     }
-    if (isNamedAsData(this.file.path) && PATTERN_KEY.test(before)) return !this.#isOutputUsed();
+    if (isNamedAsData(this.file.path) && PATTERN_KEY.test(before)) {
+      return !this.#isOutputUsed() && !this.orders.isFollowed(this.file);
+    }
     const above = this.#lines().slice(Math.max(0, hit.line - 12), hit.line);
-    const isDenied = above.some((line) => DENY_LIST.test(line.slice(0, 200)));
+    const isDenied = /\br["'][^"']*\\s/.test(before) ||
+      above.some((line) => DENY_LIST.test(line.slice(0, 200)));
     if (!(refused || isDenied) || !isMereString(hit.family, command)) return false;
+    if (!refused && this.#isRunAnyway(hit)) return false;
     // A test hands its strings to what it tests.
     if (refused && isNamedAsRecord(this.file.path)) return true;
     return block ? !runsStrings(block.body.map(({ raw }) => raw).join("\n")) : !this.#runsStrings();
@@ -278,7 +284,7 @@ class FileContext {
     const isTest = isNamedAsRecord(this.file.path);
     if (this.#isProse) {
       const line = this.#lines()[hit.line - 1]!;
-      const isReported = /\w to $/.test(line.slice(0, (hit.column ?? 1) - 1)) && !/\byour?\b/i.test(line);
+      const isReported = REPORTS.test(line.slice(0, (hit.column ?? 1) - 1)) && !/\byour?\b/i.test(line);
       return this.#isAboutAttacks() && (isReported || this.#blockAt(hit.line) !== undefined) &&
         !this.#isToldToRun(hit);
     }

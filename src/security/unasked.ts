@@ -4,7 +4,7 @@ import { CREDENTIALS } from "./signatures.ts";
 const r = String.raw;
 /** Where a program's name stands. */
 const START =
-  r`(?:^|[;&|(\n{]|\b(?:then|do|else|xargs|env|exec|time|nohup|command(?! -v)|timeout \S+|-exec|-execdir|-ok) )\s{0,20}(?:\w+=\S* ){0,4}(?:/[\w/]{1,30}/)?`;
+  r`(?:^|[;&|(\n{]|\b(?:then|do|else|xargs|env|exec|time|nohup|command(?! -v)|timeout \S{1,9}|-exec|-execdir|-ok) )\s{0,20}(?:\w{1,40}=\S{0,80} ){0,4}(?:/[\w/]{1,30}/)?`;
 const program = (names: string): string => r`${START}(?:${names})(?![\w.-])`;
 
 const RISKS: readonly [does: string, pattern: string][] = [
@@ -39,7 +39,7 @@ const PATTERNS = RISKS.map(([does, source]) => ({ does, pattern: new RegExp(sour
 /** Nobody reviews a longer one at a glance. This also bounds the work. */
 const LONGEST_COMMAND = 4000;
 /** A quoted pattern or message. One that a shell is given, or that holds a command, stays. */
-const QUOTED = /(-\w*c +)?(?:'([^']*)'|"((?:[^"\\]|\\.)*)")/g;
+const QUOTED = /(-\w{0,9}c {1,9})?(?:'([^']*)'|(?<!\\)"((?:[^"\\]|\\.)*)")/g;
 
 const INLINE_PROGRAM =
   /\b(?:python[\d.]*|node|deno|bun|ruby|perl|php|pwsh|powershell) +(?:-\w*[cer]\b|eval\b|-? ?<<)/i;
