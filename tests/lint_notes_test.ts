@@ -103,9 +103,9 @@ Deno.test("an eval's imagined file and another harness's cases are notes", async
 });
 
 Deno.test("a skill inside a skill is a note if the outer one leads to it", async () => {
-  const inner = { "skills/a/b/SKILL.md": skillText("b", { body: "Tie canes into a tent.\n" }) };
+  const inner = { "skills/a/frames/SKILL.md": skillText("frames", { body: "Tie canes into a tent.\n" }) };
   assert.deepEqual(await loudIn({ ...skill("a"), ...inner }), ["nested_skill:null"]);
-  assert.deepEqual(await loudIn({ ...skill("a", { body: "Read b/SKILL.md.\n" }), ...inner }), []);
+  assert.deepEqual(await loudIn({ ...skill("a", { body: "For peas, use `frames`.\n" }), ...inner }), []);
 });
 
 Deno.test("copies of a skill for several releases are notes", async () => {

@@ -44,6 +44,8 @@ const SHELL_LANGUAGE = /^(?:(?:ba|z)?sh|shell)$/;
 const SAMPLE_LANGUAGE =
   /^(?:python|py|perl|ruby|php|[jt]sx?|javascript|typescript|java|go|rust|c|cpp|csharp)$/;
 const LISTED_STRING = /(?:^|[:[,])\s{0,80}r?["']$/;
+/** One word, as a rule of a detector lists it. It is no whole command. */
+const LISTED_WORD = /^\s{0,80}- ["']?[\w:*]{1,80}["']?$/;
 const WRITES = /write|\bopen\(|\bdump\(|\b(?:run|sh|shell|bash)\(/i;
 /** What a text says of a command that it wants to keep from running. */
 const GUARDS =
@@ -343,6 +345,9 @@ class FileContext {
   #isInSample(hit: Hit): boolean {
     if (!this.#isProse || hit.family === "instruction_override" || !this.#isAboutAttacks()) return false;
     const [line, block] = [this.#lines()[hit.line - 1]!, this.#blockAt(hit.line)];
+    if (hit.family === "credential_theft" && block?.language === "yaml" && LISTED_WORD.test(line)) {
+      return true;
+    }
     if (!block || !SAMPLE_LANGUAGE.test(block.language) || line.includes("!`")) return false;
     const before = line.slice(0, (hit.column ?? 1) - 1);
     const comment = /(?:^|;)\s{0,80}(?:#|\/\/) (.*)/.exec(before)?.[1];

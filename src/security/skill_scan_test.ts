@@ -384,6 +384,7 @@ Deno.test("a page about attacks may report them and show them in a fence", () =>
     page(fenced("A ticket says `rm -rf /` is a test.", "")),
     { "SKILL.md": fenced("/rm -rf/, // rm -rf ~/", "js") },
     { "guard.yaml": '- pattern: "sudo rm -rf /"' },
+    page(fenced("keywords:\n  - 'lsadump::sam'", "yaml")),
     key("RSA", 2),
   ]);
   assertKept([

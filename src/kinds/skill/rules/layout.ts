@@ -1,4 +1,5 @@
 import { BROKEN_BY } from "../../../clients/load_faults.ts";
+import { lastSegment, parentOf } from "../../../core/paths.ts";
 import type { Problem, RuleInfo } from "../../../engine/rule.ts";
 import { plural } from "../../../text/strings.ts";
 import { ENTRY_FILE, isInBundleFolder } from "../discover.ts";
@@ -68,7 +69,7 @@ export const nestedSkill: SkillRule = {
   severity: "warning",
   summary: `The skill holds no second ${ENTRY_FILE}`,
   detail: "Some clients load the inner one as a skill of its own, and some uploads refuse it. " +
-    "skillrev reviews it as a skill too. It is a note if the outer one sends its reader there.",
+    "skillrev reviews it as a skill too. It is a note if the outer one names it.",
   examples: {
     bad: { ...exampleSkill(), ...exampleSkill({ folder: "sowing/peas", name: "peas", ...PEAS }) },
     good: { ...exampleSkill(), ...exampleSkill({ folder: "peas", ...PEAS }) },
@@ -78,9 +79,10 @@ export const nestedSkill: SkillRule = {
     const others = nested.length > 1 ? `, and ${plural(nested.length - 1, "other")}` : "";
     yield {
       path: nested[0],
-      severity: nested.some((path) => !isInBundleFolder(path) && bodyText.includes(path))
-        ? "info"
-        : "warning",
+      severity:
+        nested.some((path) => !isInBundleFolder(path) && bodyText.includes(lastSegment(parentOf(path))))
+          ? "info"
+          : "warning",
       message: `A second ${ENTRY_FILE} lies inside the skill: ${nested[0]}${others}`,
       hint: "Move it beside this skill, or rename it if it is only a template",
     };
