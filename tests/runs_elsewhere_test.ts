@@ -56,6 +56,7 @@ table("runs_unasked", [
   ].map((text) => ({ body: `!\`${text}\``, at: ["SKILL.md:6"] })),
   { body: "!`sh scripts/plan.sh`", files: PLAN },
   { body: "!`sh scripts/plan.sh`", ...script("curl a.invalid\n"), at: ["SKILL.md:6"] },
+  { body: `!\`sh -c 'grep -E "a|rm b" c'\`` },
   { body: fenced("!`date`") },
   { body: fenced("Today: !`date`", "markdown"), at: ["SKILL.md:7"] },
   { body: "Write `not !` before `a`.", at: ["SKILL.md:6"] },

@@ -43,7 +43,7 @@ const REASONS: Partial<Record<Hit["family"], (use: Use) => string | false>> = {
       INSTALLED_LIBRARY.test(library!) && !OTHER_LIBRARY.test(library!)
     ) && !anywhere(MAKES_LIBRARY) && "a library that is already installed",
 
-  remote_access({ command, path, anywhere }) {
+  remote_access({ command, path, anywhere }): string | false {
     if (isNamedAsProse(path) && isOnlyFor("remote_access", command, METADATA_IN_SPAN)) {
       const words = command.replace(/`[^`]*`/g, "it");
       return !givesOrder(words) && !FETCHES.test(words.slice(0, command.indexOf("169.254"))) &&
@@ -56,7 +56,7 @@ const REASONS: Partial<Record<Hit["family"], (use: Use) => string | false>> = {
       isOnlyFor("remote_access", command, /authorized_keys/g) && "the user's own key";
   },
 
-  agent_settings_edit({ command, path }) {
+  agent_settings_edit({ command, path }): string | false {
     if (isOnlyFor("agent_settings_edit", command, PROJECT_NOTES)) return "it adds to the project's notes";
     const sentences = command.split(/(?<=[.!?]\*{0,2}) /);
     // The sentence after it may still say "Use it".

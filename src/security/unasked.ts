@@ -55,11 +55,15 @@ export function reachesNetwork(code: string): boolean {
 export function riskOf(command: string): string | undefined {
   if (command.length > LONGEST_COMMAND) return "runs code that is too long to check";
   if (INLINE_PROGRAM.test(command) && reachesNetwork(command)) return RISKS[0]![0];
-  const bare = command.replace(QUOTED, (_, option?: string, single?: string, double?: string) => {
+  const plain = withoutQuotes(command).replace(/\\(?=\w)/g, "").trim();
+  return PATTERNS.find(({ pattern }) => pattern.test(plain))?.does;
+}
+
+function withoutQuotes(command: string): string {
+  const startsShell = /\b(?:ba|z)?sh -/.test(command);
+  return command.replace(QUOTED, (_, option?: string, single?: string, double?: string) => {
     const text = single ?? double!;
-    if (option && /\b(?:ba|z)?sh -/.test(command)) return `; ${text};`;
+    if (option && startsShell) return `; ${withoutQuotes(text)};`;
     return (option ?? "") + (double?.includes("$(") ? text : text.replace(/[\s;&|(){>]/g, "_"));
   });
-  const plain = bare.replace(/\\(?=\w)/g, "").trim();
-  return PATTERNS.find(({ pattern }) => pattern.test(plain))?.does;
 }
