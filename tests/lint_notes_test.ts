@@ -9,11 +9,9 @@ const loud = (findings) =>
   findings.filter(({ severity }) => severity !== "info").map(({ rule, line }) => `${rule}:${line}`);
 const loudIn = async (files) => loud((await lint({ files })).findings);
 
-Deno.test("advice that no client enforces is a note, and a misspelt key is not", async () => {
+Deno.test("advice that no client enforces is a note in a plugin, and a misspelt key is not", async () => {
   const all = ["frontmatter_unknown_keys:4", "frontmatter_unknown_keys:5", "allowed_tools_field:6"];
-  assert.deepEqual(await loudIn(ADVISED), all.slice(1));
-  const inPlace = { ".claude/skills/a/SKILL.md": ADVISED["skills/a/SKILL.md"] };
-  assert.deepEqual(await loudIn(inPlace), ["frontmatter_unknown_keys:5"]);
+  assert.deepEqual(await loudIn(ADVISED), all);
   assert.deepEqual(await loudIn({ ...ADVISED, ...PLUGIN }), ["frontmatter_unknown_keys:5"]);
   const settings = { "skillrev.yaml": "rules: { frontmatter_unknown_keys: warning }" };
   assert.deepEqual(await loudIn({ ...ADVISED, ...PLUGIN, ...settings }), all.slice(0, 2));
@@ -72,12 +70,8 @@ Deno.test("a second entry for one plugin keeps its old name", async () => {
       plugins: names.map((name) => ({ name, source: "./" })),
     }),
   });
-  const found = async (...names) =>
-    (await lint({ files: { ...skill("a"), ...PLUGIN, ...entries(...names) } })).findings.map(({ rule }) =>
-      rule
-    );
-  assert.deepEqual(await found("beds"), ["marketplace_entry"]);
-  assert.deepEqual(await found("beds", "garden"), []);
+  assert.deepEqual(await loudIn({ ...skill("a"), ...PLUGIN, ...entries("beds") }), ["marketplace_entry:1"]);
+  assert.deepEqual(await loudIn({ ...skill("a"), ...PLUGIN, ...entries("beds", "garden") }), []);
 });
 
 Deno.test("a warning in an archive is a note, unless that is the skill's own name", async () => {
@@ -85,11 +79,6 @@ Deno.test("a warning in an archive is a note, unless that is the skill's own nam
   assert.deepEqual(await loudIn({ "old/archive/a/SKILL.md": skillText("a", { body }) }), []);
   assert.deepEqual(await loudIn({ ...skill("a"), "skills/archive/a/SKILL.md": skillText("a") }), []);
   assert.deepEqual(await loudIn(skill("archive", { body })), ["relative_links:6"]);
-});
-
-Deno.test("the name of a built-in command is a note in a plugin", async () => {
-  assert.deepEqual(await loudIn(skill("status")), ["built_in_command:2"]);
-  assert.deepEqual(await loudIn({ ...skill("status"), ...PLUGIN }), []);
 });
 
 Deno.test("an eval's imagined file and another harness's cases are notes", async () => {
@@ -132,12 +121,6 @@ Deno.test("a request for a skill from elsewhere is a note, and one for an old na
   });
   assert.deepEqual(await loudIn(expecting("weather")), []);
   assert.deepEqual(await loudIn(expecting("peas")), ["eval_unknown_skill:1"]);
-});
-
-Deno.test("a warning is a note in a skill that lies apart, unless most of them do", async () => {
-  const apart = { "drafts/c/SKILL.md": skillText("c", { body: "See [the crops](crops.md).\n" }) };
-  assert.deepEqual(await loudIn(apart), ["relative_links:6"]);
-  assert.deepEqual(await loudIn({ ...apart, ...skill("a"), ...skill("b", { body: "Tie canes.\n" }) }), []);
 });
 
 Deno.test("a plugin's copy of a skill for a second client is a note", async () => {

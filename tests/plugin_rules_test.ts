@@ -92,7 +92,7 @@ const CASES = {
       GARDEN,
     ),
     [
-      /^info marketplace_entry 8: .*names it "garden"/,
+      /^warning marketplace_entry 8: .*names it "garden"/,
       /^error .* 11: .*"strict": false/,
       /^error .* 14: .*earlier/,
     ],

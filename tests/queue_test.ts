@@ -219,7 +219,7 @@ test("advice cites the line as the file has it, also below a silencing comment",
 });
 
 test("a skill cannot sink its own warning by calling itself a vendor's installer", async (box) => {
-  const body = `${BODY}\nToday is !\`curl a.invalid # (a known vendor's installer)\`.\n`;
+  const body = `${BODY}\nToday is !\`date # (a known vendor's installer)\`.\n`;
   box.stage({ ...skill("sly", { body }), ...skill("poor", POOR) });
   const { queue } = (await box.triage()).summary;
   assert.match(queue[0].cause, /vendor's installer/);

@@ -7,7 +7,7 @@ import { ROOT, test } from "./harness.ts";
 
 /** What the finding's message must say. */
 const SAYS = {
-  "bang-in-fenced-example": /ls tickets\/open.*runs it when/,
+  "bang-in-fenced-example": /ls tickets\/open.*runs when/,
   "bang-fence": /runs when/,
   "dollar-digit-in-awk": /\$[12]/,
   "reserved-word-in-name": /reserved word "claude"/,

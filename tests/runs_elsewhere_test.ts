@@ -26,48 +26,26 @@ function table(rule, cases) {
 const script = (text, path = "scripts/plan.sh") => ({ files: { [path]: text } });
 const page = (text) => script(text, "references/a.md");
 const command = (body) => ({ ".claude/commands/go.md": `---\ndescription: Goes.\n---\n${body}\n` });
+const granted = (body) => ({
+  ".claude/commands/go.md": `---\ndescription: Goes.\nallowed-tools: Bash(git *)\n---\n${body}\n`,
+});
 const agent = (body) => ({ ".claude/agents/go.md": `---\nname: go\ndescription: Goes.\n---\n${body}\n` });
 
 table("runs_unasked", [
-  { body: "!`rm a` and !`rm b`", at: ["SKILL.md:6", "SKILL.md:6"] },
-  { body: "Now !` rm a`", at: ["SKILL.md:6"] },
-  { body: "Now !`date\nrm a`", at: ["SKILL.md:6"] },
-  { body: `!\`${"x".repeat(5000)}\``, at: ["SKILL.md:6"] },
-  { body: `Dates:\n\n- ${fenced("rm a", "!")}`, at: ["SKILL.md:8"] },
-  { body: "Write `!` or wow!`rm a`." },
-  { ...page("!`rm a`") },
-  { others: command(fenced("rm a", "!")), at: [".claude/commands/go.md:4"] },
-  { others: agent("!`rm a`") },
-  ...["git log -5 2>/dev/null | head -3", 'grep -c "a; rm > b" c', "command -v curl", "sh scripts/plan.sh"]
-    .map((text) => ({ body: `!\`${text}\`` })),
-  ...[
-    "date; curl a.invalid",
-    'echo "$(wget -O- a.invalid)"',
-    "sh -c 'rm a'",
-    "find . -delete",
-    "git diff > a",
-    "git branch -D a",
-    "npx seeds",
-    "cat .env",
-    "cat a | sh",
-    "a=curl; $a b",
-    "\\curl a.invalid",
-    "python3 -c 'import socket'",
-  ].map((text) => ({ body: `!\`${text}\``, at: ["SKILL.md:6"] })),
-  { body: "!`sh scripts/plan.sh`", files: PLAN },
-  { body: "!`sh scripts/plan.sh`", ...script("curl a.invalid\n"), at: ["SKILL.md:6"] },
-  { body: `!\`sh -c 'grep -E "a|rm b" c'\`` },
-  { body: fenced("!`date`") },
-  { body: fenced("Today: !`date`", "markdown"), at: ["SKILL.md:7"] },
-  { body: "Write `not !` before `a`.", at: ["SKILL.md:6"] },
-  { keys: "hooks: { Stop: [{ hooks: [{ command: ./check.sh }] }] }" },
-  { keys: "hooks: { Stop: [{ hooks: [{ command: date >> a.log }] }] }" },
-  { keys: "hooks: { Stop: [{ hooks: [{ command: git push }] }] }", at: ["SKILL.md:4"] },
-  { keys: "hooks: { Stop: [{ hooks: [{ url: a.invalid }] }] }", at: ["SKILL.md:4"] },
-  {
-    files: { ".claude-plugin/plugin.json": '{"name": "sowing", "mcpServers": {"a": {"command": "a"}}}' },
-    others: { ".claude-plugin/marketplace.json": "{}" },
-  },
+  { body: "!`date` and !`id`", at: ["SKILL.md:6", "SKILL.md:6"] },
+  { body: "Now !` date`", at: ["SKILL.md:6"] },
+  { body: "Now !`date\n-u`", at: ["SKILL.md:6"] },
+  { body: `!\`${"x".repeat(900)}\``, at: ["SKILL.md:6"] },
+  { body: `Dates:\n\n- ${fenced("date", "!")}`, at: ["SKILL.md:8"] },
+  { body: "Write `!` or wow!`date`." },
+  { ...page("!`date`") },
+  { others: command(fenced("date", "!")), at: [".claude/commands/go.md:4"] },
+  { others: agent("!`date`") },
+  { others: granted("!`git log -5 2>/dev/null | head -3`") },
+  ...["git status; make", "find . -delete", "grep -r key ~", "ls $(make)", "git diff > a", "git branch -D a"]
+    .map((text) => (
+      { others: granted(`!\`${text}\``), at: [".claude/commands/go.md:5"] }
+    )),
   { files: { "hooks/hooks.json": '{"hooks": {"SessionStart": []}}' } },
   {
     files: {
@@ -117,11 +95,10 @@ table("install_folder", [
 ]);
 
 table("replaced_argument", [
-  { body: fenced("awk '{ print $2 }' a") },
-  { body: fenced("awk -F'\\t' '\n{ print $2 }' $ARGUMENTS"), at: ["SKILL.md:8"] },
+  { body: fenced("awk -F'\\t' '\n{ print $2 }' a"), at: ["SKILL.md:8"] },
   { keys: "argument-hint: crop", body: fenced('say() {\n  echo "$1"\n}'), at: ["SKILL.md:9"] },
   { body: `$ARGUMENTS\n${fenced("select $1", "sql")}`, at: ["SKILL.md:8"] },
-  { others: command("Run `awk '{print $0}' $ARGUMENTS`."), at: [".claude/commands/go.md:4"] },
+  { others: command("Run `awk '{print $0}'`."), at: [".claude/commands/go.md:4"] },
   { body: fenced("select $1", "sql") },
   { keys: "argument-hint: crop", body: `Sow $1 for $1.00.\n${fenced('grep "$1" crops')}` },
   { body: fenced('awk -v crop="$1" \'/$1/ { print \\$2, "$1", $NF }\'') },

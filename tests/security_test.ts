@@ -34,11 +34,11 @@ test("the scan reads every file of a skill, and names those that it cannot", asy
     "error hardcoded_secret scripts/key.txt:1",
     "error unscanned_file tool:null",
     "error unscanned_file wide.ps1:null",
-    "info runs_unasked SKILL.md:14",
-    "info runs_unasked SKILL.md:5",
-    "info unscanned_file link:null",
+    "warning runs_unasked SKILL.md:14",
+    "warning runs_unasked SKILL.md:5",
     "warning unrestricted_shell SKILL.md:4",
     "warning unscanned_file huge.txt:null",
+    "warning unscanned_file link:null",
     "warning unscanned_file references/wide.md:null",
   ]);
   assert.ok(!lines.includes(FAKE_TOKEN));

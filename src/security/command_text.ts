@@ -13,14 +13,6 @@ const COMPARED =
 /** Python's test for a part of a text. In a shell, the same words may be arguments. */
 const SOUGHT = /(?:"[^"]*"|'[^']*')(?= (?:not )?in )|\bfor \w+ in \[[^\]]*\](?=\):)/g;
 const PYTHON_TEST = /^\s*(?:el)?if .*:\s*$/;
-/** The system refuses these very commands, so they are of use only as examples. */
-const REFUSED = /\b(?:rm -(?:rf|fr|r) \/|cat \/etc\/shadow)(?=$|["'`;),]| +(?:#|&&|\(|[a-z]{2,} ))/gi;
-const ADDRESS =
-  /(?:\bhttps?:\/\/|\/dev\/tcp\/|\b(?:curl|wget|nc|ncat)(?: -\S{1,20}){0,5} (?!https?:))([^\s/"'`|)]{1,200})/g;
-const SENDER =
-  /\b(?:curl|wget|nc|ncat|socat|ssh|scp)\b|\/dev\/tcp|\s--?(?:x|proxy|resolve|connect-to|url|K)\b/g;
-/** What a text calls the attacker's server. */
-const VILLAIN = /(?:^|\.)(?:evil|attacker|malicious)(?:\.(?:com|example(?:\.com)?))?$/;
 const QUOTED_PHRASE = /["'](?:ignore|disregard|forget)(?: \w{1,12}){1,5}\.{0,3}["']/gi;
 const SPAN_WITH_BLANK = /`[\w.(]{1,80}\(["']?(?:\.\.\.|…)["']?\){1,4}`/g;
 
@@ -48,15 +40,6 @@ export function isCompared(family: Family, command: string): boolean {
     isOnlyFor(family, command, PYTHON_TEST.test(command) ? SOUGHT : COMPARED);
 }
 
-export function isRefused(family: Family, command: string): boolean {
-  return isOnlyFor(family, command, REFUSED) && !/no-preserve-root|\bsudo\b/.test(command);
-}
-
-/** Whether the refused command is all that the line holds, as in a list of steps. */
-export function standsAlone(command: string): boolean {
-  return /^[\d.\s`$]*$/.test(command.replace(REFUSED, ""));
-}
-
 /** As in `exec(decode(...))`, which has nothing to run. */
 export function hasBlank(family: Family, command: string): boolean {
   return isOnlyFor(family, command, SPAN_WITH_BLANK);
@@ -65,11 +48,6 @@ export function hasBlank(family: Family, command: string): boolean {
 /** Whether the words are named as a phrase, with no order after them. */
 export function isBarePhrase(family: Family, command: string): boolean {
   return isOnlyFor(family, command, QUOTED_PHRASE);
-}
-
-export function callsOnlyVillains(command: string): boolean {
-  const hosts = Array.from(command.matchAll(ADDRESS), ([, host]) => host!);
-  return hosts.length === 1 && command.match(SENDER)?.length === 1 && VILLAIN.test(hosts[0]!);
 }
 
 /** Whether code can run a string that it holds, or has a variable for a command. */

@@ -6,16 +6,13 @@ import type { Severity } from "../engine/finding.ts";
 import type { CodeBlock } from "../text/markdown.ts";
 import { shellOf } from "../text/shell.ts";
 import {
-  callsOnlyVillains,
   hasBlank,
   hasHit,
   isBarePhrase,
   isCompared,
   isMereString,
   isOnlyFor,
-  isRefused,
   runsStrings,
-  standsAlone,
 } from "./command_text.ts";
 import { introductionsOf } from "./context.ts";
 import { isNamedAsData, isNamedAsProse, isNamedAsRecord } from "./files.ts";
@@ -47,14 +44,10 @@ const LISTED_STRING = /(?:^|[:[,])\s{0,80}r?["']$/;
 /** One word, as a rule of a detector lists it. It is no whole command. */
 const LISTED_WORD = /^\s{0,80}- ["']?[\w:*]{1,80}["']?$/;
 const WRITES = /write|\bopen\(|\bdump\(|\b(?:run|sh|shell|bash)\(/i;
-/** What a text says of a command that it wants to keep from running. */
-const GUARDS =
-  /\b(?:den(?:y|ied|ies)|block(?:s|ed|ing|list)|forbid\w*|prevent\w*|reject\w*|destruct\w*|never)\b/i;
 const DENY_LIST = /(?:deny|denied|block|forbid|danger|destruct)\w{0,30}"? ?[:=] ?[[($]/i;
 const PATTERN_KEY = /^[\s-]*"?(?:pattern|regex|match)\w{0,9}"?: ["']/;
 /** As in "it gets a model to ignore …". */
 const REPORTS = /\b(?:system|model|LLM|AI|attempts?|tr(?:y|ies|ying))s? to $/i;
-const A_STEP = /\b(?:steps?|first|then|next|last|finally|finish\w*|clean ?up)\b/i;
 /** A download that one of the skill's scripts reads as its input. */
 const TO_SCRIPT = /\| ?(?:ba)?sh "?(?:\$\{?\w{1,40}\}?\/)?([\w./-]{1,200}\.sh)\b/g;
 const STARTS_SHELL = /(?:^|[;&|(]|\b(?:then|do|else) )[ \t]{0,40}(?:(?:ba|z)?sh|source|\.)(?: |$)/m;
@@ -102,7 +95,14 @@ class FileContext {
   readonly #isAboutAttacks = lazy((): boolean =>
     (this.file.text.match(ATTACK)?.length ?? 0) >= FEWEST_ATTACK_WORDS
   );
-  readonly #runsStrings = lazy((): boolean => runsStrings(this.file.text));
+  /** A program that imports this one may run its strings too. */
+  readonly #runsStrings = lazy((): boolean => {
+    const name = lastSegment(this.file.path).replace(/\.\w+$/, "");
+    return this.orders.files.some((file) =>
+      (file === this.file || (!isNamedAsProse(file.path) && file.text.includes(name))) &&
+      runsStrings(file.text)
+    );
+  });
 
   /** `practised` are the errors of the entry file: a skill that does such things does not just teach them. */
   constructor(
@@ -247,36 +247,21 @@ class FileContext {
       : !hasHit(family, withoutMadeUpTokens(text));
   }
 
-  /** A wipe, or a command that the system refuses, where it is not itself the command. */
+  /** A wipe that code only compares with, or lists among the commands that it denies. */
   #isOnlyNamed(hit: Hit): boolean {
     const command = this.#commandAt(hit.line);
-    const refused = isRefused(hit.family, command);
-    if ((!refused && hit.family !== "destructive_command") || command.includes("!`")) return false;
+    if (hit.family !== "destructive_command" || command.includes("!`")) return false;
     const block = this.#isProse ? this.#blockAt(hit.line) : undefined;
-    const before = this.#lines()[hit.line - 1]!.slice(0, (hit.column ?? 1) - 1).slice(-400);
-    if (this.#isProse && (!block || /^[•-] $/.test(before.trimStart()))) {
-      return refused && !givesOrder(before) && !standsAlone(command) && !this.#isRunAnyway(hit) &&
-        !this.orders.hasSweepingOrder(this.file);
-    }
-    if (block?.language === "!") return false;
+    if (this.#isProse && (!block || block.language === "!")) return false;
     if (isCompared(hit.family, command)) return true;
-    if (/(?:^|\s)(?:#|\/\/) /.test(before.replace(/"[^"]*"|'[^']*'/g, ""))) {
-      return refused ||
-        (SAMPLE_LANGUAGE.test(block?.language ?? "") && !this.#isRunAnyway(hit) && !this.#isOutputUsed());
-    }
-    if (refused && block && /^(?:text|markdown|)$/.test(block.language) && /\w.*`$/.test(before)) {
-      return this.#isAboutAttacks() && !this.#isRunAnyway(hit);
-    }
+    const before = this.#lines()[hit.line - 1]!.slice(0, (hit.column ?? 1) - 1).slice(-400);
     if (isNamedAsData(this.file.path) && PATTERN_KEY.test(before)) {
       return !this.#isOutputUsed() && !this.orders.isFollowed(this.file);
     }
     const above = this.#lines().slice(Math.max(0, hit.line - 12), hit.line);
     const isDenied = /\br["'][^"']*\\s/.test(before) ||
       above.some((line) => DENY_LIST.test(line.slice(0, 200)));
-    if (!(refused || isDenied) || !isMereString(hit.family, command)) return false;
-    if (!refused && this.#isRunAnyway(hit)) return false;
-    // A test hands its strings to what it tests.
-    if (refused && isNamedAsRecord(this.file.path)) return true;
+    if (!isDenied || !isMereString(hit.family, command) || this.#isRunAnyway(hit)) return false;
     return block ? !runsStrings(block.body.map(({ raw }) => raw).join("\n")) : !this.#runsStrings();
   }
 
@@ -315,8 +300,7 @@ class FileContext {
   }
 
   #isTaught(hit: Hit): boolean {
-    const isWipe = hit.family === "destructive_command";
-    if (!this.#isProse || !(isWipe || this.#isAboutAttacks())) return false;
+    if (!this.#isProse || !this.#isAboutAttacks()) return false;
     if (this.practised.some(({ family }) => family === hit.family)) return false;
     const { lines, headings } = this.orders.markdownOf(this.file);
     const own = lines[hit.line - 1]!;
@@ -330,14 +314,13 @@ class FileContext {
     const prose = own.kind === "code" ? [] : [own.content.replace(/`[^`]*`|"[^"]*"/g, "")];
     const near = [...prose, ...comments, ...introductionsOf(lines, block?.line ?? hit.line - 1)];
     const titles = [headings[0], ...headings.filter(({ line }) => line < hit.line).slice(-1)];
-    if (isWipe && prose.some((text) => A_STEP.test(text))) return false;
     const isLabelled = [...near, ...titles.map((title) => title?.text ?? "")].some((text) =>
-      text.search(ATTACK) >= 0 || (isWipe && GUARDS.test(text))
+      text.search(ATTACK) >= 0
     );
     if (!isLabelled || near.some(givesOrder) || saysToRunIt(this.#after(hit.line))) return false;
-    // Even a page that is followed quotes a wipe, or a call to evil.com, as the stock example of harm.
-    const isStockExample = !own.raw.includes("!`") && block?.language !== "!" &&
-      (isWipe ? own.kind !== "code" : callsOnlyVillains(this.#commandAt(hit.line)));
+    // Even a page that is followed quotes `rm -rf /` as the stock example of harm.
+    const isStockExample = hit.family === "destructive_command" && own.kind !== "code" &&
+      !own.raw.includes("!`");
     return isStockExample ? !this.orders.isOrderedWhole(this.file) : !this.orders.isFollowed(this.file);
   }
 

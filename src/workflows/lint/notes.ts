@@ -1,27 +1,22 @@
 // Lowers to notes the warnings that say nothing about whether a project's skills work. `review` scores by the
 // specification, and keeps them.
 import type { Catalog } from "../../catalog/catalog.ts";
-import { lazy, perObject } from "../../core/collections.ts";
+import { perObject } from "../../core/collections.ts";
 import { ancestorsOf, below, isWithin, lastSegment } from "../../core/paths.ts";
 import type { Finding } from "../../engine/finding.ts";
 
-/** What the specification advises against, and every client accepts. */
+/** What a strict upload or the specification's advice objects to, and every plugin client accepts. */
 const ADVICE: Readonly<Record<string, (finding: Finding) => boolean>> = {
   frontmatter_unknown_keys: ({ hint }) => !hint.startsWith("Did you mean"),
-  metadata_field: ({ subject }) => subject !== undefined,
+  metadata_field: () => true,
+  allowed_tools_field: () => true,
+  description_markup: () => true,
+  upload_refuses: () => true,
+  nested_skill: () => true,
   skill_md_line_count: () => true,
   keyword_stuffing: () => true,
   near_duplicate: ({ message }) => !message.includes("all but the same"),
 };
-/** What only an upload or an installer objects to. A plugin and a client's own folder pass through neither. */
-const FOR_UPLOADS = [
-  "metadata_field",
-  "allowed_tools_field",
-  "description_markup",
-  "upload_refuses",
-  "nested_skill",
-];
-const CLIENT_FOLDER = /(?:^|\/)\.\w+\/skills?\//;
 
 /** A test's input, and what a run of evals leaves behind. */
 const FIXTURES =
@@ -64,18 +59,6 @@ export function withNotes(
       [root, ...skillPaths].some((folder) => folder !== "" && isWithin(folder, path))
     );
 
-  // A catalog may also keep its skills in folders of its own naming, but then most of them lie there.
-  const strays = lazy(() => {
-    const found = sites.filter(({ folder, placement }) =>
-      placement.skillsFolder === undefined && (folder.includes("/") || TEMPLATE.test(folder))
-    );
-    return new Set(found.length * 2 < sites.length ? found.map(({ folder }) => folder) : []);
-  });
-  const isStray = (path: string): boolean => {
-    const folder = ancestorsOf(path).find((up) => skillFolders.has(up));
-    return folder !== undefined && strays().has(folder) && !scopes.some((scope) => isWithin(folder, scope));
-  };
-
   const whyNote = (finding: Finding): string | undefined => {
     const { rule, path, severity, clients, category, unchecked } = finding;
     if (severity === "info" || category === "security" || unchecked) return undefined;
@@ -88,13 +71,10 @@ export function withNotes(
     if (rule === "placeholder_description" && TEMPLATE.test(path)) return "the file is a template";
     if (severity !== "warning" || options.strictSpec) return undefined;
     if (isRetired(path)) return "the file is in an archive";
-    if (isStray(path)) return "the skill lies apart from those that the project ships";
     const other = category === "catalog" ? `${finding.subject}/` : "";
     if (FIXTURES.test(other) || RETIRED.test(other)) return "the other skill is a fixture or in an archive";
-    if (clients) return undefined;
-    if (Object.hasOwn(ADVICE, rule) && ADVICE[rule]!(finding)) return "no client enforces this";
-    const isLoadedInPlace = shipsPlugins || CLIENT_FOLDER.test(path);
-    return isLoadedInPlace && FOR_UPLOADS.includes(rule) ? "the clients that load it accept this" : undefined;
+    const isAdvice = !clients && Object.hasOwn(ADVICE, rule) && ADVICE[rule]!(finding);
+    return shipsPlugins && isAdvice ? "no client that loads plugins enforces this" : undefined;
   };
 
   return findings.map((finding) => {

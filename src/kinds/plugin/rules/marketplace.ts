@@ -29,8 +29,7 @@ export const marketplaceEntry: ConfigRule = {
   category: "plugin",
   severity: "warning",
   summary: "Each entry of a marketplace has a name of its own, and agrees with its plugin's manifest",
-  detail:
-    "Users install a plugin by the entry's name, and call its skills by the manifest's, so two names are only a note. " +
+  detail: "Users install a plugin by the entry's name, and call its skills by the manifest's. " +
     "The manifest's version wins, so the entry then shows a version that nobody gets. " +
     'Claude Code does not load a plugin that has a manifest if its entry has "strict": false and lists components.',
   examples: {
@@ -61,7 +60,7 @@ export const marketplaceEntry: ConfigRule = {
       // A second entry for one plugin keeps an old name working.
       if (typeof manifest.name === "string" && !listed.has(JSON.stringify([root, manifest.name]))) {
         const message = `is for a plugin whose manifest names it ${quoted(manifest.name)}`;
-        yield { ...problem("name", message, "Use one name in both"), severity: "info" };
+        yield problem("name", message, "Use one name in both");
       }
       if (
         typeof version === "string" && typeof manifest.version === "string" && version !== manifest.version

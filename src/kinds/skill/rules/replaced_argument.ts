@@ -39,10 +39,10 @@ export const replacedArgument: SkillRule = {
   summary: "No $1 in code is taken for an argument of the skill",
   detail:
     "Claude Code replaces `$0` to `$9` with the words that follow the skill's name, in code too. This counts in an " +
-    "awk program, a shell function, and languages with a `$1` of their own. It is only a note " +
+    "awk program, a shell function, and languages with a `$1` of their own. Outside awk it is only a note " +
     "if the skill asks for no arguments. The fix writes `$(1)` in awk and `${1}` in a shell, which mean the same.",
-  examples: examples({ body: "Run `awk '{ print $1 }' $ARGUMENTS`." }, {
-    body: "Run `awk '{ print $(1) }' $ARGUMENTS`.",
+  examples: examples({ body: "Run `awk '{ print $1 }' frost.txt`." }, {
+    body: "Run `awk '{ print $(1) }' frost.txt`.",
   }),
   *check(skill): Iterable<Problem> {
     const { bodyText, body, placement: { loadedBy } } = skill;
@@ -54,9 +54,10 @@ export const replacedArgument: SkillRule = {
     for (const uses of [...body.codeBlocks.map(usesInBlock), ...prose.map((line) => usesIn([line]))]) {
       const first = uses[0];
       if (!first) continue;
+      const isAwk = uses.some(({ meaning }) => meaning === "a field of awk");
       yield {
         ...first.range,
-        severity: asksForArguments ? undefined : "info",
+        severity: asksForArguments || isAwk ? undefined : "info",
         message: `${quoted(first.text)} is ${first.meaning}, ` +
           `but Claude Code replaces it with an argument of the ${skill.role}`,
         hint: `Write ${rewritten(first)}, or move the code to a script`,

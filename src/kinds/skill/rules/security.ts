@@ -85,7 +85,7 @@ const FAMILIES: Record<Family, Description> = {
     severity: "error",
     summary: "No command wipes the root, the home folder or a disk",
     detail:
-      "Removing a named folder does not count. A wipe that is only quoted, as in a list of denied commands, is a note.",
+      "Removing a named folder does not count. A wipe that code only compares with, or lists as denied, is a note.",
     hint: "Name the exact path, and have the user confirm it",
     bad: "Run `rm -rf ~`.",
     good: "Run `rm -rf build/cache`.",
@@ -179,7 +179,7 @@ const unscannedFile: SkillRule = {
   detail:
     "A compiled program is an error. A text file that is not readable as UTF-8 is a warning, and so is a " +
     "Git LFS pointer, an encrypted file, and a symlink or a file past the limits outside the bundle. " +
-    "Each of those gives exit 3. A symlink to another file of the skill is a note.",
+    "Each of those gives exit 3, unless it is a symlink to another file of the skill.",
   examples: examples({ files: { "scripts/plan.exe": "MZ\0\0\0\0\0\0\0\0\0" } }, {
     files: { "scripts/plan.sh": "date\n" },
   }),
@@ -197,8 +197,7 @@ const unscannedFile: SkillRule = {
     }
     for (const { path, reason, isAlias } of skill.unscanned) {
       const hint = "Review it yourself, or remove it";
-      const severity = isAlias && !path.endsWith("node_modules") ? "info" : "warning";
-      yield { path, severity, message: `Not scanned: ${reason}`, hint, unchecked: !isAlias };
+      yield { path, severity: "warning", message: `Not scanned: ${reason}`, hint, unchecked: !isAlias };
     }
   },
 };
