@@ -5,6 +5,7 @@
 import { join, resolve } from "node:path";
 import { sum, tabulate, unique } from "../../src/core/collections.ts";
 import { type Dimension, DIMENSION_NAMES } from "../../src/quality/dimensions.ts";
+import { factsOf } from "../../src/quality/facts.ts";
 import { type Model, predict, readFeatures, type Reading } from "../../src/quality/model.ts";
 import shipped from "../../src/quality/weights.json" with { type: "json" };
 import { sha256 } from "../../src/store/hash.ts";
@@ -21,13 +22,13 @@ import {
 import { fitOrdinal } from "./ordinal.ts";
 import { PRIORS } from "./priors.ts";
 
-const PENALTIES = { weights: 2, shift: 0.5 };
+const PENALTIES = { weights: 3, shift: 0.5 };
 /** A repository's outside labels together weigh at most as much as this many. */
 const MOST_PER_REPOSITORY = 8;
 /** Our own labels are many, and help with the weights only. */
 const OWN_LABELS: Record<string, { judge: number; weight: number }> = {
-  public: { judge: 1, weight: 0.35 },
-  catalog: { judge: 2, weight: 0.25 },
+  public: { judge: 1, weight: 0.25 },
+  catalog: { judge: 2, weight: 0.2 },
 };
 const FOLDS = 10;
 /** A little under what the shipped weights reach on the labels that they were fitted to. */
@@ -52,7 +53,7 @@ function casesOf(labelled: readonly Labelled[]): Case[] {
         source,
         dimension,
         level,
-        reading: readFeatures(skill, dimension, PRIORS[dimension]),
+        reading: readFeatures(factsOf(skill), dimension, PRIORS[dimension]),
       };
     })
   );

@@ -1,94 +1,100 @@
-import type { Line } from "../text/markdown.ts";
 import { quoted } from "../text/secrets.ts";
 import { groupDigits, listSome, plural } from "../text/strings.ts";
 import type { Pointer } from "../kinds/skill/references/pointers.ts";
 import { bodyTokens } from "../kinds/skill/rules/body.ts";
-import { perSkill, type Skill } from "../kinds/skill/skill.ts";
-import { type BodyProfile, FULL, type Merit, profileBody as profile } from "./body_profile.ts";
+import { perSkill } from "../kinds/skill/skill.ts";
+import { type BodyProfile, concreteness, FULL, type Merit } from "./body_profile.ts";
+import type { Facts } from "./facts.ts";
 import { type Feature, ramp, taper } from "./feature.ts";
-import { linkedDetail, MOST_LINKED_EXAMPLES } from "./linked_detail.ts";
+import { MOST_LINKED_EXAMPLES } from "./linked_detail.ts";
 
-type LineGroup = { [K in keyof BodyProfile]: BodyProfile[K] extends Line[] ? K : never }[keyof BodyProfile];
+/** Added to the lines and the characters that a share is taken of, so that a few of them cannot fill it. */
+const SPARE_LINES = 10;
+const SPARE_CHARACTERS = 500;
 
-function firstLines(group: LineGroup): Feature["lines"] {
-  return (skill) => profile(skill)[group].slice(0, 3).map((line) => line.number);
+/** The share of a merit among the particular lines, where each further one matters less. Generic lines cannot move it. */
+function meritShare(count: number, { substance }: BodyProfile, full: number): number {
+  return Math.sqrt(ramp(count / (substance.length + SPARE_LINES), 0, full));
 }
 
-/** A feature that is full once `full` lines of the group are there. */
-function counted(group: LineGroup, full: number): Pick<Feature, "measure" | "lines"> {
-  return { measure: (skill) => taper(profile(skill)[group].length, full), lines: firstLines(group) };
+/** The share of a fault beside the particular lines. Generic prose does not thin it out. */
+function faultShare({ length }: readonly number[], { substance }: BodyProfile): number {
+  return length / (length + substance.length + SPARE_LINES);
 }
 
-/** The share of a fault among the lines that count. Generic prose does not thin it out. */
-function share(group: LineGroup, none: number, full: number): Pick<Feature, "measure" | "lines"> {
-  const measure = (skill: Skill): number => {
-    const { length } = profile(skill)[group];
-    return ramp(length / Math.max(20, length + profile(skill).substance.length), none, full);
-  };
-  return { measure, lines: firstLines(group) };
-}
-
-/** Asks for lines of the group if there are none, and for particular ones if all are generic. */
+/** Asks for lines with the merit if there are none, and for particular ones if all are generic. */
 function wanted(
-  group: Merit,
+  merit: Merit,
   what: string,
-  request: (skill: Skill) => string,
-): Pick<Feature, "applies" | "advice"> {
+  request: (body: BodyProfile) => string,
+): Pick<Feature, "lines" | "applies" | "advice"> {
   return {
-    applies: (skill) => profile(skill)[group].length === 0,
-    advice(skill): string {
-      const line = profile(skill).first[group];
-      return line ? notCounted(line, what) : request(skill);
-    },
+    lines: ({ body }) => body[merit],
+    applies: ({ body }) => body[merit].length === 0,
+    advice: ({ body }) => body.first[merit] ? notCounted(body.first[merit], what) : request(body),
   };
 }
 
-function notCounted({ number }: Line, what: string): string {
-  return `Line ${number} seems to hold ${what}, but has too few words of this skill's subject for the score to count it. ` +
+function notCounted(line: number, what: string): string {
+  return `Line ${line} seems to hold ${what}, but has too few words of this skill's subject for the score to count it. ` +
     "Write one that names the skill's own files, commands or values.";
 }
 
 export const BODY_FEATURES = {
   size: {
-    measure: (skill) => ramp(Math.log2(bodyTokens(skill) + 1), Math.log2(700), Math.log2(8000)),
-    lines: longestSectionLines,
-    advice: (skill) =>
-      `The body costs about ${groupDigits(bodyTokens(skill))} tokens at every use. ` +
-      `Cut what a capable agent already knows${startWith(skill)}.`,
+    measure: ({ skill }) => ramp(Math.log2(bodyTokens(skill) + 1), Math.log2(700), Math.log2(8000)),
+    lines: longestSectionLine,
+    advice: (facts) =>
+      `The body costs about ${groupDigits(bodyTokens(facts.skill))} tokens at every use. ` +
+      `Cut what a capable agent already knows${startWith(facts.skill)}.`,
+  },
+  long_paragraphs: {
+    measure: ({ body }) => taper(body.paragraphs.length, 25),
+    lines: ({ body }) => body.paragraphs,
+    advice: ({ body }) =>
+      `Shorten the long passages to what the agent must do, as on ${cited(body.paragraphs)}.`,
   },
   filler: {
-    ...share("filler", 0, 0.25),
-    advice: (skill) => `Delete role-play, praise and general advice, as on ${linesOf(skill, "filler")}.`,
+    measure: ({ body }) => taper(body.filler.length, 8),
+    lines: ({ body }) => body.filler,
+    advice: ({ body }) => `Delete role-play, praise and general advice, as on ${cited(body.filler)}.`,
+  },
+  vague_lines: {
+    measure: ({ body }) => taper(body.vague.length, 25),
+    lines: ({ body }) => body.vague,
+    advice: ({ body }) =>
+      `Put the value or the rule in place of words like "proper" and "strategy", as on ${cited(body.vague)}.`,
   },
   persona: {
-    ...counted("personas", 1),
-    advice: (skill) =>
-      `Delete the role-play on ${linesOf(skill, "personas")}: a title gives the agent no new skill.`,
+    measure: ({ body }) => Math.min(1, body.personas.length),
+    lines: ({ body }) => body.personas,
+    advice: ({ body }) =>
+      `Delete the role-play on ${cited(body.personas)}: a title gives the agent no new skill.`,
   },
   topic_lists: {
-    measure: (skill) =>
-      ramp(Math.log1p(profile(skill).fragments.length), Math.log1p(3), Math.log1p(FULL.fragments)),
-    lines: firstLines("fragments"),
-    advice: (skill) =>
-      `Drop the lists of topics, as on ${linesOf(skill, "fragments")}: the agent knows the field.`,
+    measure: ({ body }) => ramp(faultShare(body.fragments, body), 0, 0.8),
+    lines: ({ body }) => body.fragments,
+    advice: ({ body }) =>
+      `Drop the lists of topics, as on ${cited(body.fragments)}: the agent knows the field.`,
   },
   background: {
-    measure: (skill) => ramp(profile(skill).background.length, 0, 5),
-    lines: firstLines("background"),
-    advice: (skill) => `Cut the background under the headings on ${linesOf(skill, "background")}.`,
+    measure: ({ body }) => ramp(body.background.length, 0, 5),
+    lines: ({ body }) => body.background,
+    advice: ({ body }) => `Cut the background under the headings on ${cited(body.background)}.`,
   },
   repeats: {
-    ...share("repeats", 0.03, 0.4),
-    advice: (skill) => `Say each thing once: earlier text comes again on ${linesOf(skill, "repeats")}.`,
+    measure: ({ body }) => ramp(faultShare(body.repeats, body), 0.03, 0.4),
+    lines: ({ body }) => body.repeats,
+    advice: ({ body }) => `Say each thing once: earlier text comes again on ${cited(body.repeats)}.`,
   },
   thin: {
-    measure: (skill) => 1 - ramp(profile(skill).substanceCharacters, 0, 40),
-    advice: (skill) =>
-      `The body has ${plural(profile(skill).substance.length, "line")} particular to its subject. ` +
+    measure: ({ body }) => 1 - ramp(body.substanceCharacters, 0, 40),
+    advice: ({ body }) =>
+      `The body has ${plural(body.substance.length, "line")} particular to its subject. ` +
       "Write what to do, with which inputs, and what the result looks like.",
   },
-  literals: {
-    ...counted("literals", FULL.literals),
+  concrete: {
+    measure: ({ body }) => taper(concreteness(body), FULL.concrete),
     ...wanted(
       "literals",
       "a code span",
@@ -96,168 +102,171 @@ export const BODY_FEATURES = {
     ),
   },
   exactness: {
-    measure: (skill) => ramp(profile(skill).literals.length / (profile(skill).proseLines + 15), 0, 0.33),
-    lines: firstLines("literals"),
-    applies: (skill) => !profile(skill).first.literals && hasNoCode(skill),
+    measure: ({ body }) => meritShare(body.exactLines, body, 0.7),
+    lines: ({ body }) => body.literals,
+    applies: (facts) => !facts.body.first.literals && hasNoCode(facts),
     advice: () => "Replace descriptions with the exact commands, file names and values, in code spans.",
   },
-  examples: {
-    ...counted("examples", FULL.examples),
-    applies: hasNoCode,
-    advice: () => "Where a worked example would be shorter than the explanation, give the example.",
+  figures: {
+    measure: ({ body }) => meritShare(body.figures.length, body, 0.5),
+    lines: ({ body }) => body.figures,
+    advice: () => "Where the work has limits, sizes or thresholds, give them as numbers.",
+    applies: ({ body }) => !body.first.figures && body.examples.length === 0,
   },
   code: {
-    measure: (skill) => taper(profile(skill).codeLines / 8, FULL.codeLines / 8),
-    lines: firstLines("examples"),
-    applies: (skill) => profile(skill).examples.length === 0 && linkedDetail(skill).examples === 0,
-    advice(skill): string {
+    measure: ({ body }) => taper(body.codeLines / 8, FULL.codeLines / 8),
+    lines: ({ body }) => body.examples,
+    applies: ({ body, linked }) => body.examples.length === 0 && linked.examples === 0,
+    advice({ skill }): string {
       const line = skill.body.codeBlocks.find(({ body }) => body.length > 0)?.body[0];
       return line
-        ? notCounted(line, "an example")
+        ? notCounted(line.number, "an example")
         : "Add a command, a template or a worked example that can be used as it stands.";
     },
   },
   commands: {
-    ...counted("commands", FULL.commands),
-    applies: (skill) => !profile(skill).first.literals && hasNoCode(skill),
+    measure: ({ body }) => taper(body.commands.length, FULL.commands),
+    lines: ({ body }) => body.commands,
+    applies: (facts) => !facts.body.first.literals && hasNoCode(facts),
     advice: () => "If the work needs commands, give them in a shell block.",
   },
   linked_examples: {
-    measure: (skill) => taper(linkedDetail(skill).examples, MOST_LINKED_EXAMPLES),
-    lines: linkLines,
-    applies: (skill) => linkedDetail(skill).pointers.length > 0 && hasNoCode(skill),
+    measure: ({ linked }) => taper(linked.examples, MOST_LINKED_EXAMPLES),
+    lines: ({ linked }) => linesOf(linked.pointers),
+    applies: (facts) => facts.linked.pointers.length > 0 && hasNoCode(facts),
     advice: () => "The linked pages hold no command or example. Add those that their tasks need.",
   },
-  details: {
-    ...counted("details", FULL.details),
-    applies: (skill) => profile(skill).details.length === 0 && profile(skill).examples.length === 0,
-    advice: () => "Spell out the hard choices in whole sentences, with the criteria that decide them.",
+  precision: {
+    measure: ({ body }) =>
+      ramp(100 * body.qualifiers / (body.proseCharacters + SPARE_CHARACTERS), -0.35, 0.9),
+    typical: 0.5,
+    applies: ({ body }) => body.enumerations.length > 0 || !body.first.conditions,
+    advice: ({ body }) =>
+      body.enumerations.length > 0
+        ? `Where the text only lists things, as on ${
+          cited(body.enumerations)
+        }, say which one to take and when.`
+        : `Say what to do in each case that can come up, as "If …, then …".`,
+  },
+  listings: {
+    measure: ({ body: { sourceLines, substance } }) =>
+      sourceLines / (sourceLines + 2 * (substance.length + SPARE_LINES)),
+    lines: ({ body }) => body.listings,
+    applies: ({ skill, body }) => body.sourceLines > Math.max(40, skill.body.lines.length / 3),
+    advice: ({ body }) =>
+      `Listings of source take ${groupDigits(body.sourceLines)} lines, as from ${cited(body.listings)}. ` +
+      "Move them to a linked page, so that the order of work stands out.",
   },
   steps: {
-    ...counted("steps", 8),
+    measure: ({ body }) => taper(body.steps.length, FULL.steps),
     ...wanted("steps", "a step", () => "Number the steps in the order of work."),
   },
   checks: {
-    ...counted("checks", 8),
+    measure: ({ body }) => taper(body.checks.length, FULL.checks),
     typical: 0.4,
-    ...wanted("checks", "a check", (skill) => {
-      const step = profile(skill).steps.at(-1);
-      const where = step ? `, such as after the step on line ${step.number}` : "";
+    ...wanted("checks", "a check", ({ steps }) => {
+      const where = steps.length > 0 ? `, such as after the step on line ${steps.at(-1)}` : "";
       return `Say how to confirm that the work succeeded${where}.`;
     }),
   },
-  conditions: {
-    ...counted("conditions", 12),
+  recovery: {
+    measure: ({ body }) => taper(body.recoveries.length, FULL.recoveries),
     typical: 0.4,
     ...wanted(
-      "conditions",
-      "a condition",
-      () => `Say what to do in each case that can come up, as "If …, then …".`,
+      "recoveries",
+      "a response to failure",
+      ({ checks: [check] }) =>
+        `Say what to do when ${check ? `the check on line ${check}` : "a step"} fails.`,
     ),
   },
-  recovery: {
-    ...counted("recoveries", 4),
-    typical: 0.4,
-    ...wanted("recoveries", "a response to failure", (skill) => {
-      const check = profile(skill).checks[0];
-      return `Say what to do when ${check ? `the check on line ${check.number}` : "a step"} fails.`;
-    }),
-  },
   directions: {
-    measure: (skill) =>
-      ramp(profile(skill).directions.length / (profile(skill).substance.length + 8), 0, 0.5),
-    lines: firstLines("directions"),
-    typical: 0.4,
-    applies: (skill) => !profile(skill).first.directions && !profile(skill).first.steps,
+    measure: ({ body }) => meritShare(body.directions.length, body, 0.5),
+    lines: ({ body }) => body.directions,
+    typical: 0.55,
+    applies: ({ body }) => !body.first.directions && !body.first.steps,
     advice: () =>
       "The body gives facts but no procedure. Say what comes first, what follows, and when to stop.",
   },
   compact: {
-    measure: compactness,
-    lines: firstLines("substance"),
-    applies: ({ body }) => body.lines.length > 50 && !isLong({ body }),
+    measure: ({ skill, body }) =>
+      (1 - ramp(skill.body.lines.length, 30, 90)) * ramp(body.substanceCharacters, 0, 40),
+    lines: ({ body }) => body.substance,
+    applies: (facts) => facts.skill.body.lines.length > 50 && !isLong(facts),
     advice: () => "Cut the body down to its steps and commands: at about 40 lines it needs no further pages.",
   },
   length: {
-    measure: (skill) => ramp(skill.body.lines.length, 70, 260),
-    lines: longestSectionLines,
-    advice: (skill) =>
+    measure: ({ skill }) => ramp(skill.body.lines.length, 70, 260),
+    lines: longestSectionLine,
+    advice: ({ skill }) =>
       `All ${groupDigits(skill.body.lines.length)} lines load at once. ` +
       `Move what only some tasks need to a linked page${startWith(skill)}.`,
   },
   overlong: {
-    measure: (skill) => ramp(skill.body.lines.length, 400, 1000),
-    lines: longestSectionLines,
-    applies: (skill) => skill.body.lines.length >= 500,
-    advice: (skill) => `Keep SKILL.md as an overview of under 500 lines${startWith(skill)}.`,
+    measure: ({ skill }) => ramp(skill.body.lines.length, 400, 1000),
+    lines: longestSectionLine,
+    applies: ({ skill }) => skill.body.lines.length >= 500,
+    advice: ({ skill }) => `Keep SKILL.md as an overview of under 500 lines${startWith(skill)}.`,
   },
   all_in_one: {
-    measure: (skill) => linkedDetail(skill).pointers.length > 0 ? 0 : ramp(skill.body.lines.length, 60, 300),
-    lines: longestSectionLines,
-    applies: (skill) => isLong(skill) && pointers(skill, true).length === 0,
-    advice: (skill) => `Link to pages under references/, and say when to read each${startWith(skill)}.`,
+    measure: ({ skill, linked }) => linked.pointers.length > 0 ? 0 : ramp(skill.body.lines.length, 60, 300),
+    lines: longestSectionLine,
+    applies: (facts) => isLong(facts) && facts.linked.present === 0,
+    advice: ({ skill }) => `Link to pages under references/, and say when to read each${startWith(skill)}.`,
   },
   reference_pages: {
-    measure: (skill) => ramp(linkedDetail(skill).pages, 0, 4),
-    lines: linkLines,
-    applies: (skill) => isLong(skill) && pointers(skill, true).length === 0,
-    advice: (skill) => `Give each topic that only some tasks need a page of its own${startWith(skill)}.`,
+    measure: ({ linked }) => ramp(linked.pages, 0, 4),
+    lines: ({ linked }) => linesOf(linked.pointers),
+    applies: (facts) => isLong(facts) && facts.linked.present === 0,
+    advice: ({ skill }) => `Give each topic that only some tasks need a page of its own${startWith(skill)}.`,
   },
   missing_files: {
-    measure: (skill) => ramp(pointers(skill, false).length / (profile(skill).pointers.length || 1), 0, 0.6),
-    lines: (skill) => pointers(skill, false).map((pointer) => pointer.line),
-    advice: (skill) =>
-      `Add ${listSome(pointers(skill, false).slice(0, 20).map((pointer) => quoted(pointer.target)))}, ` +
-      "or stop pointing there.",
+    measure: ({ linked: { missing, present } }) =>
+      ramp(missing.length / (missing.length + present || 1), 0, 0.6),
+    lines: ({ linked }) => linesOf(linked.missing),
+    advice: ({ linked }) =>
+      `Add ${
+        listSome(linked.missing.slice(0, 20).map(({ target }) => quoted(target)))
+      }, or stop pointing there.`,
   },
 } satisfies Record<string, Feature>;
 
-/** Short, and particular. Such a body lacks the many checks and examples of a long one, and needs none. */
-function compactness(skill: Skill): number {
-  const { proseLines, substance, examples, substanceCharacters } = profile(skill);
-  const density = (substance.length + examples.length) / Math.max(1, proseLines + examples.length);
-  return (1 - ramp(skill.body.lines.length, 30, 90)) * ramp(density, 0.1, 0.4) *
-    ramp(substanceCharacters, 0, 40);
+function isLong({ skill }: Facts): boolean {
+  return skill.body.lines.length > 80;
 }
 
-function isLong({ body }: Pick<Skill, "body">): boolean {
-  return body.lines.length > 80;
+function hasNoCode({ skill, linked }: Facts): boolean {
+  return skill.body.codeBlocks.length === 0 && linked.examples === 0;
 }
 
-function hasNoCode(skill: Skill): boolean {
-  return skill.body.codeBlocks.length === 0 && linkedDetail(skill).examples === 0;
+function linesOf(pointers: readonly Pointer[]): number[] {
+  return pointers.map(({ line }) => line);
 }
 
-function linkLines(skill: Skill): number[] {
-  return linkedDetail(skill).pointers.map((pointer) => pointer.line);
+function cited(lines: readonly number[]): string {
+  const [first, second, third] = lines;
+  if (second === undefined) return `line ${first}`;
+  return third === undefined ? `lines ${first} and ${second}` : `lines ${first}, ${second} and ${third}`;
 }
 
-function longestSectionLines(skill: Skill): number[] {
-  return longestSections(skill).map((section) => section.line);
-}
-
-function pointers(skill: Skill, existing: boolean): Pointer[] {
-  return profile(skill).pointers.filter((pointer) => pointer.exists === existing);
-}
-
-function linesOf(skill: Skill, group: LineGroup): string {
-  const numbers = profile(skill)[group].slice(0, 3).map((line) => String(line.number));
-  return `${numbers.length === 1 ? "line" : "lines"} ${listSome(numbers)}`;
-}
-
-const longestSections = perSkill(({ body, lines }): { text: string; line: number; length: number }[] => {
-  const headings = body.headings.filter((heading) => heading.level <= 2);
-  return headings.map(({ text, line }, at) => ({
-    text,
-    line,
-    length: (headings[at + 1]?.line ?? lines.length + 1) - line,
-  }))
-    .sort((a, b) => b.length - a.length).slice(0, 2);
+/** Its `line` is 0 if the body has no sections. */
+const longestSection = perSkill(({ body, lines }) => {
+  let longest = { text: "", line: 0, length: 0 };
+  let end = lines.length + 1;
+  for (let at = body.headings.length - 1; at >= 0; at--) {
+    const { level, text, line } = body.headings[at]!;
+    if (level > 2) continue;
+    if (end - line >= longest.length) longest = { text, line, length: end - line };
+    end = line;
+  }
+  return longest;
 });
 
-function startWith(skill: Skill): string {
-  const [longest] = longestSections(skill);
-  return longest
-    ? `; start with ${quoted(longest.text, 50)} (line ${longest.line}, ${plural(longest.length, "line")})`
-    : "";
+function longestSectionLine({ skill }: Facts): number[] {
+  const { line } = longestSection(skill);
+  return line > 0 ? [line] : [];
 }
+
+const startWith = perSkill((skill): string => {
+  const { text, line, length } = longestSection(skill);
+  return line > 0 ? `; start with ${quoted(text, 50)} (line ${line}, ${plural(length, "line")})` : "";
+});

@@ -1,53 +1,61 @@
 import { type CodeBlock, isProse, type Line } from "../text/markdown.ts";
 import { codeAt } from "../text/strings.ts";
-import { type Pointer, pointersOf } from "../kinds/skill/references/pointers.ts";
-import { perSkill } from "../kinds/skill/skill.ts";
+import type { Skill } from "../kinds/skill/skill.ts";
 import { isEnglish, opensInstruction } from "../kinds/skill/lexicon.ts";
-import { wordingOf } from "./description_wording.ts";
-import { MARK, marksOf } from "./line_marks.ts";
-import { isParticular, isParticularCode, type Subject } from "./subject.ts";
+import { MARK, marksOf, qualifiersIn } from "./line_marks.ts";
+import { isParticular, isParticularCode, LONGEST_READ, type Subject } from "./subject.ts";
 
-export type Merit = "steps" | "checks" | "conditions" | "recoveries" | "directions" | "literals";
+export type Merit = "steps" | "checks" | "recoveries" | "literals";
 
-/** The body's lines, sorted by what they do for a reader. A line that repeats counts once, then as a repeat. */
+/** The numbers of the body's lines, sorted by what they do for a reader. A line that repeats counts once, then as a repeat. */
 export interface BodyProfile {
   readable: boolean;
-  /** How many distinct lines of prose it has, besides headings. */
-  proseLines: number;
-  /** Places that point to another file of the skill. */
-  pointers: Pointer[];
 
   // Merits. Only what is particular to the skill's subject is here.
-  substance: Line[];
-  substanceCharacters: number;
-  /** Long lines, which have room for a reason or a criterion. */
-  details: Line[];
+  steps: number[];
+  checks: number[];
+  recoveries: number[];
   /** Prose with a literal to copy: a command, a name, a path. */
-  literals: Line[];
-  steps: Line[];
-  checks: Line[];
-  /** Prose that says what to do in one case. */
-  conditions: Line[];
-  recoveries: Line[];
-  /** Prose that says in which order, in which case or within which limits to act. */
-  directions: Line[];
+  literals: number[];
   /** The first line of each distinct code block, and of those with shell commands. */
-  examples: Line[];
-  commands: Line[];
+  examples: number[];
+  commands: number[];
   codeLines: number;
 
-  // Faults.
-  /** List items that only name a topic. */
-  fragments: Line[];
-  repeats: Line[];
-  filler: Line[];
-  /** Paragraphs that give the agent a role. */
-  personas: Line[];
-  /** Headings over background: overviews, benefits, lists of capabilities. */
-  background: Line[];
+  // Of the opening alone.
+  /** Its particular lines, with their length; and that with the length of the code. */
+  substance: number[];
+  proseCharacters: number;
+  substanceCharacters: number;
+  /** How many of them hold a literal. */
+  exactLines: number;
+  /** Those that hold a number. */
+  figures: number[];
+  /** Those that say in which order, in which case or within which limits to act. */
+  directions: number[];
+  /** How often they say which, when or how many, less how many of them join things with "and". */
+  qualifiers: number;
+  /** Those that do only the latter. */
+  enumerations: number[];
+  /** List items that only name a topic, particular or not. */
+  fragments: number[];
+  repeats: number[];
 
-  /** The first line of each merit in any wording, generic or not. Advice cites it, and does not ask for one. */
-  first: Partial<Record<Merit, Line>>;
+  // Faults.
+  filler: number[];
+  vague: number[];
+  /** Long lines. */
+  paragraphs: number[];
+  /** Paragraphs that give the agent a role. */
+  personas: number[];
+  /** Headings over background: overviews, benefits, lists of capabilities. */
+  background: number[];
+  /** The blocks of program source, and how many lines they have. */
+  listings: number[];
+  sourceLines: number;
+
+  /** The first line of each merit in any wording, generic or not; else 0. Advice cites it, and does not ask for one. */
+  first: Record<Merit | "directions" | "conditions" | "figures", number>;
 }
 
 /** More than this changes no feature, so it is not looked for. */
@@ -55,149 +63,213 @@ export const FULL = {
   codeLines: 240,
   examples: 8,
   commands: 4,
-  literals: 30,
-  details: 20,
-  fragments: 100,
-  substanceCharacters: 600,
+  steps: 8,
+  checks: 8,
+  recoveries: 4,
+  concrete: 40,
 };
+/** Shares are taken of the opening, which ends after this many particular lines. Generic text cannot move that end. */
+const OPENING_LINES = 20;
 
-const SHELL_LANGUAGE = /^(?:(?:ba|z)?sh|shell|console|powershell)$/;
+const SHELL_LANGUAGES = new Set(["sh", "bash", "zsh", "shell", "console", "powershell"]);
+const DATA_LANGUAGES = new Set(["", "text", "txt", "markdown", "md", "json", "yaml", "yml"]);
 const STEP_TITLE = /^(?:#+ |\*\*)\W{0,4}(?:(?:step|phase|stage) \d|\d+[.):] )/i;
 const PERSONA = /^\W{0,4}(?:you are|you're|act as) (?:an?|the)\b|^.{0,80}\b(?:expert|specialist)\b/i;
-const FIRST_WORD = /^(?:\[[ x]\] )?[^A-Za-z\xc0-\u1fff\u2e80-\ud7ff`]{0,6}([A-Za-z'\xc0-\u024f]+)/;
+const FIRST_WORD = /^[^A-Za-z\xc0-\u1fff\u2e80-\ud7ff`]{0,6}([A-Za-z'\xc0-\u024f]+)/;
+const DIGIT = /\d/;
+const NO_FRAGMENT = /[\d`[]|[.:?]$/;
 const DIRECTION = MARK.direction | MARK.check | MARK.condition;
+const FAILURE_CASE = MARK.supposition | MARK.failure;
+const [STEP, CHECK, RECOVERY, LITERAL] = [1, 2, 4, 8];
+/** So that one wordy line cannot decide. */
+const MOST_QUALIFIERS_OF_LINE = 3;
 const MANY_DIRECTIONS = 6;
 const SAMPLE_LENGTH = 1000;
 const SHORTEST_REPEAT = 30;
+const SHORTEST_PARAGRAPH = 160;
 const LONGEST_FRAGMENT = 90;
-const SHORTEST_DETAIL = 80;
 const CHARACTERS_OF_CODE_LINE = 30;
-const CODE_LINES_READ = 20;
 
-export const profileBody = perSkill((skill): BodyProfile => {
+export function profileBody({ body }: Skill, subject: Subject): BodyProfile {
   const profile: BodyProfile = {
     readable: true,
-    proseLines: 0,
+    exactLines: 0,
     substance: [],
-    details: [],
+    substanceCharacters: 0,
+    qualifiers: 0,
+    proseCharacters: 0,
+    figures: [],
     literals: [],
     steps: [],
     checks: [],
-    conditions: [],
     recoveries: [],
     directions: [],
     examples: [],
     commands: [],
+    codeLines: 0,
     fragments: [],
     repeats: [],
     filler: [],
+    vague: [],
+    paragraphs: [],
+    enumerations: [],
+    listings: [],
     personas: [],
     background: [],
-    substanceCharacters: 0,
-    codeLines: 0,
-    first: {},
-    pointers: pointersOf(skill).filter(({ insideSkill, exists }) => insideSkill || !exists),
+    sourceLines: 0,
+    first: { steps: 0, checks: 0, recoveries: 0, directions: 0, literals: 0, figures: 0, conditions: 0 },
   };
-  const { subject } = wordingOf(skill);
+  addCode(profile, body.codeBlocks, subject);
+  addProse(profile, body.lines, subject);
+  return profile;
+}
+
+function addProse(profile: BodyProfile, lines: readonly Line[], subject: Subject): void {
   const isNew = noveltyTest();
-  let sample = "";
-  for (const line of skill.body.lines) {
+  let directions = 0;
+  for (const line of lines) {
     if (!isProse(line)) continue;
-    if (isNew(line.content)) {
-      if (sample.length < SAMPLE_LENGTH) sample += `${line.content}\n`;
-      sortLine(profile, line, subject);
-    } else if (line.content.length >= SHORTEST_REPEAT && line.kind !== "table") profile.repeats.push(line);
+    const { content, kind, number } = line;
+    const marks = marksOf(content);
+    const inOpening = profile.substance.length < OPENING_LINES;
+    if (inOpening && !isNew(content)) {
+      if (content.length >= SHORTEST_REPEAT && kind !== "table") profile.repeats.push(number);
+      continue;
+    }
+    if (marks & DIRECTION) directions++;
+    const isFiller = addFaults(profile, line, marks);
+    const merits = meritsOf(line, marks, profile.first);
+    const namesTopic = inOpening && !merits && isFragment(line, marks);
+    if (namesTopic) profile.fragments.push(number);
+    if (isFiller || namesTopic || (kind === "heading" && !(merits & STEP))) continue;
+    // Reading a line's words is the costly part, so after the opening it is done only while a count can still rise.
+    if (!inOpening && !(merits & unfilled(profile) && isNew(content))) continue;
+    if (!isParticular(content, subject)) continue;
+    if (merits & STEP) profile.steps.push(number);
+    if (merits & CHECK) profile.checks.push(number);
+    if (merits & RECOVERY) profile.recoveries.push(number);
+    if (merits & LITERAL) profile.literals.push(number);
+    if (inOpening) addSubstance(profile, line, marks, merits);
   }
   // Many English directions settle the language, at no cost.
-  profile.readable = profile.directions.length >= MANY_DIRECTIONS || isEnglish(sample);
-  sortCode(profile, skill.body.codeBlocks, subject);
-  return profile;
-});
+  profile.readable = directions >= MANY_DIRECTIONS || isEnglish(sampleOf(lines));
+}
 
 /** Hashing every line whole is slow, so a few characters stand in until two lines share them. */
 function noveltyTest(): (text: string) => boolean {
   const firstWithKey = new Map<number, string>();
   const others = new Set<string>();
   return (text) => {
-    const { length } = text;
-    const key = (length << 21 ^ codeAt(text, length >> 2) << 14 ^ codeAt(text, length >> 1) << 7 ^
-      codeAt(text, length * 3 >> 2)) & 0x3fffffff;
+    const key = keyOf(text);
     const first = firstWithKey.get(key);
     if (first === undefined) firstWithKey.set(key, text);
     return first === undefined || (first !== text && others.size < others.add(text).size);
   };
 }
 
-function sortLine(profile: BodyProfile, line: Line, subject: Subject): void {
-  const { content, kind } = line;
-  const marks = marksOf(content);
-  if (kind !== "heading") profile.proseLines++;
-  else if (marks & MARK.background) profile.background.push(line);
-  if (marks & MARK.filler) profile.filler.push(line);
-  if (marks & MARK.role && kind === "text" && line.depth === 0 && PERSONA.test(content)) {
-    profile.personas.push(line);
-  }
-  if (profile.fragments.length < FULL.fragments && isFragment(line)) profile.fragments.push(line);
+function keyOf(text: string): number {
+  const { length } = text;
+  return (length << 21 ^ codeAt(text, length >> 2) << 14 ^ codeAt(text, length >> 1) << 7 ^
+    codeAt(text, length * 3 >> 2)) & 0x3fffffff;
+}
 
-  const isAStep = isStep(line);
-  const isLiteral = content.includes("`");
-  const isTelling = isAStep ||
-    (kind !== "heading" && (marks !== 0 || canMatter(profile, content, isLiteral)));
-  const isFiller = (marks & MARK.filler) !== 0 || profile.personas.at(-1) === line;
-  const counts = isTelling && !isFiller && isParticular(content, subject);
-  if (isAStep) addMerit(profile, "steps", line, counts);
-  if (isLiteral) addMerit(profile, "literals", line, counts);
-  if (marks & MARK.check) addMerit(profile, "checks", line, counts);
-  if (marks & MARK.condition) addMerit(profile, "conditions", line, counts);
-  if (marks & DIRECTION) addMerit(profile, "directions", line, counts);
-  if (marks & MARK.recovery || (marks & MARK.supposition && marks & MARK.failure)) {
-    addMerit(profile, "recoveries", line, counts);
+function sampleOf(lines: readonly Line[]): string {
+  let sample = "";
+  for (const line of lines) {
+    if (sample.length >= SAMPLE_LENGTH) break;
+    if (isProse(line)) sample += `${line.content}\n`;
   }
-  if (!counts) return;
-  profile.substance.push(line);
+  return sample;
+}
+
+/** Whether the line is filler or role-play, which has no merit. */
+function addFaults(profile: BodyProfile, line: Line, marks: number): boolean {
+  const { content, kind, number } = line;
+  if (kind === "heading" && marks & MARK.background) profile.background.push(number);
+  if (marks & MARK.filler) profile.filler.push(number);
+  if (marks & MARK.vague && kind !== "heading") profile.vague.push(number);
+  if (content.length >= SHORTEST_PARAGRAPH) profile.paragraphs.push(number);
+  const isPersona = (marks & MARK.role) !== 0 && kind === "text" && line.depth === 0 && PERSONA.test(content);
+  if (isPersona) profile.personas.push(number);
+  return isPersona || (marks & MARK.filler) !== 0;
+}
+
+/** The merits that count anywhere in the body, as bits. It notes where each merit comes first. */
+function meritsOf(line: Line, marks: number, first: BodyProfile["first"]): number {
+  const { content, number } = line;
+  const isRecovery = (marks & MARK.recovery) !== 0 || (marks & FAILURE_CASE) === FAILURE_CASE;
+  const merits = (isStep(line) ? STEP : 0) | (marks & MARK.check ? CHECK : 0) | (isRecovery ? RECOVERY : 0) |
+    (content.includes("`") ? LITERAL : 0);
+  if (merits & STEP) first.steps ||= number;
+  if (merits & CHECK) first.checks ||= number;
+  if (merits & RECOVERY) first.recoveries ||= number;
+  if (merits & LITERAL) first.literals ||= number;
+  if (marks & DIRECTION) first.directions ||= number;
+  if (marks & MARK.condition) first.conditions ||= number;
+  if (!first.figures && DIGIT.test(content)) first.figures = number;
+  return merits;
+}
+
+function unfilled(profile: BodyProfile): number {
+  const { steps, checks, recoveries } = profile;
+  return (steps.length < FULL.steps ? STEP : 0) | (checks.length < FULL.checks ? CHECK : 0) |
+    (recoveries.length < FULL.recoveries ? RECOVERY : 0) |
+    (concreteness(profile) < FULL.concrete ? LITERAL : 0);
+}
+
+/** A code block is worth three lines with a literal. */
+export function concreteness({ literals, examples }: BodyProfile): number {
+  return literals.length + 3 * examples.length;
+}
+
+function addSubstance(profile: BodyProfile, { content, number }: Line, marks: number, merits: number): void {
+  const qualifiers = Math.min(MOST_QUALIFIERS_OF_LINE, qualifiersIn(marks));
+  if (merits & LITERAL) profile.exactLines++;
+  else if (marks & MARK.and && qualifiers === 0) profile.enumerations.push(number);
+  if (marks & DIRECTION) profile.directions.push(number);
+  if (DIGIT.test(content)) profile.figures.push(number);
+  profile.substance.push(number);
   profile.substanceCharacters += content.length;
-  if (content.length >= SHORTEST_DETAIL) profile.details.push(line);
+  profile.proseCharacters += content.length;
+  profile.qualifiers += qualifiers - (marks & MARK.and ? 1 : 0);
 }
 
-/** Reading a line's words is the costly part, so a line with no mark is read only while it can change a feature. */
-function canMatter(
-  { literals, details, substanceCharacters }: BodyProfile,
-  content: string,
-  isLiteral: boolean,
-): boolean {
-  return substanceCharacters < FULL.substanceCharacters || (isLiteral && literals.length < FULL.literals) ||
-    (content.length >= SHORTEST_DETAIL && details.length < FULL.details);
+function isStep({ marker, content, kind }: Line): boolean {
+  if (marker !== undefined && marker.length > 1) return true;
+  return (kind === "heading" || content.startsWith("**")) && STEP_TITLE.test(content);
 }
 
-function addMerit(profile: BodyProfile, merit: Merit, line: Line, counts: boolean): void {
-  profile.first[merit] ??= line;
-  if (counts) profile[merit].push(line);
-}
-
-function isStep({ marker, content }: Line): boolean {
-  return (marker?.length ?? 0) > 1 ||
-    ((content[0] === "#" || content[0] === "*") && STEP_TITLE.test(content));
-}
-
-function isFragment({ marker, content }: Line): boolean {
-  return marker?.length === 1 && content.length <= LONGEST_FRAGMENT && !/[\d`]|\]\(|[.:?]$/.test(content) &&
+function isFragment({ marker, content }: Line, marks: number): boolean {
+  return marker?.length === 1 && content.length <= LONGEST_FRAGMENT && qualifiersIn(marks) === 0 &&
+    !NO_FRAGMENT.test(content) &&
     !opensInstruction(FIRST_WORD.exec(content)?.[1]?.toLowerCase() ?? "");
 }
 
 /** Two blocks of one length that start alike count as one. */
-function sortCode(profile: BodyProfile, blocks: readonly CodeBlock[], subject: Subject): void {
-  const seen = new Set<string>();
-  for (const { body, language } of blocks) {
-    const isShell = SHELL_LANGUAGE.test(language);
+function addCode(profile: BodyProfile, blocks: readonly CodeBlock[], subject: Subject): void {
+  const seen = new Set<number>();
+  for (const { body, language, line } of blocks) {
+    const isShell = SHELL_LANGUAGES.has(language);
+    if (!isShell && !DATA_LANGUAGES.has(language)) {
+      profile.listings.push(line);
+      profile.sourceLines += body.length;
+    }
     const isFull = profile.codeLines >= FULL.codeLines && profile.examples.length >= FULL.examples;
     if (isFull && !(isShell && profile.commands.length < FULL.commands)) continue;
     const first = body.find((line) => line.content.length > 3);
-    if (!first || seen.size === seen.add(`${body.length} ${first.content}`).size) continue;
-    const opening = (): string => body.slice(0, CODE_LINES_READ).map(({ content }) => content).join("\n");
-    if (!isParticularCode(first.content, subject) && !isParticularCode(opening(), subject)) continue;
+    if (!first || seen.size === seen.add(keyOf(first.content) + body.length).size) continue;
+    if (!isParticularCode(first.content, subject) && !isParticularBlock(body, subject)) continue;
     profile.codeLines += body.length;
     profile.substanceCharacters += Math.max(first.content.length, CHARACTERS_OF_CODE_LINE * body.length);
-    profile.examples.push(first);
-    if (isShell) profile.commands.push(first);
+    profile.examples.push(first.number);
+    if (isShell) profile.commands.push(first.number);
   }
+}
+
+function isParticularBlock(lines: readonly Line[], subject: Subject): boolean {
+  let opening = "";
+  for (let at = 0; at < lines.length && opening.length < LONGEST_READ; at++) {
+    opening += `${lines[at]!.content}\n`;
+  }
+  return isParticularCode(opening, subject);
 }

@@ -30,8 +30,7 @@ export const GENERIC_WORDS = `
   him his history holistic home honesty hope hostname hour how however humble hundred idea ideal identify ignore
   imagine immediately impact implement import improve include indeed industry inform ingenious initial innovation
   inputs insight inspect inspire install instead instructions intent interactive internal into introduction invaluable
-  ipsum isn issues iterate its job journey judgement judgment just keen keep kept key knew knowledge label lah large
-  last layer learn led legendary less lesson let level life like limit limitations line list little live load local
+  ipsum isn issues iterate its job journey judgement judgment just keen keep kept key knew knowledge label lah large last late  last layer learn led legendary less lesson let level life like limit limitations line list little live load local
   logic long look loop lorem lost love main maintainable make manage manager mandate manual map match max maxdepth
   maximize may maybe measure mentor message method meticulous milestone mind mindful mindset minute missing mission
   mistakes mkdir mode momentum month more moreover most motivation move much multi multiple must myself name neat
@@ -41,7 +40,7 @@ export const GENERIC_WORDS = `
   passion path patient patterns people per perform persist person phase phd pioneer pipefail pitfalls plan please pnpm
   point polite porcelain positive post practical pragmatic pre precision prefer preliminary prepare prerequisites
   present pride primary principal printenv printf println priority problem proceed process professional proficient
-  project proper proud provide purpose pwd pytest qualified quality questions quick quiet quite qux ran rate raw read
+  project proper proud proven provide purpose pwd pytest qualified quality questions quick quiet quite qux ran rate raw read
   readability readiness real reason reassess reattempt recap recheck recommended reconsider redo reduce reevaluate
   reference refine reflection regard related relative relentless relevant remove renowned repeat replace report
   reputation request required rerun resilient resolve resources response rest result resume retrospective retry return
@@ -115,3 +114,8 @@ export const COMMON_WORDS = `
   utility utilize vague valid variant variations verbose very view violations visibility visible visual walk warn
   warnings waste watch way weak web weight well were whether who wide win window worker workspace worth would wrap
   wrapper written www yaml yes yourself zero`;
+
+/** Common in bodies, but in a description each names a line of work. */
+export const FIELD_WORDS = `
+  api architecture bash branch bug cache changelog cli commit compile database debug dependency deploy diff docker email
+  git github json lint markdown merge plugin python query readme refactor regression release schema security yaml`;

@@ -2,49 +2,45 @@ import { type Line, sectionOf } from "../text/markdown.ts";
 import { quoted } from "../text/secrets.ts";
 import { listSome, plural } from "../text/strings.ts";
 import { perSkill, type Skill } from "../kinds/skill/skill.ts";
-import { profileDescription, termsIn } from "../kinds/skill/description_profile.ts";
-import { wordingOf as profile } from "./description_wording.ts";
+import { profileDescription } from "../kinds/skill/description_profile.ts";
+import type { DescriptionWording } from "./description_wording.ts";
 import { type Feature, ramp, taper } from "./feature.ts";
+import { isParticular, type Subject } from "./subject.ts";
 
 const GENERIC_HEADING =
   /^(?:overview|introduction|purpose|summary|instructions?|steps?|usage|examples?|notes?|limitations?|resources?|references?|when|use|do not|how|quick|best|related|prerequisites|requirements|workflow|table of|core|key|context|output|capabilities|execution|mechanism|process|failure|common)\b/i;
+const DECORATION = /^[^a-zA-Z\xc0-\u1fff\u3040-\ud7ff]+|[*_`:\]]/g;
 
 export const DESCRIPTION_FEATURES = {
   actions: {
-    measure: (skill) => ramp(profile(skill).actions.length, 0, 4),
+    measure: ({ description }) => ramp(description.actions.length, 0, 4),
     typical: 0.4,
-    applies: (skill) => profile(skill).verbs.length < 3,
-    advice(skill): string {
-      const { verbs } = profile(skill);
-      const named = verbs.length === 0 ? "no action" : `only ${quoteSome(verbs)}`;
+    applies: ({ description }) => description.verbs.length < 3,
+    advice({ skill, description }): string {
+      const { verbs } = description;
+      const named = verbs.length === 0 ? "no action" : `only ${quoteKnown(verbs)}`;
       return `The description names ${named}. List three or four things that the skill does, each as a verb ` +
         `with its object${topicsOf(skill)}.`;
     },
   },
   beyond_name: {
-    measure: (skill) => ramp(profile(skill).newTerms.length, 2, 8),
+    measure: ({ description }) => ramp(description.newTerms, 2, 8),
     typical: 0.9,
-    advice: (skill) =>
+    advice: ({ skill }) =>
       `The description says little that the name does not. Say what the skill works on and produces${
         topicsOf(skill)
       }.`,
   },
-  says_what: {
-    measure: (skill) => ramp(profile(skill).whatTerms.length, 1, 4),
-    typical: 0.9,
-    applies: (skill) => profile(skill).whatTerms.length < 2,
-    advice: (skill) => `Open the description with what the skill does and produces${topicsOf(skill)}.`,
-  },
   listed_things: {
-    measure: (skill) => ramp(profile(skill).listed, 0, 5),
-    applies: (skill) => profile(skill).listed < 2 && profile(skill).verbs.length < 3,
-    advice: (skill) => `List the separate jobs that the skill handles${topicsOf(skill)}.`,
+    measure: ({ description }) => ramp(description.listed, 0, 5),
+    applies: ({ description }) => description.listed < 2 && description.verbs.length < 3,
+    advice: ({ skill }) => `List the separate jobs that the skill handles${topicsOf(skill)}.`,
   },
   terms: {
-    measure: (skill) => ramp(profile(skill).terms.length, 3, 24),
+    measure: ({ description }) => ramp(description.terms.length, 3, 24),
     typical: 0.45,
-    advice(skill): string {
-      const { terms } = profile(skill);
+    advice({ description }): string {
+      const { written: terms } = description;
       const offered = terms.length === 0
         ? "nothing"
         : terms.length > 4
@@ -55,13 +51,15 @@ export const DESCRIPTION_FEATURES = {
     },
   },
   what_and_when: {
-    measure: (skill) =>
-      ramp(profile(skill).whatTerms.length, 1, 3) * ramp(profile(skill).whenTerms.length, 1, 3),
+    measure: ({ description }) =>
+      ramp(description.whatTerms.length, 1, 3) * ramp(description.whenTerms.length, 1, 3),
     typical: 0.35,
-    applies: (skill) => !saysWhen(skill) || profile(skill).whatTerms.length < 2,
-    advice(skill): string {
-      if (saysWhen(skill)) return "The description says when to use the skill. Put what it does before that.";
-      const { text, when: clauses } = profileDescription(skill);
+    applies: ({ description }) => !saysWhen(description) || description.whatTerms.length < 2,
+    advice({ skill, description }): string {
+      if (saysWhen(description)) {
+        return "The description says when to use the skill. Put what it does before that.";
+      }
+      const { text, when: clauses } = description.profile;
       // A "Use when" with no meaningful word is not among the clauses.
       const when = clauses || (/\buse\b[^.]{0,30}\bwhen[^.]*/i.exec(text)?.[0] ?? "");
       if (when !== "") {
@@ -69,7 +67,7 @@ export const DESCRIPTION_FEATURES = {
           quoted(when, 60)
         } could be said of many skills. Say which requests or files call for this one.`;
       }
-      const source = whenSectionLine(skill);
+      const source = whenSectionLine(skill, description.subject);
       const reuse = source
         ? ` Line ${source} has the material, but the body is read only after the choice.`
         : "";
@@ -77,55 +75,84 @@ export const DESCRIPTION_FEATURES = {
     },
   },
   when_detail: {
-    measure: (skill) => ramp(profile(skill).whenTerms.length, 2, 12),
+    measure: ({ description }) => ramp(description.whenTerms.length, 2, 12),
     typical: 0.3,
-    applies: (skill) => saysWhen(skill) && profile(skill).whenTerms.length < 8,
-    advice: (skill) =>
-      `When to use the skill is told in ${plural(profile(skill).whenTerms.length, "meaningful word")}. ` +
+    applies: ({ description }) => saysWhen(description) && description.whenTerms.length < 8,
+    advice: ({ description }) =>
+      `When to use the skill is told in ${plural(description.whenTerms.length, "meaningful word")}. ` +
       "Add further requests, in a user's own words.",
   },
   names: {
-    measure: (skill) => ramp(profile(skill).names.length, 0, 3),
-    applies: (skill) => profile(skill).names.length === 0,
+    measure: ({ description }) => ramp(description.names.length, 0, 3),
+    applies: ({ description }) => description.names.length === 0,
     advice: () => "Name the tools, formats or systems that set this skill apart.",
   },
   topics: {
-    measure: (skill) => taper(profile(skill).subject.description.size, 14),
-    applies: (skill) => profile(skill).subject.description.size < 8,
-    advice: (skill) =>
+    measure: ({ description }) => taper(description.subject.description.length, 14),
+    applies: ({ description }) => description.subject.description.length < 8,
+    advice: ({ skill }) =>
       `Few of the description's words set it apart. Add more from its own field${topicsOf(skill)}.`,
   },
   when_topics: {
-    measure: (skill) => taper(profile(skill).whenTopics, 6),
+    measure: ({ description }) => taper(description.whenTopics.length, 6),
     typical: 0.3,
-    applies: (skill) => saysWhen(skill) && profile(skill).whenTopics < 3,
+    applies: ({ description }) => saysWhen(description) && description.whenTopics.length < 3,
     advice: () => "Where the description says when, name more of the things that a request would mention.",
   },
   verbs: {
-    measure: (skill) => ramp(profile(skill).verbs.length, 0, 6),
+    measure: ({ description }) => ramp(description.verbs.length, 0, 6),
     typical: 0.4,
-    applies: (skill) => profile(skill).verbs.length < 3,
-    advice: (skill) =>
+    applies: ({ description }) => description.verbs.length < 3,
+    advice: ({ skill }) =>
       `Name more of the jobs that a user would ask for, each with its verb${topicsOf(skill)}.`,
   },
+  any_verbs: {
+    measure: ({ description }) => ramp(description.anyVerbs.length, 0, 7),
+    typical: 0.45,
+    applies: ({ description }) => description.anyVerbs.length < 3,
+    advice: ({ skill }) => `Say what is done with each thing that the description names${topicsOf(skill)}.`,
+  },
+  phrasings: {
+    measure: ({ description }) => ramp(description.listed + description.listedWhen, 0, 10),
+    applies: ({ description }) => description.listed + description.listedWhen < 3,
+    advice: ({ skill }) => `List more of the ways in which a user would ask for this work${topicsOf(skill)}.`,
+  },
+  unusual_words: {
+    measure: ({ description }) => ramp(description.unusualTopics, 0, 10),
+    applies: ({ description }) => description.unusualTopics < 5,
+    advice: ({ skill }) => `Use more of the words that only this field has${topicsOf(skill)}.`,
+  },
+  echoes: {
+    measure: ({ description: { mentions, terms } }) =>
+      ramp((mentions - terms.length) / (terms.length + 3), 0.15, 1),
+    applies: ({ description: { mentions, terms } }) => mentions >= 1.5 * terms.length,
+    advice: () =>
+      "The description says the same words again and again. Put other words for the work in their place.",
+  },
   vague_words: {
-    measure: (skill) => ramp(profile(skill).vague.length / Math.max(8, profile(skill).terms.length), 0, 0.25),
-    advice: (skill) => `Replace ${quoteSome(profile(skill).vague)} with what the skill does.`,
+    measure: ({ description }) =>
+      ramp(description.vague.length / Math.max(8, description.terms.length), 0, 0.25),
+    advice: ({ description }) => `Replace ${quoteKnown(description.vague)} with what the skill does.`,
   },
   catch_all: {
-    measure: (skill) => profile(skill).catchAll === undefined ? 0 : 1,
-    advice: (skill) =>
-      `${quoted(profile(skill).catchAll ?? "")} claims other skills' work. Say where this one stops.`,
+    measure: ({ description }) => description.catchAll === undefined ? 0 : 1,
+    advice: ({ description }) =>
+      `${quoted(description.catchAll ?? "")} claims other skills' work. Say where this one stops.`,
   },
   stuffing: {
-    measure: (skill) => profileDescription(skill).stuffing === undefined ? 0 : 1,
-    advice: (skill) =>
-      `The description ${profileDescription(skill).stuffing}. Keep the few terms that users would type.`,
+    measure: ({ description }) => description.profile.stuffing === undefined ? 0 : 1,
+    advice: ({ description }) =>
+      `The description ${description.profile.stuffing}. Keep the few terms that users would type.`,
   },
 } satisfies Record<string, Feature>;
 
-function saysWhen(skill: Skill): boolean {
-  return profile(skill).whenTerms.length > 0;
+function saysWhen({ whenTerms }: DescriptionWording): boolean {
+  return whenTerms.length > 0;
+}
+
+/** For words of our own lists, which need no redacting. */
+function quoteKnown(words: readonly string[]): string {
+  return listSome(words.map((word) => `"${word}"`), 4);
 }
 
 function quoteSome(words: readonly string[]): string {
@@ -137,8 +164,9 @@ const topicsOf = perSkill((skill): string => {
   const described = profileDescription(skill).text.toLowerCase();
   const topics = new Set<string>();
   for (const { level, text } of skill.body.headings.slice(0, 40)) {
-    if (level === 1 || text.length > 50 || topics.size === 3) continue;
-    const title = text.replace(/^[^\p{L}]+|[*_`:\]]/gu, "").replace(/^(?:step|phase) \d+\W*/i, "").trim();
+    if (topics.size === 3) break;
+    if (level === 1 || text.length > 50) continue;
+    const title = text.replace(DECORATION, "").replace(/^(?:step|phase) \d+\W*/i, "").trim();
     if (title.length > 3 && !GENERIC_HEADING.test(title) && !described.includes(title.toLowerCase())) {
       topics.add(title);
     }
@@ -147,10 +175,10 @@ const topicsOf = perSkill((skill): string => {
 });
 
 /** A line of the body's own "when" section that names a situation, and not just the skill again. */
-function whenSectionLine({ body, folderName = "" }: Skill): number | undefined {
+function whenSectionLine({ body }: Skill, subject: Subject): number | undefined {
   const heading = body.headings.find(({ text }) => /^\W{0,4}(?:when to|use\b.{0,20}\bwhen)\b/i.test(text));
   const namesSituation = ({ kind, content, marker }: Line): boolean =>
     kind === "text" && (marker !== undefined || /\bwhen\b/i.test(content)) &&
-    termsIn(content).filter((term) => !folderName.includes(term)).length >= 4;
+    isParticular(content, subject);
   return heading && sectionOf(body, heading).slice(0, 20).find(namesSituation)?.number;
 }

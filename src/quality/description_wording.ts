@@ -1,98 +1,127 @@
 // What the levels need to know of a description, besides what the rules do.
-import { unique } from "../core/collections.ts";
-import {
-  type Clause,
-  profileDescription,
-  termsIn,
-  wordsOf,
-  wordsOfClauses,
-} from "../kinds/skill/description_profile.ts";
-import { actionVerb, EMPTY_WORDS, VAGUE_WORDS } from "../kinds/skill/lexicon.ts";
-import { perSkill } from "../kinds/skill/skill.ts";
+import { type DescriptionProfile, profileDescription } from "../kinds/skill/description_profile.ts";
+import type { Skill } from "../kinds/skill/skill.ts";
 import { stringField } from "../text/front_matter.ts";
-import { isParticularClause, type Subject, topicsIn } from "./subject.ts";
+import { countedClauses, type ReadClause } from "./description_clauses.ts";
+import { isUnusual, type Subject, topicsIn } from "./subject.ts";
 
-/** Of the clauses that are particular to the skill. The others count for nothing. */
+/** Of the clauses that are particular to the skill. Each list holds a word once. */
 export interface DescriptionWording {
+  profile: DescriptionProfile;
   subject: Subject;
-  /** Distinct words that carry meaning. */
+  /** Words that carry meaning, in the singular and as they are written; and how often they stand there in all. */
   terms: string[];
-  names: string[];
-  /** How many words of when to use it are not generic. */
-  whenTopics: number;
+  written: string[];
+  mentions: number;
   /** The terms that the skill's name does not hold already. */
-  newTerms: string[];
+  newTerms: number;
   whatTerms: string[];
   whenTerms: string[];
-  /** Distinct verbs that open a clause of what it does. */
+  /** The topics of when to use it, other than the name's. */
+  whenTopics: number[];
+  unusualTopics: number;
+  /** Proper names, acronyms and file types. */
+  names: string[];
+  /** Verbs that open a clause of what it does. */
   actions: string[];
   /** Those, and the same in when to use it. */
   verbs: string[];
-  /** How many things it lists. */
+  /** Words that can be verbs of doing, wherever they stand. */
+  anyVerbs: string[];
+  /** How many things it lists in what it does, and in when to use it. */
   listed: number;
+  listedWhen: number;
   vague: string[];
   /** It claims every task, not a niche. */
   catchAll: string | undefined;
 }
 
-/** The first word that is no adverb. */
-const OPENER = /^\W*(?:(?!apply)[a-z]+ly )*([a-z][\w'-]*)/;
 const CATCH_ALL =
   /\b(?:any|every|all)(?: kinds? of| [a-zà-ÿ]+)? (?:tasks?|requests?|work|conversations?|questions?)\b|\b(?:anything|everything|general[- ]purpose)\b/i;
 
-export const wordingOf = perSkill((skill): DescriptionWording => {
+export function wordingOf(skill: Skill): DescriptionWording {
   const profile = profileDescription(skill);
-  const { text, clauses } = profile;
   const name = (stringField(skill.frontMatter, "name") ?? "").toLowerCase();
   const nameTopics = topicsIn(name);
-  const opening = topicsIn(`${name} ${clauses[0]?.text ?? ""}`);
-  const counted = particularClauses(clauses, (clause) => {
-    const rest = withoutName(clause, name);
-    const addsToName = nameTopics.size > 0 && rest.length < clause.length && topicsIn(rest).size > 0;
-    return addsToName || isParticularClause(rest, opening, skill.bodyText);
-  });
-  const { what, when, terms, names } = counted.length === clauses.length ? profile : wordsOfClauses(counted);
-  const whenTopics = topicsIn(when);
-  const actions = actionsOf(what);
-  const isNew = (term: string): boolean => !name.includes(term.replace(/^agent-/, ""));
-  return {
-    subject: { name: nameTopics, description: new Set([...topicsIn(what), ...whenTopics]) },
-    terms,
-    names,
-    whenTopics: [...whenTopics].filter((topic) => !nameTopics.has(topic)).length,
-    newTerms: terms.filter(isNew),
-    whatTerms: when === "" ? terms : termsIn(what),
-    whenTerms: termsIn(when).filter(isNew),
-    actions,
-    verbs: unique([...actions, ...actionsOf(when)]),
-    listed: unique(what.toLowerCase().split(/[,;、，]| and | or /).map((item) => item.trim())).length - 1,
-    vague: unique(wordsOf(`${what} ${when}`).filter((word) => VAGUE_WORDS.has(word))),
-    catchAll: CATCH_ALL.exec(text)?.[0],
+  const topics: number[] = [];
+  const wording: DescriptionWording = {
+    profile,
+    subject: { name: nameTopics, description: topics },
+    terms: [],
+    written: [],
+    mentions: 0,
+    newTerms: 0,
+    whatTerms: [],
+    whenTerms: [],
+    whenTopics: [],
+    unusualTopics: 0,
+    names: [],
+    actions: [],
+    verbs: [],
+    anyVerbs: [],
+    listed: 0,
+    listedWhen: 0,
+    vague: [],
+    catchAll: CATCH_ALL.exec(profile.text)?.[0],
   };
-});
-
-/** Some subjects have only generic words. So the opening clause stands too, unless another of its kind is particular. */
-function particularClauses(clauses: readonly Clause[], isParticular: (text: string) => boolean): Clause[] {
-  const particular = clauses.filter(({ text }) => isParticular(text));
-  const [opening] = clauses;
-  return opening && !particular.some(({ says }) => says === opening.says)
-    ? [opening, ...particular]
-    : particular;
+  const surroundings = { name: name.replaceAll("-", " "), nameTopics, body: skill.bodyText };
+  for (const clause of countedClauses(profile.clauses, surroundings)) {
+    addTerms(wording, clause, name);
+    addTopics(wording, clause, topics);
+    addVerbs(wording, clause);
+  }
+  return wording;
 }
 
-/** A template can fill in the skill's name, with hyphens or with spaces. */
-function withoutName(clause: string, name: string): string {
-  const spaced = ` ${clause}`.replaceAll("-", " ");
-  const at = spaced.toLowerCase().indexOf(` ${name.replaceAll("-", " ")}`);
-  return at < 0 ? spaced : spaced.slice(0, at) + spaced.slice(at + name.length + 1);
+function addTerms(wording: DescriptionWording, { words, says }: ReadClause, name: string): void {
+  let opensSentence = true;
+  let hasNewTerm = false;
+  for (const word of words) {
+    const { term } = word;
+    if (word.isVague) add(wording.vague, word.text);
+    if (word.endsItem && hasNewTerm) {
+      wording[says === "what" ? "listed" : "listedWhen"]++;
+      hasNewTerm = false;
+    }
+    if (term !== undefined) {
+      const isNew = !name.includes(term.startsWith("agent-") ? term.slice("agent-".length) : term);
+      wording.mentions++;
+      if (add(wording.terms, term)) {
+        wording.written.push(word.text);
+        hasNewTerm = true;
+        if (isNew) wording.newTerms++;
+      }
+      if (says === "what") add(wording.whatTerms, term);
+      else if (isNew) add(wording.whenTerms, term);
+      if (word.isTechnical || (word.isCapital && !opensSentence)) add(wording.names, term);
+    }
+    opensSentence = word.endsSentence;
+  }
 }
 
-function actionsOf(what: string): string[] {
-  const clauses = what.toLowerCase().split(
-    /[.,;:()—–]| - |\b(?:and|or|to|that|for|by|then|when|helps?(?: you)?)\b/,
-  );
-  return unique(clauses.flatMap((clause) => {
-    const opener = OPENER.exec(clause)?.[1] ?? "";
-    return EMPTY_WORDS.has(opener) ? [] : actionVerb(opener) ?? [];
-  }));
+function addTopics(wording: DescriptionWording, { words, says }: ReadClause, topics: number[]): void {
+  for (const word of words) {
+    for (const topic of word.topics) {
+      if (add(topics, topic) && isUnusual(topic)) wording.unusualTopics++;
+      if (says === "when" && !wording.subject.name.includes(topic)) add(wording.whenTopics, topic);
+    }
+  }
+}
+
+function addVerbs(wording: DescriptionWording, { words, says }: ReadClause): void {
+  let opensClause = true;
+  for (const word of words) {
+    const { verb } = word;
+    if (verb !== undefined) {
+      add(wording.anyVerbs, verb);
+      if (opensClause) add(wording.verbs, verb);
+      if (opensClause && says === "what") add(wording.actions, verb);
+    }
+    opensClause = word.joins || (opensClause && word.isAdverb);
+  }
+}
+
+/** Whether the item is new. For lists this short, a set is slower. */
+function add<T>(list: T[], item: T): boolean {
+  return !list.includes(item) && list.push(item) > 0;
 }

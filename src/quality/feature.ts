@@ -1,17 +1,17 @@
-import type { Skill } from "../kinds/skill/skill.ts";
+import type { Facts } from "./facts.ts";
 
 /** One measurable trait of a skill's text. */
 export interface Feature {
   /** From 0 to 1. */
-  measure(skill: Skill): number;
+  measure(facts: Facts): number;
   /** For a feature that reads English words: what to assume of other languages. */
   typical?: number;
   /** The lines of `SKILL.md` that show the trait. */
-  lines?(skill: Skill): readonly number[];
+  lines?(facts: Facts): readonly number[];
   /** Whether its advice makes sense for this skill. By default it does. */
-  applies?(skill: Skill): boolean;
+  applies?(facts: Facts): boolean;
   /** What would move this skill the better way. Text of the skill goes in through `quoted`, which redacts it. */
-  advice(skill: Skill): string;
+  advice(facts: Facts): string;
 }
 
 /** Where `value` lies between `none` and `full`, from 0 to 1. */

@@ -14,6 +14,10 @@ const PHRASES = {
     "best practices, keep in mind, remember that, in order to, cutting edge, world class, state of the art, comprehensive*",
     "seamless*, high quality, carefully, thoroughly, as needed, as appropriate, do your best",
   ],
+  vague: [
+    "proper, properly, appropriate*, effective*, robust, advanced, modern, scalable, relevant",
+    "strategy, strategies, optimization, optimisation, management, patterns, expertise, ensure, consider, leverage",
+  ],
   check: [
     "verify, verifies, verification, validate, validates, validation, confirm, make sure, checklist, checkpoint, dry run, until",
     combined("check", "that, whether, if, the, for"),
@@ -37,6 +41,14 @@ const PHRASES = {
     "first, then, before, after, once, next, finally, never, do not, don't, must, stop, only",
     "ask, tell, the user, report, wait",
   ],
+  // The small words with which a line says which, when and how many. A list of topics has none of them.
+  one: ["a, one"],
+  each: ["each, every, any, only"],
+  choice: ["or"],
+  thing: ["it, this, that"],
+  denial: ["no, not, don't, doesn't, never"],
+  time: ["when, until, before, after, first, then, already"],
+  and: ["and"],
 };
 
 export const MARK = Object.fromEntries(Object.keys(PHRASES).map((name, at) => [name, 1 << at])) as Record<
@@ -54,4 +66,13 @@ const finder = new CueFinder(
 /** A sum of `MARK` bits. */
 export function marksOf(line: string): number {
   return finder.maskOf(line);
+}
+
+const QUALIFIERS = MARK.one | MARK.each | MARK.choice | MARK.thing | MARK.denial | MARK.time | MARK.condition;
+
+/** In how many ways a line with these marks says which, when or how many. */
+export function qualifiersIn(marks: number): number {
+  let count = 0;
+  for (let rest = marks & QUALIFIERS; rest !== 0; rest &= rest - 1) count++;
+  return count;
 }

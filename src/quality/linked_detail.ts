@@ -1,13 +1,14 @@
 // What the files that a skill points to give an agent to read, to run or to copy.
 import { unique } from "../core/collections.ts";
-import type { Pointer } from "../kinds/skill/references/pointers.ts";
+import { type Pointer, pointersOf } from "../kinds/skill/references/pointers.ts";
 import { otherPages } from "../kinds/skill/references/reader.ts";
-import { perSkill, type Skill } from "../kinds/skill/skill.ts";
-import { profileBody } from "./body_profile.ts";
-import { wordingOf } from "./description_wording.ts";
-import { isParticular, isParticularCode, LONGEST_READ } from "./subject.ts";
+import type { Skill } from "../kinds/skill/skill.ts";
+import { isParticular, isParticularCode, LONGEST_READ, type Subject } from "./subject.ts";
 
 export interface LinkedDetail {
+  /** How many pointers lead to files of the skill that exist. */
+  present: number;
+  missing: Pointer[];
   /** To files that exist, from lines that are particular to the skill. */
   pointers: Pointer[];
   pages: number;
@@ -20,26 +21,29 @@ export const MOST_LINKED_EXAMPLES = 8;
 /** Bounds the work on pages that hold nothing but generic blocks. */
 const MOST_BLOCKS_READ = 40;
 
-export const linkedDetail = perSkill((skill): LinkedDetail => {
-  const { subject } = wordingOf(skill);
-  const pointers = profileBody(skill).pointers.filter(({ exists, target, line }) =>
-    exists && isParticular(`\`${target}\` ${skill.lines[line - 1]!.slice(0, LONGEST_READ)}`, subject)
+export function linkedDetail(skill: Skill, subject: Subject): LinkedDetail {
+  const all = pointersOf(skill);
+  const present = all.filter(({ insideSkill, exists }) => insideSkill && exists);
+  const pointers = present.filter(({ target, line }) =>
+    isParticular(`\`${target}\` ${skill.lines[line - 1]!.slice(0, LONGEST_READ)}`, subject)
   );
   const targets = unique(pointers.map(({ target }) => target));
   const scripts = targets.filter((target) => SCRIPT.test(target)).length;
   return {
+    present: present.length,
+    missing: all.filter(({ exists }) => !exists),
     pointers,
     pages: targets.filter((target) => /\.md\b/.test(target)).length,
-    examples: targets.length === 0 ? 0 : scripts + examplesOnPages(skill),
+    examples: targets.length === 0 ? 0 : scripts + examplesOnPages(skill, subject),
   };
-});
+}
 
-function examplesOnPages(skill: Skill): number {
+function examplesOnPages(skill: Skill, subject: Subject): number {
   let [count, read] = [0, 0];
   for (const { text } of otherPages(skill)) {
     for (const block of fencedBlocks(text)) {
       if (count >= MOST_LINKED_EXAMPLES || read++ >= MOST_BLOCKS_READ) return count;
-      if (isParticularCode(block, wordingOf(skill).subject)) count++;
+      if (isParticularCode(block, subject)) count++;
     }
   }
   return count;

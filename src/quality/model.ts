@@ -1,14 +1,11 @@
 // One ordinal logistic model for each dimension: the weighted features give a strength, and two cuts
 // on that scale give the probability of each level.
 import { remembered } from "../core/collections.ts";
-import type { Skill } from "../kinds/skill/skill.ts";
 import { BODY_FEATURES } from "./body_features.ts";
-import { profileBody } from "./body_profile.ts";
 import { DESCRIPTION_FEATURES } from "./description_features.ts";
-import { profileDescription } from "../kinds/skill/description_profile.ts";
 import { type Dimension, DIMENSIONS, type Level } from "./dimensions.ts";
+import type { Facts } from "./facts.ts";
 import type { Feature } from "./feature.ts";
-import { wordingOf } from "./description_wording.ts";
 import { touchesSubject } from "./subject.ts";
 
 const FEATURES: Record<string, Feature> = { ...DESCRIPTION_FEATURES, ...BODY_FEATURES };
@@ -33,42 +30,50 @@ export interface Reading {
   doubtful: boolean;
 }
 
-export const termsOf = remembered((weights: Model["weights"]): { feature: Feature; weight: number }[] =>
-  Object.entries(weights).map(([name, weight]) => ({ feature: FEATURES[name]!, weight }))
+export interface WeightedFeature extends Required<Omit<Feature, "typical">> {
+  typical: number | undefined;
+  weight: number;
+}
+
+/** All get one shape, which makes them several times faster to read. */
+export const termsOf = remembered((weights: Model["weights"]): WeightedFeature[] =>
+  Object.entries(weights).map(([name, weight]) => {
+    const { measure, typical, lines = () => [], applies = () => true, advice } = FEATURES[name]!;
+    return { measure, typical, lines, applies, advice, weight };
+  })
 );
 
 /** Only the signs of `weights` matter. */
-export function readFeatures(skill: Skill, dimension: Dimension, weights: Model["weights"]): Reading {
-  const { readable, blank, doubtful } = DIMENSIONS[dimension].part === "description"
-    ? descriptionState(skill)
-    : bodyState(skill);
-  const values = termsOf(weights).map(({ feature: { measure, typical }, weight }) => {
-    const measured = measure(skill);
-    return !readable && typical !== undefined && weight * (typical - measured) > 0 ? typical : measured;
-  });
-  return { values, readable, blank, doubtful };
+export function readFeatures(facts: Facts, dimension: Dimension, weights: Model["weights"]): Reading {
+  const reading = DIMENSIONS[dimension].part === "description" ? ofDescription(facts) : ofBody(facts);
+  const terms = termsOf(weights);
+  for (let at = 0; at < terms.length; at++) {
+    const { measure, typical, weight } = terms[at]!;
+    const measured = measure(facts);
+    const isMissed = !reading.readable && typical !== undefined && weight * (typical - measured) > 0;
+    reading.values.push(isMissed ? typical : measured);
+  }
+  return reading;
 }
 
-function descriptionState(skill: Skill): Omit<Reading, "values"> {
-  const { readable, text, placeholder } = profileDescription(skill);
-  return { readable, blank: text === "" || placeholder, doubtful: !readable };
+function ofDescription({ description }: Facts): Reading {
+  const { readable, text, placeholder } = description.profile;
+  return { values: [], readable, blank: text === "" || placeholder, doubtful: !readable };
 }
 
-function bodyState(skill: Skill): Omit<Reading, "values"> {
-  const { readable, substanceCharacters } = profileBody(skill);
-  const blank = substanceCharacters === 0 && !touchesSubject(skill.bodyText, wordingOf(skill).subject);
+function ofBody({ skill, description, body: { readable, substanceCharacters } }: Facts): Reading {
+  const isGeneric = substanceCharacters === 0;
   return {
+    values: [],
     readable,
-    blank,
-    doubtful: !readable || (substanceCharacters === 0 && skill.bodyText.length >= LEAST_BODY_CHARACTERS),
+    blank: isGeneric && !touchesSubject(skill.bodyText, description.subject),
+    doubtful: !readable || (isGeneric && skill.bodyText.length >= LEAST_BODY_CHARACTERS),
   };
 }
 
-export function levelProbabilities(
-  strength: number,
-  [low, high]: readonly number[],
-): [number, number, number] {
-  const [atLeastTwo, three] = [1 / (1 + Math.exp(low! - strength)), 1 / (1 + Math.exp(high! - strength))];
+export function levelProbabilities(strength: number, cuts: readonly number[]): [number, number, number] {
+  const atLeastTwo = 1 / (1 + Math.exp(cuts[0]! - strength));
+  const three = 1 / (1 + Math.exp(cuts[1]! - strength));
   return [1 - atLeastTwo, atLeastTwo - three, three];
 }
 
@@ -76,7 +81,9 @@ export function predict(
   { values, blank, doubtful }: Reading,
   { cuts, weights }: Model,
 ): { level: Level; confidence: number } {
-  const strength = termsOf(weights).reduce((total, { weight }, at) => total + weight * values[at]!, 0);
+  const terms = termsOf(weights);
+  let strength = 0;
+  for (let at = 0; at < terms.length; at++) strength += terms[at]!.weight * values[at]!;
   const probabilities = blank ? [1, 0, 0] : levelProbabilities(strength, cuts);
   const probability = Math.max(...probabilities);
   return {

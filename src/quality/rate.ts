@@ -1,83 +1,103 @@
 // A dimension's level, with the evidence and the advice of the features that decided it.
-import { remembered, tabulate, unique } from "../core/collections.ts";
 import type { Evidence } from "../report/schema.ts";
 import { redact, redactPrivateKeys } from "../text/secrets.ts";
 import { head, splitLines } from "../text/strings.ts";
 import type { Rating } from "./record.ts";
 import { perSkill, type Skill } from "../kinds/skill/skill.ts";
 import { type Dimension, DIMENSION_NAMES, DIMENSIONS } from "./dimensions.ts";
-import type { Feature } from "./feature.ts";
-import { predict, readFeatures, termsOf } from "./model.ts";
+import { type Facts, factsOf } from "./facts.ts";
+import { predict, readFeatures, termsOf, type WeightedFeature } from "./model.ts";
 import models from "./weights.json" with { type: "json" };
 
 const LONGEST_QUOTE = 160;
-
-interface Influence {
-  feature: Feature;
-  /** What the feature adds to the strength, and how much more it would add at its best. */
-  gained: number;
-  lost: number;
-}
+const CITED_LINES = 2;
 
 export function rateSkill(skill: Skill): Record<Dimension, Rating> {
-  return tabulate(DIMENSION_NAMES, (dimension) => rate(skill, dimension));
+  const facts = factsOf(skill);
+  const ratings: Partial<Record<Dimension, Rating>> = {};
+  for (const dimension of DIMENSION_NAMES) ratings[dimension] = rate(facts, dimension);
+  return ratings as Record<Dimension, Rating>;
 }
 
-function rate(skill: Skill, dimension: Dimension): Rating {
+function rate(facts: Facts, dimension: Dimension): Rating {
   const model = models[dimension];
-  const reading = readFeatures(skill, dimension, model.weights);
+  const reading = readFeatures(facts, dimension, model.weights);
   const { level, confidence } = predict(reading, model);
-  const deciding = termsOf(model.weights).map(({ feature, weight }, at): Influence => {
-    const gained = weight * reading.values[at]!;
-    return { feature, gained, lost: Math.max(weight, 0) - gained };
-  }).sort((a, b) => level === 3 ? b.gained - a.gained : b.lost - a.lost);
+  const terms = termsOf(model.weights);
+  // At the top level, what each feature adds to the strength; below it, how much more it would add at its best.
+  const influences = reading.values.map((value, at) => {
+    const { weight } = terms[at]!;
+    return level === 3 ? weight * value : Math.max(weight, 0) - weight * value;
+  });
   const rating: Rating = {
     level,
     confidence,
     evidence: DIMENSIONS[dimension].part === "description"
-      ? descriptionEvidence(skill)
-      : bodyEvidence(skill, deciding),
-    advice: level === 3 ? null : adviceFrom(skill, deciding),
+      ? descriptionEvidence(facts.skill)
+      : bodyEvidence(facts, terms, influences),
+    advice: level === 3 ? null : adviceFrom(facts, terms, influences),
   };
-  return reading.readable ? rating : { ...rating, note: "not English" };
+  if (!reading.readable) rating.note = "not English";
+  return rating;
 }
 
-function adviceFrom(skill: Skill, influences: readonly Influence[]): string {
-  const [first, second] = influences.filter(({ feature, lost }) =>
-    lost > 0 && (feature.applies?.(skill) ?? true)
-  );
-  if (!first) {
+/** Where the greatest influence over 0 stands among those that pass `test`, or -1. */
+function greatest(influences: readonly number[], test: (at: number) => boolean): number {
+  let found = -1;
+  let most = 0;
+  for (let at = 0; at < influences.length; at++) {
+    if (influences[at]! > most && test(at)) {
+      found = at;
+      most = influences[at]!;
+    }
+  }
+  return found;
+}
+
+function adviceFrom(facts: Facts, terms: readonly WeightedFeature[], losses: readonly number[]): string {
+  const first = greatest(losses, (at) => terms[at]!.applies(facts));
+  if (first < 0) {
     return "The text shows no single fault. Hold it against the rubric: skillrev rubric skill-quality";
   }
-  const advice = [first.feature.advice(skill)];
+  const advice = terms[first]!.advice(facts);
+  const least = Math.max(1, losses[first]! * 0.6);
+  const second = greatest(losses, (at) => at !== first && losses[at]! >= least && terms[at]!.applies(facts));
+  const further = second < 0 ? advice : terms[second]!.advice(facts);
   // Advice that cites the same material twice reads as noise.
-  const further = second && second.lost >= Math.max(1, first.lost * 0.6)
-    ? second.feature.advice(skill)
-    : undefined;
-  if (further !== undefined && further.slice(-30) !== advice[0]!.slice(-30)) advice.push(further);
-  return advice.join(" ");
+  return advice.endsWith(further.slice(-30)) ? advice : `${advice} ${further}`;
 }
 
 const descriptionEvidence = perSkill((skill): Evidence[] => {
-  const fields = ["description", "when_to_use"].flatMap((key) => skill.frontMatter.fields.get(key) ?? []);
-  return fields.length === 0
-    ? [quoteLines(skill, 1, 1)]
-    : fields.map((field) => quoteLines(skill, field.line, field.endLine));
+  const evidence: Evidence[] = [];
+  for (const key of ["description", "when_to_use"]) {
+    const field = skill.frontMatter.fields.get(key);
+    if (field) evidence.push(quoteLines(skill, field.line, field.endLine));
+  }
+  return evidence.length > 0 ? evidence : [quoteLines(skill, 1, 1)];
 });
 
-function bodyEvidence(skill: Skill, deciding: readonly Influence[]): Evidence[] {
-  const lines: number[] = [];
-  for (const { feature, gained } of deciding) {
-    if (lines.length < 2 && gained !== 0) {
-      lines.push(...feature.lines?.(skill).slice(0, 2) ?? []);
-    }
-  }
-  if (lines.length === 0) lines.push(skill.body.lines.find((line) => line.kind !== "blank")?.number ?? 1);
-  return unique(lines).slice(0, 3).sort((a, b) => a - b).map((line) => quoteLine(skill)(line));
+function bodyEvidence(
+  facts: Facts,
+  terms: readonly WeightedFeature[],
+  influences: readonly number[],
+): Evidence[] {
+  const { skill } = facts;
+  const deciding = terms[greatest(influences, (at) => terms[at]!.lines(facts).length > 0)];
+  const lines = deciding?.lines(facts).slice(0, CITED_LINES) ??
+    [skill.body.lines.find((line) => line.kind !== "blank")?.number ?? 1];
+  const [first, second = first] = lines as [number, number?];
+  if (first === second) return [quoteLine(skill, first)];
+  return [quoteLine(skill, Math.min(first, second)), quoteLine(skill, Math.max(first, second))];
 }
 
+const quotes = perSkill(() => new Map<number, Evidence>());
+
 /** Several dimensions often cite one line, and redacting it is the costly part. */
-const quoteLine = perSkill((skill) => remembered((line: number) => quoteLines(skill, line, line)));
+function quoteLine(skill: Skill, line: number): Evidence {
+  const quote = quotes(skill).get(line) ?? quoteLines(skill, line, line);
+  quotes(skill).set(line, quote);
+  return quote;
+}
 
 const quotableLines = perSkill((skill) => {
   const text = redactPrivateKeys(skill.text);

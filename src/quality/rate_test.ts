@@ -3,7 +3,7 @@ import { tricksThatWork, withDescription } from "../../scripts/lib/gaming.ts";
 import { ROOT } from "../../scripts/lib/project.ts";
 import { parseAlone, reviewAlone } from "../../scripts/lib/rating.ts";
 import { BODY_FEATURES } from "./body_features.ts";
-import { linkedDetail } from "./linked_detail.ts";
+import { factsOf } from "./facts.ts";
 import { stemsIn } from "./stems.ts";
 
 const skill = (description, body) => `---\nname: seeds\ndescription: ${description}\n---\n\n${body}\n`;
@@ -90,7 +90,7 @@ Deno.test("advice does not ask for what the skill has, even in generic words", (
   const opening = "Seed packets keep for three sowing seasons in a dry, airtight tin.";
   const bodyOf = (some) => [opening, ...some.map(([, text]) => text)].join("\n\n");
   const advised = (body) => {
-    const parsed = parseAlone(skill("Sorts seed packets by sowing month.", body));
+    const parsed = factsOf(parseAlone(skill("Sorts seed packets by sowing month.", body)));
     return Object.values(BODY_FEATURES).filter((feature) => feature.applies?.(parsed))
       .map((feature) => feature.advice(parsed)).join(" ");
   };
@@ -109,7 +109,7 @@ Deno.test("the examples of a linked page count, and generic ones or an empty pag
     "Sorts seed packets by sowing month.",
     "Sort the seed packets as in [sowing](sowing.md).",
   );
-  const examples = (page) => linkedDetail(parseAlone(text, { "sowing.md": page })).examples;
+  const examples = (page) => factsOf(parseAlone(text, { "sowing.md": page })).linked.examples;
   const block = (code) => `\`\`\`sh\n${code}\n\`\`\`\n\n`;
   assert.equal(examples(block("sort -k2n packets.csv") + block("grep expired packets.csv")), 2);
   assert.equal(examples(block("ls\npwd")), 0);
