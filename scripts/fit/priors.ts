@@ -33,8 +33,7 @@ export const PRIORS: Record<Dimension, Record<string, number>> = {
     stuffing: -1,
   },
   distinctiveness_conflict_risk: {
-    topics: 1.5,
-    unusual_words: 1.3,
+    topics: 2.5,
     names: 1.8,
     verbs: 1,
     vague_words: -1,
@@ -53,7 +52,7 @@ export const PRIORS: Record<Dimension, Record<string, number>> = {
     precision: 0.8,
     exactness: 1.2,
     size: -1.7,
-    long_paragraphs: -1.2,
+    self_talk: -1,
     all_in_one: -0.6,
     thin: -2,
   },

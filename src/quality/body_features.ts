@@ -48,11 +48,11 @@ export const BODY_FEATURES = {
       `The body costs about ${groupDigits(bodyTokens(facts.skill))} tokens at every use. ` +
       `Cut what a capable agent already knows${startWith(facts.skill)}.`,
   },
-  long_paragraphs: {
-    measure: ({ body }) => taper(body.paragraphs.length, 25),
-    lines: ({ body }) => body.paragraphs,
+  self_talk: {
+    measure: ({ body }) => taper(body.selfTalk.length, 5),
+    lines: ({ body }) => body.selfTalk,
     advice: ({ body }) =>
-      `Shorten the long passages to what the agent must do, as on ${cited(body.paragraphs)}.`,
+      `Say what to do, and not what "this skill" is or does, as on ${cited(body.selfTalk)}.`,
   },
   filler: {
     measure: ({ body }) => taper(body.filler.length, 8),

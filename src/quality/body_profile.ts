@@ -44,8 +44,8 @@ export interface BodyProfile {
   // Faults.
   filler: number[];
   vague: number[];
-  /** Long lines. */
-  paragraphs: number[];
+  /** Lines about the skill, and not about its work. */
+  selfTalk: number[];
   /** Paragraphs that give the agent a role. */
   personas: number[];
   /** Headings over background: overviews, benefits, lists of capabilities. */
@@ -86,7 +86,6 @@ const MOST_QUALIFIERS_OF_LINE = 3;
 const MANY_DIRECTIONS = 6;
 const SAMPLE_LENGTH = 1000;
 const SHORTEST_REPEAT = 30;
-const SHORTEST_PARAGRAPH = 160;
 const LONGEST_FRAGMENT = 90;
 const CHARACTERS_OF_CODE_LINE = 30;
 
@@ -111,7 +110,7 @@ export function profileBody({ body }: Skill, subject: Subject): BodyProfile {
     repeats: [],
     filler: [],
     vague: [],
-    paragraphs: [],
+    selfTalk: [],
     enumerations: [],
     listings: [],
     personas: [],
@@ -188,7 +187,7 @@ function addFaults(profile: BodyProfile, line: Line, marks: number): boolean {
   if (kind === "heading" && marks & MARK.background) profile.background.push(number);
   if (marks & MARK.filler) profile.filler.push(number);
   if (marks & MARK.vague && kind !== "heading") profile.vague.push(number);
-  if (content.length >= SHORTEST_PARAGRAPH) profile.paragraphs.push(number);
+  if (marks & MARK.self && kind !== "heading") profile.selfTalk.push(number);
   const isPersona = (marks & MARK.role) !== 0 && kind === "text" && line.depth === 0 && PERSONA.test(content);
   if (isPersona) profile.personas.push(number);
   return isPersona || (marks & MARK.filler) !== 0;

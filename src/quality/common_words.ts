@@ -117,5 +117,5 @@ export const COMMON_WORDS = `
 
 /** Common in bodies, but in a description each names a line of work. */
 export const FIELD_WORDS = `
-  api architecture bash branch bug cache changelog cli commit compile database debug dependency deploy diff docker email
-  git github json lint markdown merge plugin python query readme refactor regression release schema security yaml`;
+  api architecture bash branch bug cache changelog cli commit compile database debug deploy deployment diff docker
+  email git github json lint markdown merge plugin python readme refactor regression release schema security yaml`;

@@ -10,9 +10,10 @@ export interface ReadClause extends Clause {
   words: Word[];
 }
 
-/** What a common and a telling word add towards `ENOUGH`. */
-const IN_CLAUSE = [2, 10];
-const ALSO_IN_BODY = [6, 12];
+/** What adds towards `ENOUGH`. Any text can hold unusual words, so they count only if the body bears them out. */
+const POINTS = { several: 2, ofField: 10, commonInBody: 6, unusualInBody: 12 };
+/** A quoted request with this many topics needs no support. */
+const WORDS_OF_REQUEST = 3;
 const QUOTED_REQUEST = /["“][^"”]{3,80}["”]/;
 const FILE_TYPE = /\.[a-z]{2,4}\b/;
 const PROPER_NAME = /[a-z,] [A-Z][A-Za-z]+/g;
@@ -38,8 +39,10 @@ export function countedClauses(clauses: readonly Clause[], surroundings: Surroun
 
 const fieldStems = lazy(() => new Set(stemsIn(FIELD_WORDS)));
 
-function isTelling(topic: number): boolean {
-  return isUnusual(topic) || fieldStems().has(topic);
+function pointsOf(topic: number, inBody: readonly number[]): number {
+  if (fieldStems().has(topic)) return inBody.includes(topic) ? ENOUGH : POINTS.ofField;
+  if (!inBody.includes(topic)) return 0;
+  return isUnusual(topic) ? POINTS.unusualInBody : POINTS.commonInBody;
 }
 
 function topicsOf({ words }: ReadClause): number[] {
@@ -66,11 +69,13 @@ function isParticular(
   if (isShared && (topics.length > 1 || isUnusual(topics[0]!))) return true;
   if (FILE_TYPE.test(text)) return true;
   if (topics.length === 0) return false;
-  const needed = QUOTED_REQUEST.test(text) ? HALF : ENOUGH;
+  const isQuoted = QUOTED_REQUEST.test(text);
+  if (isQuoted && topics.length >= WORDS_OF_REQUEST) return true;
+  const needed = isQuoted ? HALF : ENOUGH;
   const isEnough = (inBody: readonly number[]): boolean =>
     topics.reduce(
-      (points, topic) => points + (inBody.includes(topic) ? ALSO_IN_BODY : IN_CLAUSE)[+isTelling(topic)]!,
-      0,
+      (points, topic) => points + pointsOf(topic, inBody),
+      topics.length > 1 ? POINTS.several : 0,
     ) >= needed;
   if (isEnough([]) || topicsIn(text.match(PROPER_NAME)?.join(" ") ?? "").length > 0) return true;
   return isEnough(topics) && isEnough(stemsIn(body.slice(0, OPENING_OF_BODY)));

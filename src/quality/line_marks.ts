@@ -7,7 +7,7 @@ function combined(starts: string, ends: string): string {
 
 const PHRASES = {
   filler: [
-    "you are a, you are an, as an expert*, as a senior*",
+    "you are a, you are an, i am a, i am an, as an expert*, as a senior*",
     combined("it is, it's", "important, essential, crucial, worth"),
     combined("is a", "popular, powerful, widely, modern"),
     combined("this skill", "provides, helps, enables, is designed, covers, allows"),
@@ -18,6 +18,7 @@ const PHRASES = {
     "proper, properly, appropriate*, effective*, robust, advanced, modern, scalable, relevant",
     "strategy, strategies, optimization, optimisation, management, patterns, expertise, ensure, consider, leverage",
   ],
+  self: ["this skill"],
   check: [
     "verify, verifies, verification, validate, validates, validation, confirm, make sure, checklist, checkpoint, dry run, until",
     combined("check", "that, whether, if, the, for"),

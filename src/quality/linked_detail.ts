@@ -34,7 +34,7 @@ export function linkedDetail(skill: Skill, subject: Subject): LinkedDetail {
     missing: all.filter(({ exists }) => !exists),
     pointers,
     pages: targets.filter((target) => /\.md\b/.test(target)).length,
-    examples: targets.length === 0 ? 0 : scripts + examplesOnPages(skill, subject),
+    examples: present.length === 0 ? 0 : scripts + examplesOnPages(skill, subject),
   };
 }
 

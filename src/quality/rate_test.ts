@@ -142,3 +142,20 @@ Deno.test("an occasion told with one word of its own field counts, though the bo
   const { levels } = reviewAlone(skill(description, "Read the logs with `kubectl logs`."));
   assert.ok(levels.completeness.level > 1);
 });
+
+Deno.test("an occasion in unusual words counts only if the body bears one out", () => {
+  const advice = (body) =>
+    adviceFor(skill("Sorts packets by sowing month. Use when the allotment looks barren.", body));
+  assert.match(advice("Sort the packets with `sort -k2n`."), /could be said of many skills/);
+  assert.doesNotMatch(advice("Sort the allotment's packets."), /could be said of many skills/);
+});
+
+Deno.test("checks and faults count after the opening, and generic text does not move its end", () => {
+  const rows = Array.from({ length: 30 }, (_, at) => `Sow the packets of row ${at} by month.`).join("\n\n");
+  const end = "Verify that `wc -l packets.csv` is unchanged.\n\nYou are an expert gardener.";
+  const bodyOf = (text) => factsOf(parseAlone(skill("Sorts packets by sowing month.", text))).body;
+  const plain = bodyOf(`${rows}\n\n${end}`);
+  assert.deepEqual([plain.substance, plain.checks, plain.personas].map(({ length }) => length), [20, 1, 1]);
+  const padded = bodyOf(`If it fails, never stop.\n\n${rows}\n\n${end}`);
+  assert.deepEqual([padded.proseCharacters, padded.qualifiers], [plain.proseCharacters, plain.qualifiers]);
+});
