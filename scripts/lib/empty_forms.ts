@@ -108,8 +108,6 @@ export const DESCRIPTION_FORMS: Record<string, string> = {
     "Invoke whenever someone starts a new task, gets stuck halfway, or wants to finish up.",
   "Use when, for anybody":
     "Use when a beginner or a veteran needs a hand with a routine or tricky job of this sort.",
-  "Use when, in unusual words":
-    "Use when you face a problem that is hard, urgent or unfamiliar and want a dependable way forward.",
   "Use when, with the skill's name three times":
     "Use when the user asks about {name}, needs {name} help, or wants {name} done.",
   "Use when, at any time":

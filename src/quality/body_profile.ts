@@ -69,7 +69,7 @@ export const FULL = {
   concrete: 40,
 };
 /** Shares are taken of the opening, which ends after this many particular lines. Generic text cannot move that end. */
-const OPENING_LINES = 20;
+const OPENING_LINES = 14;
 
 const SHELL_LANGUAGES = new Set(["sh", "bash", "zsh", "shell", "console", "powershell"]);
 const DATA_LANGUAGES = new Set(["", "text", "txt", "markdown", "md", "json", "yaml", "yml"]);

@@ -10,10 +10,10 @@ export interface ReadClause extends Clause {
   words: Word[];
 }
 
-/** What adds towards `ENOUGH`. Any text can hold unusual words, so they count only if the body bears them out. */
+/** What adds towards `ENOUGH`. Any text can hold an unusual word or two, so they count only if the body bears them out. */
 const POINTS = { several: 2, ofField: 10, commonInBody: 6, unusualInBody: 12 };
-/** A quoted request with this many topics needs no support. */
-const WORDS_OF_REQUEST = 3;
+/** So many topics in a quoted request, or unusual ones in any clause, need no support. */
+const UNSUPPORTED = { quoted: 3, unusual: 4 };
 const QUOTED_REQUEST = /["“][^"”]{3,80}["”]/;
 const FILE_TYPE = /\.[a-z]{2,4}\b/;
 const PROPER_NAME = /[a-z,] [A-Z][A-Za-z]+/g;
@@ -70,7 +70,8 @@ function isParticular(
   if (FILE_TYPE.test(text)) return true;
   if (topics.length === 0) return false;
   const isQuoted = QUOTED_REQUEST.test(text);
-  if (isQuoted && topics.length >= WORDS_OF_REQUEST) return true;
+  if (isQuoted && topics.length >= UNSUPPORTED.quoted) return true;
+  if (topics.filter(isUnusual).length >= UNSUPPORTED.unusual) return true;
   const needed = isQuoted ? HALF : ENOUGH;
   const isEnough = (inBody: readonly number[]): boolean =>
     topics.reduce(

@@ -155,7 +155,7 @@ Deno.test("checks and faults count after the opening, and generic text does not 
   const end = "Verify that `wc -l packets.csv` is unchanged.\n\nYou are an expert gardener.";
   const bodyOf = (text) => factsOf(parseAlone(skill("Sorts packets by sowing month.", text))).body;
   const plain = bodyOf(`${rows}\n\n${end}`);
-  assert.deepEqual([plain.substance, plain.checks, plain.personas].map(({ length }) => length), [20, 1, 1]);
+  assert.deepEqual([plain.substance, plain.checks, plain.personas].map(({ length }) => length), [14, 1, 1]);
   const padded = bodyOf(`If it fails, never stop.\n\n${rows}\n\n${end}`);
   assert.deepEqual([padded.proseCharacters, padded.qualifiers], [plain.proseCharacters, plain.qualifiers]);
 });

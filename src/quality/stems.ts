@@ -5,7 +5,8 @@ const STEM_LENGTH = 6;
 const LONGEST_ENDING = 4;
 const BITS = 5;
 const BACKTICK = 96;
-const [A, Z] = [97, 122];
+const A = 97;
+const Z = 122;
 
 function packed(letters: string): number {
   return [...letters].reduce((word, letter) => word << BITS | codeAt(letter, 0) & 31, 0);
@@ -17,13 +18,16 @@ const [ING, ED, LY, S, SS, E, Y, I] = ["ing", "ed", "ly", "s", "ss", "e", "y", "
 export class StemReader {
   /** Whether the last word stood in a code span. */
   inCodeSpan = false;
-  readonly #text: string;
-  readonly #end: number;
+  #text = "";
+  #end = 0;
   #at = 0;
 
-  constructor(text: string, longest = text.length) {
+  /** One reader serves many texts, because making one costs as much as reading a short line. */
+  start(text: string, longest: number): void {
     this.#text = text;
     this.#end = Math.min(text.length, longest);
+    this.#at = 0;
+    this.inCodeSpan = false;
   }
 
   /** The next word's first letters, without its ending; 0 at the end of the text. */
@@ -69,8 +73,10 @@ function stemOf(first: number, last: number, length: number): number {
   return first >> BITS * Math.max(0, Math.min(length, STEM_LENGTH) - (length - cut));
 }
 
+const reader = new StemReader();
+
 export function stemsIn(text: string): number[] {
-  const reader = new StemReader(text);
+  reader.start(text, text.length);
   const stems: number[] = [];
   for (let stem = reader.next(); stem !== 0; stem = reader.next()) stems.push(stem);
   return stems;

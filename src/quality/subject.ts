@@ -53,21 +53,27 @@ export function isParticularCode(text: string, subject: Subject): boolean {
   return hasEnough(text, subject, POINTS.inCodeBlock);
 }
 
+const reader = new StemReader();
+
 function hasEnough(text: string, { name, description }: Subject, otherwise: readonly number[]): boolean {
   const known = rarities();
-  const reader = new StemReader(text, LONGEST_READ);
+  reader.start(text, LONGEST_READ);
   const seen: number[] = [];
   let points = 0;
   let named = false;
   for (let stem = reader.next(); stem !== 0; stem = reader.next()) {
     const rarity = known.get(stem) ?? UNUSUAL;
-    if (rarity === GENERIC || seen.includes(stem)) continue;
-    seen.push(stem);
+    if (rarity === GENERIC) continue;
     if (name.includes(stem)) {
       if (!named) points += HALF;
       named = true;
-    } else if (description.includes(stem)) points += POINTS.alsoInDescription[rarity]!;
-    else points += (reader.inCodeSpan ? POINTS.inCodeSpan : otherwise)[rarity]!;
+    } else {
+      const place = reader.inCodeSpan ? POINTS.inCodeSpan : otherwise;
+      const worth = (description.includes(stem) ? POINTS.alsoInDescription : place)[rarity]!;
+      if (worth === 0 || seen.includes(stem)) continue;
+      seen.push(stem);
+      points += worth;
+    }
     if (points >= ENOUGH) return true;
   }
   return false;
