@@ -106,7 +106,7 @@ export async function publicLabels(clones: string): Promise<Labelled[]> {
   return labelled;
 }
 
-/** The repositories that were out of sight while the features were chosen. */
+/** The repositories that were out of sight while most features were chosen. */
 export function heldOutRepositories(): Set<string> {
   return new Set(rowsOf("held_out.tsv").flat());
 }

@@ -137,7 +137,7 @@ function reportSecondRatings(labelled: readonly Labelled[]): void {
 async function refit(clones: string): Promise<void> {
   const labelled = [...await outsideLabels(), ...await publicLabels(clones), ...await catalogLabels()];
   const cases = casesOf(labelled);
-  report("Held out from the choice of features", testWithout(cases, heldOutRepositories()));
+  report("Held out", testWithout(cases, heldOutRepositories()));
   report("Cross-validated", crossValidate(cases));
   reportSecondRatings(labelled);
   Deno.writeTextFileSync(join(ROOT, "src/quality/weights.json"), `${JSON.stringify(fit(cases), null, 2)}\n`);
