@@ -3,8 +3,8 @@ import { groupDigits, listSome, plural } from "../text/strings.ts";
 import type { Pointer } from "../kinds/skill/references/pointers.ts";
 import { bodyTokens } from "../kinds/skill/rules/body.ts";
 import { perSkill } from "../kinds/skill/skill.ts";
-import { type BodyProfile, concreteness, FULL, type Merit } from "./body_profile.ts";
-import type { Facts } from "./facts.ts";
+import { type BodyProfile, concreteness, endsInOpening, FULL, type Merit } from "./body_profile.ts";
+import type { SkillFacts } from "./facts.ts";
 import { type Feature, ramp, taper } from "./feature.ts";
 import { MOST_LINKED_EXAMPLES } from "./linked_detail.ts";
 
@@ -100,6 +100,7 @@ export const BODY_FEATURES = {
       "a code span",
       () => "Give the exact commands, file names and values, in code spans.",
     ),
+    applies: (facts) => facts.body.first.literals ? facts.body.literals.length === 0 : hasNoCode(facts),
   },
   exactness: {
     measure: ({ body }) => meritShare(body.exactLines, body, 0.7),
@@ -111,7 +112,7 @@ export const BODY_FEATURES = {
     measure: ({ body }) => meritShare(body.figures.length, body, 0.5),
     lines: ({ body }) => body.figures,
     advice: () => "Where the work has limits, sizes or thresholds, give them as numbers.",
-    applies: ({ body }) => !body.first.figures && body.examples.length === 0,
+    applies: ({ body }) => !body.first.figures && body.examples.length === 0 && endsInOpening(body),
   },
   code: {
     measure: ({ body }) => taper(body.codeLines / 8, FULL.codeLines / 8),
@@ -140,7 +141,7 @@ export const BODY_FEATURES = {
     measure: ({ body }) =>
       ramp(100 * body.qualifiers / (body.proseCharacters + SPARE_CHARACTERS), -0.35, 0.9),
     typical: 0.5,
-    applies: ({ body }) => body.enumerations.length > 0 || !body.first.conditions,
+    applies: ({ body }) => body.enumerations.length > 0 || (!body.first.conditions && endsInOpening(body)),
     advice: ({ body }) =>
       body.enumerations.length > 0
         ? `Where the text only lists things, as on ${
@@ -230,11 +231,11 @@ export const BODY_FEATURES = {
   },
 } satisfies Record<string, Feature>;
 
-function isLong({ skill }: Facts): boolean {
+function isLong({ skill }: SkillFacts): boolean {
   return skill.body.lines.length > 80;
 }
 
-function hasNoCode({ skill, linked }: Facts): boolean {
+function hasNoCode({ skill, linked }: SkillFacts): boolean {
   return skill.body.codeBlocks.length === 0 && linked.examples === 0;
 }
 
@@ -261,7 +262,7 @@ const longestSection = perSkill(({ body, lines }) => {
   return longest;
 });
 
-function longestSectionLine({ skill }: Facts): number[] {
+function longestSectionLine({ skill }: SkillFacts): number[] {
   const { line } = longestSection(skill);
   return line > 0 ? [line] : [];
 }

@@ -130,7 +130,7 @@ function addProse(profile: BodyProfile, lines: readonly Line[], subject: Subject
     if (!isProse(line)) continue;
     const { content, kind, number } = line;
     const marks = marksOf(content);
-    const inOpening = profile.substance.length < OPENING_LINES;
+    const inOpening = endsInOpening(profile);
     if (inOpening && !isNew(content)) {
       if (content.length >= SHORTEST_REPEAT && kind !== "table") profile.repeats.push(number);
       continue;
@@ -152,6 +152,11 @@ function addProse(profile: BodyProfile, lines: readonly Line[], subject: Subject
   }
   // Many English directions settle the language, at no cost.
   profile.readable = directions >= MANY_DIRECTIONS || isEnglish(sampleOf(lines));
+}
+
+/** Whether a further line would still belong to the opening. */
+export function endsInOpening({ substance }: BodyProfile): boolean {
+  return substance.length < OPENING_LINES;
 }
 
 /** Hashing every line whole is slow, so a few characters stand in until two lines share them. */

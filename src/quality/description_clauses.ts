@@ -2,12 +2,12 @@
 import { lazy } from "../core/collections.ts";
 import type { Clause } from "../kinds/skill/description_profile.ts";
 import { FIELD_WORDS } from "./common_words.ts";
-import { type Word, wordsIn } from "./description_words.ts";
+import { type ClassedWord, wordsIn } from "./description_words.ts";
 import { stemsIn } from "./stems.ts";
 import { ENOUGH, HALF, isUnusual, OPENING_OF_BODY, topicsIn } from "./subject.ts";
 
 export interface ReadClause extends Clause {
-  words: Word[];
+  words: ClassedWord[];
 }
 
 /** What adds towards `ENOUGH`. Any text can hold an unusual word or two, so they count only if the body bears them out. */

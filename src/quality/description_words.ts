@@ -3,7 +3,7 @@ import { actionVerb, EMPTY_WORDS, FUNCTION_WORDS, VAGUE_WORDS } from "../kinds/s
 import { topicsIn } from "./subject.ts";
 
 /** A word, or a mark of punctuation. */
-export interface Word {
+export interface ClassedWord {
   /** In lower case. */
   text: string;
   /** Its singular, if it carries meaning. */
@@ -31,9 +31,9 @@ const ENDS_OF_ITEM = new Set(", ; 、 ， and or".split(" "));
 const MOST_WORDS_REMEMBERED = 20_000;
 
 /** Descriptions share most of their words, so each is classed once. */
-const known = new Map<string, Word>();
+const known = new Map<string, ClassedWord>();
 
-function classed(written: string): Word {
+function classed(written: string): ClassedWord {
   const text = written.toLowerCase();
   const isVague = VAGUE_WORDS.has(text);
   const isTerm = text.length > 1 && !isVague && !FUNCTION_WORDS.has(text) && !EMPTY_WORDS.has(text);
@@ -53,8 +53,8 @@ function classed(written: string): Word {
   };
 }
 
-export function wordsIn(clause: string): Word[] {
-  const words: Word[] = [];
+export function wordsIn(clause: string): ClassedWord[] {
+  const words: ClassedWord[] = [];
   for (const written of clause.match(WORD) ?? []) {
     let word = known.get(written);
     if (word === undefined) {

@@ -1,17 +1,17 @@
-import type { Facts } from "./facts.ts";
+import type { SkillFacts } from "./facts.ts";
 
 /** One measurable trait of a skill's text. */
 export interface Feature {
   /** From 0 to 1. */
-  measure(facts: Facts): number;
+  measure(facts: SkillFacts): number;
   /** For a feature that reads English words: what to assume of other languages. */
   typical?: number;
   /** The lines of `SKILL.md` that show the trait. */
-  lines?(facts: Facts): readonly number[];
+  lines?(facts: SkillFacts): readonly number[];
   /** Whether its advice makes sense for this skill. By default it does. */
-  applies?(facts: Facts): boolean;
+  applies?(facts: SkillFacts): boolean;
   /** What would move this skill the better way. Text of the skill goes in through `quoted`, which redacts it. */
-  advice(facts: Facts): string;
+  advice(facts: SkillFacts): string;
 }
 
 /** Where `value` lies between `none` and `full`, from 0 to 1. */
