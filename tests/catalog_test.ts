@@ -62,7 +62,7 @@ test("--changed gives scores before and after, finds a copy of an unchanged skil
   const before = (await box.triage()).records.peas.local_quality_score;
   box.git("switch", "--quiet", "--create", "work");
   box.commit({
-    ...own("peas", "Sows, thins and harvests peas. Use when planning a spring bed of legumes."),
+    ...own("peas", "Sows, thins and harvests peas. Use when planning a spring bed of peas or other legumes."),
     ...own("copy", "Weeds gravel paths. Use when dandelions sprout.", prose("beans")),
     "skillrev.yaml": "rules: {near_duplicate: off}\nignore: [copy]\n",
   });

@@ -4,7 +4,7 @@ import type { Pointer } from "../kinds/skill/references/pointers.ts";
 import { bodyTokens } from "../kinds/skill/rules/body.ts";
 import { perSkill } from "../kinds/skill/skill.ts";
 import { type BodyProfile, concreteness, endsInOpening, FULL, type Merit } from "./body_profile.ts";
-import type { SkillFacts } from "./facts.ts";
+import type { TextFacts } from "./facts.ts";
 import { type Feature, ramp, taper } from "./feature.ts";
 import { MOST_LINKED_EXAMPLES } from "./linked_detail.ts";
 
@@ -95,12 +95,12 @@ export const BODY_FEATURES = {
   },
   concrete: {
     measure: ({ body }) => taper(concreteness(body), FULL.concrete),
-    ...wanted(
-      "literals",
-      "a code span",
-      () => "Give the exact commands, file names and values, in code spans.",
-    ),
-    applies: (facts) => facts.body.first.literals ? facts.body.literals.length === 0 : hasNoCode(facts),
+    lines: ({ body }) => body.literals,
+    applies: (facts) => facts.body.first.literals ? facts.body.literals.length === 0 : lacksExamples(facts),
+    advice: (facts) =>
+      facts.body.first.literals
+        ? notCounted(facts.body.first.literals, "a code span")
+        : exampleNotCounted(facts) ?? "Give the exact commands, file names and values, in code spans.",
   },
   exactness: {
     measure: ({ body }) => meritShare(body.exactLines, body, 0.7),
@@ -117,13 +117,10 @@ export const BODY_FEATURES = {
   code: {
     measure: ({ body }) => taper(body.codeLines / 8, FULL.codeLines / 8),
     lines: ({ body }) => body.examples,
-    applies: ({ body, linked }) => body.examples.length === 0 && linked.examples === 0,
-    advice({ skill }): string {
-      const line = skill.body.codeBlocks.find(({ body }) => body.length > 0)?.body[0];
-      return line
-        ? notCounted(line.number, "an example")
-        : "Add a command, a template or a worked example that can be used as it stands.";
-    },
+    applies: lacksExamples,
+    advice: (facts) =>
+      exampleNotCounted(facts) ??
+        "Add a command, a template or a worked example that can be used as it stands.",
   },
   commands: {
     measure: ({ body }) => taper(body.commands.length, FULL.commands),
@@ -231,12 +228,21 @@ export const BODY_FEATURES = {
   },
 } satisfies Record<string, Feature>;
 
-function isLong({ skill }: SkillFacts): boolean {
+function isLong({ skill }: TextFacts): boolean {
   return skill.body.lines.length > 80;
 }
 
-function hasNoCode({ skill, linked }: SkillFacts): boolean {
+function hasNoCode({ skill, linked }: TextFacts): boolean {
   return skill.body.codeBlocks.length === 0 && linked.examples === 0;
+}
+
+function lacksExamples({ body, linked }: TextFacts): boolean {
+  return body.examples.length === 0 && linked.examples === 0;
+}
+
+function exampleNotCounted({ skill }: TextFacts): string | undefined {
+  const line = skill.body.codeBlocks.find(({ body }) => body.length > 0)?.body[0];
+  return line && notCounted(line.number, "an example");
 }
 
 function linesOf(pointers: readonly Pointer[]): number[] {
@@ -262,7 +268,7 @@ const longestSection = perSkill(({ body, lines }) => {
   return longest;
 });
 
-function longestSectionLine({ skill }: SkillFacts): number[] {
+function longestSectionLine({ skill }: TextFacts): number[] {
   const { line } = longestSection(skill);
   return line > 0 ? [line] : [];
 }

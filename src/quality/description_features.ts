@@ -65,7 +65,7 @@ export const DESCRIPTION_FEATURES = {
       if (when !== "") {
         return `${
           quoted(when, 60)
-        } could be said of many skills. Say which requests or files call for this one.`;
+        } could be said of many skills. Say which requests or files call for this one, in words that the body uses too.`;
       }
       const source = whenSectionLine(skill, description.subject);
       const reuse = source

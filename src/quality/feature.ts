@@ -1,17 +1,17 @@
-import type { SkillFacts } from "./facts.ts";
+import type { TextFacts } from "./facts.ts";
 
 /** One measurable trait of a skill's text. */
 export interface Feature {
   /** From 0 to 1. */
-  measure(facts: SkillFacts): number;
+  measure(facts: TextFacts): number;
   /** For a feature that reads English words: what to assume of other languages. */
   typical?: number;
   /** The lines of `SKILL.md` that show the trait. */
-  lines?(facts: SkillFacts): readonly number[];
+  lines?(facts: TextFacts): readonly number[];
   /** Whether its advice makes sense for this skill. By default it does. */
-  applies?(facts: SkillFacts): boolean;
+  applies?(facts: TextFacts): boolean;
   /** What would move this skill the better way. Text of the skill goes in through `quoted`, which redacts it. */
-  advice(facts: SkillFacts): string;
+  advice(facts: TextFacts): string;
 }
 
 /** Where `value` lies between `none` and `full`, from 0 to 1. */

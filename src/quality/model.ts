@@ -4,7 +4,7 @@ import { remembered } from "../core/collections.ts";
 import { BODY_FEATURES } from "./body_features.ts";
 import { DESCRIPTION_FEATURES } from "./description_features.ts";
 import { type Dimension, DIMENSIONS, type Level } from "./dimensions.ts";
-import type { SkillFacts } from "./facts.ts";
+import type { TextFacts } from "./facts.ts";
 import type { Feature } from "./feature.ts";
 import { touchesSubject } from "./subject.ts";
 
@@ -44,7 +44,7 @@ export const termsOf = remembered((weights: Model["weights"]): WeightedFeature[]
 );
 
 /** Only the signs of `weights` matter. */
-export function readFeatures(facts: SkillFacts, dimension: Dimension, weights: Model["weights"]): Reading {
+export function readFeatures(facts: TextFacts, dimension: Dimension, weights: Model["weights"]): Reading {
   const reading = DIMENSIONS[dimension].part === "description" ? ofDescription(facts) : ofBody(facts);
   const terms = termsOf(weights);
   for (let at = 0; at < terms.length; at++) {
@@ -56,12 +56,12 @@ export function readFeatures(facts: SkillFacts, dimension: Dimension, weights: M
   return reading;
 }
 
-function ofDescription({ description }: SkillFacts): Reading {
+function ofDescription({ description }: TextFacts): Reading {
   const { readable, text, placeholder } = description.profile;
   return { values: [], readable, blank: text === "" || placeholder, doubtful: !readable };
 }
 
-function ofBody({ skill, description, body: { readable, substanceCharacters } }: SkillFacts): Reading {
+function ofBody({ skill, description, body: { readable, substanceCharacters } }: TextFacts): Reading {
   const isGeneric = substanceCharacters === 0;
   return {
     values: [],

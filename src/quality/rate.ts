@@ -5,7 +5,7 @@ import { head, splitLines } from "../text/strings.ts";
 import type { Rating } from "./record.ts";
 import { perSkill, type Skill } from "../kinds/skill/skill.ts";
 import { type Dimension, DIMENSION_NAMES, DIMENSIONS } from "./dimensions.ts";
-import { factsOf, type SkillFacts } from "./facts.ts";
+import { factsOf, type TextFacts } from "./facts.ts";
 import { predict, readFeatures, termsOf, type WeightedFeature } from "./model.ts";
 import models from "./weights.json" with { type: "json" };
 
@@ -19,7 +19,7 @@ export function rateSkill(skill: Skill): Record<Dimension, Rating> {
   return ratings as Record<Dimension, Rating>;
 }
 
-function rate(facts: SkillFacts, dimension: Dimension): Rating {
+function rate(facts: TextFacts, dimension: Dimension): Rating {
   const model = models[dimension];
   const reading = readFeatures(facts, dimension, model.weights);
   const { level, confidence } = predict(reading, model);
@@ -54,7 +54,7 @@ function greatest(influences: readonly number[], test: (at: number) => boolean):
   return found;
 }
 
-function adviceFrom(facts: SkillFacts, terms: readonly WeightedFeature[], losses: readonly number[]): string {
+function adviceFrom(facts: TextFacts, terms: readonly WeightedFeature[], losses: readonly number[]): string {
   const first = greatest(losses, (at) => terms[at]!.applies(facts));
   if (first < 0) {
     return "The text shows no single fault. Hold it against the rubric: skillrev rubric skill-quality";
@@ -77,7 +77,7 @@ const descriptionEvidence = perSkill((skill): Evidence[] => {
 });
 
 function bodyEvidence(
-  facts: SkillFacts,
+  facts: TextFacts,
   terms: readonly WeightedFeature[],
   influences: readonly number[],
 ): Evidence[] {
