@@ -77,6 +77,13 @@ test("lint reads the work tree, the index or a commit", async (box) => {
   await box.refuses(["lint", "nothing"], /no skill is named "nothing"/);
 });
 
+test("a project's hooks are linted, and do not hide that it has no skill", async (box) => {
+  box.commit({ ".claude/settings.json": '{ "hooks": { "stop": [] } }' });
+  await box.refuses(["lint"], /no skill found/);
+  const { json } = await box.json(["lint", ".claude/settings.json"]);
+  assert.deepEqual(json.findings.map(({ rule }) => rule), ["hook_event"]);
+});
+
 test("a skill that a client loads and Git ignores is named", async (box) => {
   box.commit({ ".gitignore": ".claude/\n" }).write({ ".claude/skills/b/SKILL.md": skillText("b") });
   await box.refuses(["lint"], /no skill found in .*: Git ignores \.claude\/skills\/b\./);

@@ -23,7 +23,103 @@ const GARDEN = { [`garden/${MANIFEST}`]: json({ name: "garden", version: "2.0.0"
 const BAD_YAML = "---\nname: sower\ndescription: Use when: seeds\n---\n\nSow.\n";
 const BAD_YAML_FOUND = [/^warning prompt_front_matter 3: .* at description: /];
 
+const settings = (value, files = {}) => ({ ".claude/settings.json": json(value), ...SKILL, ...files });
+const PROJECT = "$CLAUDE_PROJECT_DIR";
+const prompt = (body, keys = "") => `---\ndescription: Sows.\n${keys}---\n${body}\n`;
+const command = (body, files = {}) => plugin({}, { "commands/sow.md": prompt(body), ...files });
+const listedCommand = (body) => ({
+  ...GARDEN,
+  "garden/commands/sow.md": prompt(body),
+  "garden/scripts/a.py": "",
+});
+const withHooks = (hooks) =>
+  plugin({}, { "commands/sow.md": prompt("Sow.", `hooks: ${JSON.stringify(hooks)}\n`) });
+
 const CASES = {
+  "a hook that reads its input from a variable": [hook('fmt "$CLAUDE_FILE_PATHS"'), [
+    /^warning hook_input 8: .*"\$CLAUDE_FILE_PATHS"/,
+  ]],
+  "a hook that sets the variable": [hook('FILE=$(jq -r .tool_input.file_path); fmt "$FILE"'), []],
+  "a hook's script that reads a variable": [
+    hook(`python3 ${ROOT}/a.py`, { "a.py": 'import os\nprint(os.environ.get("CLAUDE_TOOL_INPUT"))\n' }),
+    [/^warning hook_input 8: .*a\.py" reads CLAUDE_TOOL_INPUT/],
+  ],
+  "a hook's script that has the variable as a fallback": [
+    hook(`sh ${ROOT}/a.sh`, { "a.sh": 'input=$(cat)\necho "${input:-$TOOL_INPUT}"\n' }),
+    [],
+  ],
+  "a timeout in milliseconds": [
+    plugin({ hooks: { Stop: [{ hooks: [{ type: "command", command: "date", timeout: 30000 }] }] } }),
+    [/^info hook_timeout 10: .*500 minutes/],
+  ],
+  "a server's variable without braces": [server({ command: "a", args: ["$HOME/b", "${HOME}/c"] }), [
+    /^warning server_variable 7: "\$HOME"/,
+  ]],
+  "a variable that a server's shell reads": [server({ command: "sh", args: ["-c", "a $HOME"] }), []],
+  "the usual hooks file, named again": [
+    { ...hook("date"), ...plugin({ hooks: "./hooks/hooks.json" }) },
+    [/^info manifest_path 3: .*older versions/],
+  ],
+  "commands beside the manifest": [plugin({}, { ".claude-plugin/commands/a.txt": "" }), [
+    /^warning misplaced_part 2: .*"\.claude-plugin\/commands"/,
+  ]],
+  "hooks at the root that the manifest names": [
+    plugin({ hooks: "./hooks.json" }, { "hooks.json": json({ hooks: {} }) }),
+    [],
+  ],
+  "a manifest at the plugin's root": [
+    market([{ name: "garden", source: "./garden" }], { "garden/plugin.json": "{}" }),
+    [/^info misplaced_part 8: .*"garden\/plugin\.json"/],
+  ],
+  "a project's hooks": [
+    settings({ hooks: { ...events(`${PROJECT}/a.sh && sh "${PROJECT}"/b.sh`), stop: [] } }, SCRIPT),
+    [/^warning hook_not_executable 8: /, /^warning hook_path 8: .*b\.sh/, /^warning hook_event 13: "stop"/],
+  ],
+  "a project's permissions are no commands": [settings({ permissions: { deny: ["Bash(rm -rf ~)"] } }), []],
+  "a project's hook is scanned": [settings({ hooks: events("rm -rf ~") }), [
+    /^error destructive_command 8: /,
+  ]],
+  "hooks in front matter that can run": [withHooks(events("date")), [], "plugin"],
+  "hooks in front matter that cannot": [
+    withHooks({
+      Sunrise: [],
+      Setup: [{ command: "date" }],
+      ...events(`sh \${CLAUDE_SKILL_DIR}/a ${ROOT}/b.sh`),
+    }),
+    [/"Sunrise" is not an event/, /Setup\[0\]\.hooks is missing/, /"\$CLAUDE_SKILL_DIR"/, /"b\.sh"/],
+    "plugin",
+  ],
+  "an agent with the key of a command": [
+    plugin({}, { "agents/a.md": prompt("Sow.", "allowed-tools: Read\nmcp_servers: []\ncolour: red\n") }),
+    [/^warning prompt_key 3: .*every tool/, /^warning prompt_key 4: .*"mcp_servers"/],
+  ],
+  "calls of the plugin's own parts": [
+    command("Run /garden:peas, /garden:beds:dig and /garden:water.\n\nThen Skill(garden:water), /other:a.", {
+      ...SKILL,
+      "commands/beds/dig.md": prompt("Dig."),
+    }),
+    [/^warning part_exists 4: .*"garden:water"/],
+  ],
+  "names that only look like calls": [
+    command("Write </garden:tag>, /garden:<name> or /garden:a.b.\n\n/garden:dig was renamed."),
+    [],
+  ],
+  "a script by its path from the marketplace": [listedCommand("Run `python3 garden/scripts/a.py`."), [
+    /^warning plugin_folder 4: "garden\/scripts\/a\.py"/,
+  ]],
+  "a script by a guess at the client's folder": [
+    listedCommand("Run ~/.claude/plugins/garden/scripts/a.py."),
+    [
+      /^warning plugin_folder 4: /,
+    ],
+  ],
+  "a script that is only spoken of": [listedCommand("It is kept in `garden/scripts/a.py`."), []],
+  "a folder of examples that was left behind": [command(`See \`${ROOT}/examples/\`.`), [
+    /^warning shared_paths_exist 4: /,
+  ]],
+  "a name that Windows refuses": [plugin({}, { "commands/beds:dig.md": prompt("Dig.") }), [
+    /^warning windows_file_name 1: /,
+  ]],
   "a comment in JSON": [{ [MANIFEST]: '{\n// why\n"name": "a"}' }, [/^error plugin_json_valid 2: /]],
   "a project's own servers only warn": [{ ".mcp.json": "{" }, [/^warning plugin_json_valid 1: /]],
   "another tool's .mcp.json": [{ ".mcp.json": json({ servers: { a: { url: "x" } } }) }, []],

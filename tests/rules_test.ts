@@ -69,7 +69,7 @@ const CASES: Record<string, Case> = {
   "lines-500": { body: "x\n".repeat(495), finds: [] },
   "lines-501": { body: "x\n".repeat(496), finds: ["warning skill_md_line_count:501"] },
   "many-tokens": { body: body("word ".repeat(4100)), finds: ["info body_token_count:5"] },
-  "nul": { body: body("a\0b"), finds: ["warning nul_byte:6"] },
+  "nul-byte": { body: body("a\0b"), finds: ["warning nul_byte:6"] },
   "must-be-used": { description: "Sorts seeds by month. MUST be used for sowing plans.", finds: [] },
   "always-use": { description: "Sorts seeds by month. ALWAYS use this skill for sowing plans.", finds: [] },
   "load-for": { description: "Sorts seeds by month. Load for any sowing plan.", finds: [] },

@@ -56,7 +56,25 @@ table("runs_unasked", [
   },
 ]);
 
+table("shared_paths_exist", [
+  { others: agent("Read `.claude/rules/beds.md`."), at: [".claude/agents/go.md:5"] },
+  { others: command(fenced("bash .claude/scripts/plan.sh")), at: [".claude/commands/go.md:5"] },
+  { others: { ...agent("Read `.claude/rules/beds.md`."), ".claude/rules/beds.md": "Dig.\n" } },
+  { others: agent("Read `.claude/plans/today.md`, and create `.claude/rules/beds.md`.") },
+  { body: "Read `.claude/rules/beds.md`." },
+]);
+
+table("referenced_paths_exist", [
+  { body: "- `templates/bed.json`: a bed", files: { "templates/row.json": "{}" }, at: ["SKILL.md:6"] },
+  { body: "**Template:** `templates/bed.ts`", files: { "templates/row.ts": "" }, at: ["SKILL.md:6"] },
+  { body: "- `templates/bed.json`: a bed" },
+]);
+
 table("home_folder", [
+  { body: "**Output:** `/Users/odalys/garden/plan.md`", at: ["SKILL.md:6"] },
+  { body: "## Output\n\n- Save it in `/Users/odalys/garden/`.", at: ["SKILL.md:8"] },
+  { body: `Output:\n\n${fenced("cd /Users/odalys/garden")}` },
+  { ...script('cd "${GARDEN:-/Users/odalys/garden}"\n'), at: ["scripts/plan.sh:1"] },
   { body: fenced("python C:\\Users\\odalys\\plan.py"), at: ["SKILL.md:7"] },
   { body: "Read /home/odalys/notes.md.", at: ["SKILL.md:6"] },
   { ...script('DATA = "/Users/odalys/frost.csv"\n', "scripts/a.py"), at: ["scripts/a.py:1"] },

@@ -11,6 +11,7 @@ import {
   pathsOf,
   type PluginFiles,
 } from "./plugin_files.ts";
+import { PROJECT_SETTINGS } from "../kinds/plugin/configs.ts";
 import type { SkillSite } from "../kinds/skill/discover.ts";
 import { clientsWith } from "../kinds/skill/placement.ts";
 import { findSkipped, type SkippedPath } from "./skipped.ts";
@@ -54,7 +55,9 @@ export async function selectSkills(
   );
   let unchanged: SkillSite[] | undefined;
   if (mergeBase) ({ sites, skipped, unchanged } = keepChanged(catalog, sites, skipped));
-  else if (sites.length + otherPaths.size === 0) throw await noSkillsError(catalog, scopes, skipped);
+  else if (sites.length === 0 && ![...otherPaths].some((path) => isWorthARun(path, scopes))) {
+    throw await noSkillsError(catalog, scopes, skipped);
+  }
 
   const pluginFiles = unignoredFiles(catalog, found);
   const keptPaths = new Set(pathsOf(pluginFiles));
@@ -77,6 +80,11 @@ export async function selectSkills(
     ],
     unchanged: unchanged && withoutIgnored(catalog, unchanged),
   };
+}
+
+/** Most projects have a client's settings, so those alone must not hide that no skill was found. */
+function isWorthARun(path: string, scopes: readonly string[]): boolean {
+  return path !== PROJECT_SETTINGS || !scopes.includes("");
 }
 
 /** The skills that the settings do not leave out. Only a change, or a plugin with no skill, may have none. */

@@ -16,24 +16,31 @@ const SECTIONS = ["hooks", "mcpServers", "lspServers", "monitors", "experimental
 const NOTES = ["description", "statusMessage", "matcher", "comment", "_comment", "$comment", "$schema"];
 
 export function runTexts({ format, value }: ConfigFile): RunText[] {
-  const texts: RunText[] = [];
-  const walk = (part: unknown, at: JsonPath, key: string, holder: RunText["holder"]): void => {
-    if (typeof part === "string") {
-      if (!NOTES.includes(key)) texts.push({ at, text: part, key, holder });
-    } else if (Array.isArray(part)) part.forEach((item, index) => walk(item, [...at, index], key, holder));
-    else if (isRecord(part)) {
-      for (const [name, item] of Object.entries(part)) walk(item, [...at, name], name, part);
-    }
-  };
-  const walkSections = (fields: unknown, at: JsonPath, sections: readonly string[]): void => {
-    if (!isRecord(fields)) return;
-    for (const key of sections) walk(fields[key], [...at, key], key, fields);
-  };
-  if (format === "manifest") walkSections(value, [], SECTIONS);
-  else if (format === "marketplace") {
+  if (format === "manifest") return textsOfSections(value, [], SECTIONS);
+  if (format === "marketplace") {
     const entries: unknown[] = isRecord(value) && Array.isArray(value.plugins) ? value.plugins : [];
-    entries.forEach((entry, index) => walkSections(entry, ["plugins", index], SECTIONS));
-  } else if (format === "hooks" && isRecord(value) && "hooks" in value) walkSections(value, [], ["hooks"]);
-  else walk(value, [], "", {});
-  return texts;
+    return entries.flatMap((entry, index) => textsOfSections(entry, ["plugins", index], SECTIONS));
+  }
+  const hasOtherKeys = format === "settings" || (format === "hooks" && isRecord(value) && "hooks" in value);
+  return hasOtherKeys ? textsOfSections(value, [], ["hooks"]) : textsIn(value);
+}
+
+export function isHook({ format }: ConfigFile, { at }: RunText): boolean {
+  return format === "hooks" || (format !== "servers" && at.includes("hooks"));
+}
+
+function textsOfSections(fields: unknown, at: JsonPath, sections: readonly string[]): RunText[] {
+  return isRecord(fields) ? sections.flatMap((key) => textsIn(fields[key], [...at, key], key, fields)) : [];
+}
+
+export function textsIn(
+  part: unknown,
+  at: JsonPath = [],
+  key = "",
+  holder: RunText["holder"] = {},
+): RunText[] {
+  if (typeof part === "string") return NOTES.includes(key) ? [] : [{ at, text: part, key, holder }];
+  if (Array.isArray(part)) return part.flatMap((item, index) => textsIn(item, [...at, index], key, holder));
+  if (!isRecord(part)) return [];
+  return Object.entries(part).flatMap(([name, item]) => textsIn(item, [...at, name], name, part));
 }

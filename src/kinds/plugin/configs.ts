@@ -9,7 +9,7 @@ import { MARKETPLACE_FILE, type Plugin } from "./discover.ts";
 
 export interface ConfigSite {
   path: string;
-  format: "manifest" | "marketplace" | "hooks" | "servers";
+  format: "manifest" | "marketplace" | "hooks" | "servers" | "settings";
   /** The client whose format it has. */
   client: ClientId;
   /** The folder that its paths start at. */
@@ -33,8 +33,11 @@ const BY_NAME: readonly (Omit<ConfigSite, "path" | "root"> & { name: string })[]
   { name: ".codex/hooks.json", format: "hooks", client: "codex", inPlugin: false },
 ];
 
+/** Only the hooks in it are read. One further down in a project is a sample or a template. */
+export const PROJECT_SETTINGS = ".claude/settings.json";
+
 export function isConfigName(path: string): boolean {
-  return BY_NAME.some(({ name }) => `/${path}`.endsWith(`/${name}`));
+  return path === PROJECT_SETTINGS || BY_NAME.some(({ name }) => `/${path}`.endsWith(`/${name}`));
 }
 
 export function findConfigs(
@@ -49,6 +52,15 @@ export function findConfigs(
     if (!known) continue;
     const { name, ...site } = known;
     sites.set(path, { ...site, path, root: path.slice(0, -name.length).replace(/\/$/, "") });
+  }
+  if (paths.has(PROJECT_SETTINGS)) {
+    sites.set(PROJECT_SETTINGS, {
+      path: PROJECT_SETTINGS,
+      format: "settings",
+      client: "claude-code",
+      root: "",
+      inPlugin: false,
+    });
   }
   for (const { root, clients, configPaths } of plugins) {
     const client = clients.includes("claude-code") ? "claude-code" : clients[0]!;

@@ -49,7 +49,7 @@ const HOOK = tagged("type", {
 });
 const MATCHERS = listOf(objectWith({ hooks: listOf(HOOK) }, { matcher: TEXT }));
 /** An unknown event has a rule of its own. */
-const EVENTS = objectWith({}, Object.fromEntries(HOOK_EVENTS.map((event) => [event, MATCHERS])));
+export const EVENTS = objectWith({}, Object.fromEntries(HOOK_EVENTS.map((event) => [event, MATCHERS])));
 
 const LOCAL_SERVER = objectWith({ command: FILLED }, { args: TEXTS, env: mapOf(TEXT) });
 const REMOTE_SERVER = objectWith({ url: TEXT }, { headers: mapOf(TEXT) });
@@ -164,6 +164,7 @@ const CLAUDE_CODE: Record<ConfigSite["format"], Shape> = {
     metadata: objectWith({}, { pluginRoot: TEXT, version: TEXT, description: TEXT }),
   }),
   hooks: HOOKS_FILE,
+  settings: objectWith({}, { hooks: EVENTS }),
   servers: depending((file) => "mcpServers" in file ? objectWith({ mcpServers: SERVERS }) : BARE_SERVERS),
 };
 
@@ -188,11 +189,12 @@ const OTHER_CLIENTS: Record<ConfigSite["format"], Shape> = {
   }),
   hooks: OBJECT,
   servers: OBJECT,
+  settings: OBJECT,
 };
 
 export function shapeOf({ format, client, inPlugin }: ConfigSite): Shape {
   if (client !== "claude-code") return OTHER_CLIENTS[format];
-  if (inPlugin) return CLAUDE_CODE[format];
+  if (inPlugin || format === "settings") return CLAUDE_CODE[format];
   return format === "servers" ? objectWith({}, { mcpServers: SERVERS }) : either(OBJECT, LIST);
 }
 

@@ -1,18 +1,24 @@
 import type { ConfigRule } from "../config.ts";
 import { marketplaceEntry, notInMarketplace } from "./marketplace.ts";
+import { misplacedPart } from "./misplaced.ts";
 import { manifestPath } from "./paths.ts";
 import { hookLineEndings, hookNotExecutable, hookPath } from "./scripts.ts";
 import { hookEvent, pluginJsonValid, pluginShape, reservedPluginName } from "./syntax.ts";
+import { hookInput, hookTimeout, serverVariable } from "./variables.ts";
 
 export const CONFIG_RULES: readonly ConfigRule[] = [
   pluginJsonValid,
   pluginShape,
   reservedPluginName,
   manifestPath,
+  misplacedPart,
   marketplaceEntry,
   notInMarketplace,
   hookEvent,
   hookPath,
   hookNotExecutable,
   hookLineEndings,
+  hookInput,
+  hookTimeout,
+  serverVariable,
 ];

@@ -1,6 +1,6 @@
 // Rules about the paths that a manifest or a marketplace declares.
 import { isRecord } from "../../../core/collections.ts";
-import { below, isWithin, parentOf, resolveFrom } from "../../../core/paths.ts";
+import { below, childOf, isWithin, parentOf, resolveFrom } from "../../../core/paths.ts";
 import type { Fix } from "../../../engine/finding.ts";
 import { replace } from "../../../engine/fixes.ts";
 import type { Problem } from "../../../engine/rule.ts";
@@ -32,6 +32,14 @@ interface DeclaredPath {
   target: string | undefined;
 }
 
+/** Version 2.1.358 accepts it. Users of 2.1.220 and earlier versions have reported the refusal. */
+const REPEATED_HOOKS_FILE: Problem = {
+  severity: "info",
+  message:
+    '"hooks/hooks.json" loads without being named, and older versions of Claude Code refuse it as a duplicate',
+  hint: "Remove it from hooks",
+};
+
 const SOWING = exampleSkill({ folder: "skills/sowing", name: "sowing" });
 
 export const manifestPath: ConfigRule = {
@@ -51,7 +59,10 @@ export const manifestPath: ConfigRule = {
     for (const declaration of declarationsOf(config, context)) {
       for (const path of declaredPaths(config, declaration, context)) {
         const problem = pathProblem(config, path, context);
-        if (!problem) continue;
+        if (!problem) {
+          if (repeatsHooksFile(config, path)) yield { ...config.rangeOf(path.at), ...REPEATED_HOOKS_FILE };
+          continue;
+        }
         const stopsLoad = config.client === "claude-code" || path.key === "source";
         yield {
           ...config.rangeOf(path.at),
@@ -63,6 +74,11 @@ export const manifestPath: ConfigRule = {
     }
   },
 };
+
+function repeatsHooksFile({ client, format }: ConfigFile, { key, root, target }: DeclaredPath): boolean {
+  return client === "claude-code" && format === "manifest" && key === "hooks" &&
+    target === childOf(root, "hooks/hooks.json");
+}
 
 function* declaredPaths(
   config: ConfigFile,

@@ -1,12 +1,15 @@
 // Rules about the front matter of commands and agents.
+import { replace } from "../../../engine/fixes.ts";
 import type { Problem } from "../../../engine/rule.ts";
 import { rangeInLine } from "../../../engine/source_file.ts";
-import { snippet } from "../../../text/secrets.ts";
+import { nearMiss } from "../../../text/nearest.ts";
+import { quoted, snippet } from "../../../text/secrets.ts";
 import { describeValue } from "../../../text/yaml.ts";
 import type { SkillRule } from "../../skill/rules/rule.ts";
 import type { Skill } from "../../skill/skill.ts";
-import { atValue, entryAt, fieldEntry, isTextList, quoteFix } from "../../skill/yaml_entries.ts";
+import { atKey, atValue, entryAt, fieldEntry, isTextList, quoteFix } from "../../skill/yaml_entries.ts";
 import { repairFrontMatter } from "../../skill/yaml_repair.ts";
+import { partExists, pluginFolder } from "./own_parts.ts";
 
 const COMMENTS_ABOVE = /^\s*((?:<!--(?:(?!-->)[^]){0,4000}-->\s*){1,5})\n---[ \t]*\n[\w-]+:/;
 /** The lines of a sample dialogue in a description only look like keys. */
@@ -122,4 +125,51 @@ const promptFields: SkillRule = {
   },
 };
 
-export const PROMPT_RULES: readonly SkillRule[] = [promptFrontMatter, promptFields];
+const KEYS_OF_ROLE: Record<string, readonly string[]> = {
+  command: ["description", "allowed-tools", "argument-hint", "disable-model-invocation"],
+  agent: ["description", "tools", "disallowedTools", "permissionMode", "mcpServers", "maxTurns"],
+};
+
+const exampleAgent = (key: string): Record<string, string> => ({
+  ".claude/agents/sower.md":
+    `---\nname: sower\ndescription: Plans sowing dates.\n${key}: Read\n---\n\nYou plan sowing dates.\n`,
+});
+
+const promptKey: SkillRule = {
+  id: "prompt_key",
+  kind: "plugin",
+  category: "plugin",
+  severity: "warning",
+  roles: ["command", "agent"],
+  summary: "A command or an agent for Claude Code has no misspelt key",
+  detail:
+    "Such a key is ignored. An agent names its tools under `tools`: with `allowed-tools` alone it gets them all. " +
+    "Keys that resemble none of the client's are left alone. The fix is unsafe, because the key then takes effect.",
+  examples: { bad: exampleAgent("allowed-tools"), good: exampleAgent("tools") },
+  *check(skill): Iterable<Problem> {
+    const { role, frontMatter: { fields } } = skill;
+    if (claudeAmong(skill).length === 0) return;
+    for (const key of fields.keys()) {
+      const isToolsKey = role === "agent" && nearMiss(key, ["allowed-tools"]) !== undefined;
+      const meant = isToolsKey ? "tools" : key.length > 8 ? nearMiss(key, KEYS_OF_ROLE[role]!) : undefined;
+      if (meant === undefined || fields.has(meant)) continue;
+      const range = fieldEntry(skill, key)?.keyRange;
+      yield {
+        ...atKey(skill, key),
+        message: `Claude Code ignores the key ${quoted(key)}${
+          isToolsKey ? " of an agent, which then gets every tool" : ""
+        }`,
+        hint: `Did you mean "${meant}"?`,
+        fix: range && { safe: false, edits: [replace(range, meant)] },
+      };
+    }
+  },
+};
+
+export const PROMPT_RULES: readonly SkillRule[] = [
+  promptFrontMatter,
+  promptFields,
+  promptKey,
+  partExists,
+  pluginFolder,
+];

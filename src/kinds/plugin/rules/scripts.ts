@@ -13,6 +13,8 @@ import { exampleHook } from "./example.ts";
 
 const ROOT_PATH =
   /(\$\{(?:(?:CLAUDE_|CURSOR_|CODEX_)?PLUGIN_ROOT(?::-[^}]{0,200})?|extensionPath)\}|\$(?:CLAUDE_)?PLUGIN_ROOT)["']?\/([^\s"'`;|&<>(),:]+)/g;
+const PROJECT_PATH =
+  /(\$\{CLAUDE_PROJECT_DIR(?::-[^}]{0,200})?\}|\$CLAUDE_PROJECT_DIR)["']?\/([^\s"'`;|&<>(),:]+)/g;
 const RELATIVE_SCRIPT =
   /(?<=^|\s|^["']|\s["'])(?:\.\/)?(?:[\w.-]+\/){0,10}[\w.-]+\.(?:sh|bash|py|[cm]?[jt]s|rb|ps1)(?![^\s"';])/g;
 /** What comes before the first word of a command. */
@@ -44,17 +46,19 @@ function textsWithRoots(config: ConfigFile, context: ConfigContext): { run: RunT
   });
 }
 
-function* usesOfRoot(config: ConfigFile, context: ConfigContext): Iterable<Use> {
-  if (!/PLUGIN_ROOT|extensionPath/.test(config.text)) return;
+/** For a project's own hooks, the root is the project's. */
+export function* usesOfRoot(config: ConfigFile, context: ConfigContext): Iterable<Use> {
+  if (!/PLUGIN_ROOT|extensionPath|PROJECT_DIR/.test(config.text)) return;
+  const rootPath = config.format === "settings" ? PROJECT_PATH : ROOT_PATH;
   for (const { run, root } of textsWithRoots(config, context)) {
-    for (const { 1: variable, 2: word, 0: all, index } of run.text.matchAll(ROOT_PATH)) {
+    for (const { 1: variable, 2: word, 0: all, index } of run.text.matchAll(rootPath)) {
       // In quotes, and as a whole argument, a path may have spaces.
       const start = index + all.length - word!.length;
       const withSpaces = /^[^"']*/.exec(run.text.slice(start, start + 300))![0];
       const whole = resolveFrom(root, withSpaces);
       const isWhole = whole !== undefined && context.tree(whole) !== "absent";
       const path = isWhole ? withSpaces : word!.replace(/(?<=\w)\.$/, "");
-      if (/[$*?{[\\%]/.test(path)) continue;
+      if (/[$*?{}[\\%]/.test(path)) continue;
       const target = resolveFrom(root, path);
       yield {
         run,
@@ -92,6 +96,7 @@ export const hookPath: ConfigRule = {
   examples: { bad: exampleHook(`sh ${CALL}`), good: { ...exampleHook(`sh ${CALL}`), ...SCRIPT } },
   *check(config, context): Iterable<Problem> {
     const seen = new Set<string>();
+    const owner = config.format === "settings" ? "project" : "plugin";
     for (const { run, written, root, target, before } of usesOfRoot(config, context)) {
       // The first use in a command decides, since it may test for the file or make it.
       const key = `${run.at.join()} ${written}`;
@@ -99,8 +104,12 @@ export const hookPath: ConfigRule = {
       seen.add(key);
       if (WRITES.test(before) || TESTS.test(before)) continue;
       if (target === undefined) {
-        const hint = "Move it into the plugin: an install copies only that folder";
-        yield { ...config.rangeOf(run.at), message: `${quoted(written, 200)} lies outside the plugin`, hint };
+        const hint = `Move it into the ${owner}: others get only that folder`;
+        yield {
+          ...config.rangeOf(run.at),
+          message: `${quoted(written, 200)} lies outside the ${owner}`,
+          hint,
+        };
         continue;
       }
       if (context.tree(target) !== "absent" || MADE_LATER.test(below(root, target))) continue;
@@ -112,7 +121,7 @@ export const hookPath: ConfigRule = {
         message: `${quoted(written, 200)} does not exist`,
         hint: meant
           ? `Case counts: the file is ${quoted(below(root, meant), 200)}`
-          : "Add the file to the plugin, or correct the path",
+          : `Add the file to the ${owner}, or correct the path`,
       };
     }
     yield* relativeScripts(config, context);
@@ -130,7 +139,9 @@ function* homePaths(config: ConfigFile): Iterable<Problem> {
     yield {
       ...config.rangeOf(at),
       message: `${quoted(path, 200)} is a path in one person's home folder`,
-      hint: "Start it at ${CLAUDE_PLUGIN_ROOT} or ${HOME}",
+      hint: `Start it at \${CLAUDE_${
+        config.format === "settings" ? "PROJECT_DIR" : "PLUGIN_ROOT"
+      }} or \${HOME}`,
     };
   }
 }

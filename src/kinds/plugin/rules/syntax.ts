@@ -4,11 +4,11 @@ import { replace } from "../../../engine/fixes.ts";
 import type { Problem } from "../../../engine/rule.ts";
 import { valueText } from "../../../text/json.ts";
 import type { JsonPath } from "../../../text/json_edit.ts";
-import { nearMiss } from "../../../text/nearest.ts";
 import { quoted } from "../../../text/secrets.ts";
 import { type ConfigContext, type ConfigFile, type ConfigRule, declarationsOf } from "../config.ts";
+import { unknownEvents } from "../hook_events.ts";
 import { mismatches } from "../shape.ts";
-import { HOOK_EVENTS, shapeOf } from "../shapes.ts";
+import { shapeOf } from "../shapes.ts";
 import { exampleHook, examplePlugin, MANIFEST } from "./example.ts";
 
 export const pluginJsonValid: ConfigRule = {
@@ -56,25 +56,19 @@ export const hookEvent: ConfigRule = {
   kind: "plugin",
   category: "plugin",
   severity: "warning",
-  summary: "Each hook of a Claude Code plugin is under an event that exists",
+  summary: "Each hook for Claude Code is under an event that exists",
   detail: "The client ignores the others. A name that resembles no known event is only a warning, since " +
     "a newer version may have it.",
   examples: { bad: exampleHook("date", "sessionStart"), good: exampleHook("date") },
   *check(config, context): Iterable<Problem> {
-    if (config.client !== "claude-code" || !config.inPlugin) return;
+    if (config.client !== "claude-code" || !(config.inPlugin || config.format === "settings")) return;
     for (const { at, events } of eventMaps(config, context)) {
-      for (const event of Object.keys(events).filter((key) => !HOOK_EVENTS.includes(key))) {
-        // A string there is a note, and no hook.
-        if (typeof events[event] === "string") continue;
+      for (const { event, meant, message, hint } of unknownEvents(events)) {
         const range = config.keyRangeOf([...at, event]);
-        const meant = nearMiss(event, HOOK_EVENTS);
-        const advice = event === "hooks"
-          ? 'Put the events here directly; only a file of hooks has the outer "hooks" key'
-          : "Use an event such as SessionStart, PreToolUse, PostToolUse or Stop";
         yield {
           ...range,
-          message: `${quoted(event)} is not an event, so its hooks never run`,
-          hint: meant ? `Did you mean "${meant}"?` : advice,
+          message,
+          hint,
           clients: meant || event === "hooks" ? [config.client] : [],
           fix: meant && !(meant in events)
             ? { safe: false, edits: [replace(range, `"${meant}"`)] }
@@ -90,7 +84,7 @@ function eventMaps(
   context: ConfigContext,
 ): { at: JsonPath; events: Record<string, unknown> }[] {
   const { format, value } = config;
-  const holders = format === "hooks" && isRecord(value)
+  const holders = (format === "hooks" || format === "settings") && isRecord(value)
     ? [{ at: [], fields: value }]
     : declarationsOf(config, context);
   return holders.flatMap(({ at, fields: { hooks } }) =>

@@ -41,6 +41,10 @@ export interface MissingFile {
 
 /** Folders that the specification does not name, but that many skills keep their files in. */
 const USUAL_FOLDER = /^(?:reference|resources|templates|examples|rules|workflows)\//;
+/** Pages and scripts that a project keeps for its agent. Notes, plans and reports there are made at run time. */
+const PROJECT_PART =
+  /^\.claude\/(?:(?:skills|agents|commands|rules|protocols|docs|references?|templates|workflows|guides)\/.*(?<!\.local)\.md|.*\.(?:sh|py|[cm]?[jt]s))$/;
+const FOLDER_TO_READ = /^(?:references?|resources|templates|examples)$/;
 /** A path that climbs out to one of these is about other skills and what they share, and not about a program. */
 const SHARED_FILE = /\.md$|^(?:\.\.\/)+(?:[\w.-]+\/){0,3}(?:references|scripts|skills|_?shared)\//;
 const SKILL_FILE = /\/SKILL\.md$|\/(?:references|scripts|skills|agents|commands|_?shared)\//;
@@ -52,6 +56,7 @@ const SHIPPED_FILE =
   /^(?!src\/).*\.(?:md|py|sh|[cm]?js|ts|rb|ps1)$|(?:^|\/)(?:bin|references|assets|templates)\//;
 const BUILT_FOLDER = /(?:^|\/)(?:dist|build|out|outputs?|node_modules|\.?venv|logs?|te?mp|\.?cache|state)\//;
 const INTERPRETS = /(?<![\w-])(?:python3?|node|uv run|tsx|bun|deno run) (?:\.\/)?$/;
+const RUNS_SCRIPT = /(?:^|(?<![\w-])(?:(?:ba)?sh|source|python3?|node|uv run|tsx|bun) )$/;
 const SAYS_SEE = /\b(?:see|read|consult) [`*]*$/i;
 const CHANGES_FOLDER =
   /\bgit(?: clone\b|\+https:)|(?:^|[ `])cd |\b(?:repo|repository|project) root\b|\bcloned?\b[^.\n]{0,20}\brepo/im;
@@ -87,6 +92,8 @@ function firstRequest(skill: Skill, mentions: readonly Reference[]): Reference |
 /** What the path alone says. Most paths end here, and their page is never parsed. */
 function couldBeShipped(skill: Skill, mention: Reference): boolean {
   const { path, own, variable } = mention;
+  if (mention.isInProject) return mention.page.isEntry && PROJECT_PART.test(path) && !BUILT_FOLDER.test(path);
+  if (startsAtPlugin(mention) && FOLDER_TO_READ.test(path)) return true;
   if (!/\.[A-Za-z]\w{0,9}$/.test(path) && !/(?:^|\/)bin\/[\w-]+$/.test(path)) return false;
   if (BUILT_FOLDER.test(path) || /(?:^|\/)\.[^./]/.test(path)) return false;
   if (variable !== "") {
@@ -119,6 +126,9 @@ function asksFor(skill: Skill, mention: Reference, words: Surroundings): boolean
   if (/[^ -~]/.test(mention.path) && !words.after.startsWith("`")) return false;
   if (isAuthoringGuide(skill)) return !inCode && SAYS_SEE.test(words.before);
   if (mention.variable !== "") return true;
+  if (mention.isInProject) {
+    return mention.form === "import" || (inCode ? RUNS_SCRIPT.test(words.before) : points(words));
+  }
   if (isShared(mention)) return !inCode || INTERPRETS.test(words.before);
   return isOfferedAsOwn(skill, mention, words);
 }
@@ -131,7 +141,12 @@ function isOfferedAsOwn(skill: Skill, mention: Reference, words: Surroundings): 
   const isPointedAt = mention.form === "import" || points(words);
   const isRun = INTERPRETS.test(words.before);
   if (!isInBundleFolder(own)) {
-    return words.line.kind !== "code" && isPointedAt && (isShipped || own.endsWith(".md"));
+    if (words.line.kind === "code") return false;
+    // A list of the skill's files, such as its templates, needs no verb.
+    if (isShipped && USUAL_FOLDER.test(own) && startsItem(words)) {
+      return true;
+    }
+    return isPointedAt && (isShipped || own.endsWith(".md"));
   }
   if (!mention.page.isEntry) return isShipped && (isPointedAt || isRun);
   if (isPointedAt || offers(words)) return true;

@@ -21,6 +21,8 @@ export interface Reference extends WrittenPath {
   exists: boolean;
   /** The path from the skill's folder, if it lies in there. A command or an agent has no folder of its own. */
   own: string | undefined;
+  /** It starts at the project that the file is kept in. */
+  isInProject: boolean;
 }
 
 /** The paths in these hold for the place that the file is copied to. */
@@ -57,7 +59,8 @@ function referencesIn(skill: Skill, page: Page): Reference[] {
     const isOwn = resolved !== undefined &&
       (skill.role === "skill" ? isWithin(skill.folder, resolved) : written.path === "");
     const own = isOwn ? below(skill.folder, resolved) : undefined;
-    return { ...written, page, base, resolved, exists: found !== undefined, own };
+    const isInProject = projectOf(skill.folder, written) !== undefined;
+    return { ...written, page, base, resolved, exists: found !== undefined, own, isInProject };
   });
 }
 
@@ -67,15 +70,25 @@ function basesOf({ folder, placement }: Skill, page: Page, written: WrittenPath)
   if (startsAtPlugin(written)) {
     return placement.pluginRoot === undefined ? [folder, ...ancestorsOf(folder)] : [placement.pluginRoot];
   }
+  const project = projectOf(folder, written);
+  if (project !== undefined) return [project];
   const pageFolder = parentOf(childOf(folder, page.path));
   if (written.variable !== "" || pageFolder === folder) return [folder];
   if (written.form === "link") return [pageFolder];
   return written.path.startsWith("../") ? [pageFolder, folder] : [folder, pageFolder];
 }
 
+/** A file in a project's `.claude/` is used in that project, so its paths through `.claude/` start there. */
+function projectOf(folder: string, { form, variable, path }: WrittenPath): string | undefined {
+  if (form === "link" || variable !== "" || !path.startsWith(".claude/")) return undefined;
+  const own = ancestorsOf(folder).find((up) => lastSegment(up) === ".claude");
+  return own === undefined ? undefined : parentOf(own);
+}
+
 /** Whether the path is meant for a file that lies beside the skill, and not in it. */
-export function isShared(written: WrittenPath): boolean {
-  return startsAtPlugin(written) || written.path.startsWith("../") || written.path.startsWith("./../");
+export function isShared(written: Reference): boolean {
+  return written.isInProject || startsAtPlugin(written) || written.path.startsWith("../") ||
+    written.path.startsWith("./../");
 }
 
 /** A template's paths hold for the document that is made from it. */

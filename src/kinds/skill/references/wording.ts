@@ -63,9 +63,9 @@ export function belongsToOther({ before }: Surroundings): boolean {
   return /\b(?:its|their) (?:own )?[`*]*$/i.test(before);
 }
 
-/** As in a list or a table of the skill's files. */
+/** As in a list or a table of the skill's files, or after a label in bold. */
 export function startsItem({ line, before }: Surroundings): boolean {
-  return line.kind !== "code" && /^[\s|*`]*$/.test(before);
+  return line.kind !== "code" && /^(?:\*\*[\w ]{1,30}(?::\*\*|\*\*:))?[\s|*`]*$/.test(before);
 }
 
 /** A link in a quoted example. After a mere "Example:" it may lead to one. */

@@ -12,7 +12,7 @@ import { type DecodedFile, isUnnamedPage, textFiles } from "../text_files.ts";
 import { ALL_ROLES, type SkillRule } from "./rule.ts";
 
 const HOME_PATH =
-  /(?<=^|[\s"'`=(,:[*@>]|file:\/\/)((?:(?:\/mnt)?\/[a-z](?=\/U))?\/(?:Users|home)\/|[A-Z]:(?:\\{1,2}|\/)Users(?:\\{1,2}|\/))([A-Za-z][\w.-]{1,31})[/\\][^\s"'`),;|<>]{1,200}/g;
+  /(?<=^|[\s"'`=(,:[*@>]|:-|file:\/\/)((?:(?:\/mnt)?\/[a-z](?=\/U))?\/(?:Users|home)\/|[A-Z]:(?:\\{1,2}|\/)Users(?:\\{1,2}|\/))([A-Za-z][\w.-]{1,31})[/\\][^\s"'`),;|<>]{1,200}/g;
 
 /** Names that stand for anybody. */
 const STAND_IN =
@@ -22,6 +22,8 @@ const SHARED =
   /^(?:shared|public|default|all|guest|admin(?:istrator)?|root|ubuntu|debian|centos|ec2-user|azureuser|opc|pi|kali|vagrant|runner(?:admin)?|circleci|travis|jenkins|git|gitpod|codespace|vscode|coder|node|deno|bun|app|agent|claude|oai|sandbox|jovyan|linuxbrew|nonroot|deploy(?:er)?|build(?:er)?|docker|worker|www|web|site|data|postgres|oracle|users|groups)$/i;
 const ILLUSTRATES =
   /\b(?:e\.g\.|for (?:example|instance)|examples?\b|samples?\b|such as|like\b|never\b|avoid|don't|not\b|bad\b|wrong|instead of|hard-?cod|replace|outputs?\b|returns?\b|prints?\b|response|expected)|❌|✗/i;
+/** It says where to write, and shows no sample. */
+const OUTPUT_LABEL = /^[\s*-]*output(?: \w+)?[*:]{1,3} `$/i;
 const OTHER_MACHINE =
   /\b(?:docker\w*|containers?|podman|kubectl|mountPath|volumes?|ssh|scp|rsync|useradd|adduser|WORKDIR)\b/i;
 const COMMENT = /^\s*(?:#|\/\/|\*|>>>)/;
@@ -79,7 +81,9 @@ function* homePathsIn({ path, text }: DecodedFile): Iterable<Problem> {
     const [found, homes, name] = [match[0].replace(/[.:*]+$/, ""), match[1]!, match[2]!];
     // Servers and containers have their accounts in /home too.
     if (homes === "/home/" && speaksOfOtherMachines()) continue;
-    if (found.includes("...") || ILLUSTRATES.test(line.slice(0, match.index))) continue;
+    if (found.includes("...") || ILLUSTRATES.test(line.slice(0, match.index).replace(OUTPUT_LABEL, ""))) {
+      continue;
+    }
     const isUsed = isNamedAsProse(path)
       ? isUsedInPage(markdown(), at, languages().get(at + 1))
       : isUsedInProgram(line.slice(0, match.index), shellOf(path, text) !== undefined);
@@ -99,7 +103,11 @@ function* homePathsIn({ path, text }: DecodedFile): Iterable<Problem> {
 /** Whether a line gives its path to use, and does not just show one. `language` is that of its code block. */
 function isUsedInPage({ lines }: Markdown, at: number, language: string | undefined): boolean {
   const { kind, content } = lines[at]!;
-  if (kind === "comment" || introductionsOf(lines, at).some((text) => ILLUSTRATES.test(text))) return false;
+  // Above prose, the word says where results go. Above code, it announces a sample.
+  const introductions = introductionsOf(lines, at).map((text) =>
+    kind === "code" ? text : text.replace(/\boutputs?\b/gi, "")
+  );
+  if (kind === "comment" || introductions.some((text) => ILLUSTRATES.test(text))) return false;
   if (kind !== "code") return true;
   return !COMMENT.test(content) && (SHELL_LANGUAGE.test(language ?? "") || STARTS_COMMAND.test(content));
 }

@@ -79,11 +79,11 @@ export const sharedPathsExist: SkillRule = {
   category: "links",
   severity: "warning",
   roles: ALL_ROLES,
-  summary: "Files that the text reaches by ../ or ${CLAUDE_PLUGIN_ROOT} exist",
+  summary: "Files that the text reaches by ../, .claude/ or ${CLAUDE_PLUGIN_ROOT} exist",
   detail:
     "Such files are often left behind when a skill or a plugin is copied into a catalog. It reads skills, their " +
     "pages, commands and agents. After `../`, only Markdown files and paths through a folder such as scripts/ or " +
-    "references/ count. Examples, build output and files that the text makes or tests for do not, and a page that is named in passing is a note.",
+    "references/ count. In a project's own `.claude` folder, so does a page or a script under `.claude/` that the text says to read or run. Examples, build output and files that the text makes or tests for do not, and a page that is named in passing is a note.",
   examples: {
     bad: SHARING,
     good: { ...SHARING, "shared/crops.md": CROPS["references/crops.md"] },

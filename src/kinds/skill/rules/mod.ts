@@ -10,8 +10,10 @@ import { conflictMarkers } from "./conflict_markers.ts";
 import * as description from "./description.ts";
 import { nestedFence, unclosedFence } from "./fences.ts";
 import { FILE_FORMAT_RULES } from "./file_format.ts";
+import { windowsFileName } from "./file_names.ts";
 import * as frontMatter from "./front_matter.ts";
 import { homeFolder } from "./home_folder.ts";
+import { hooksField } from "./hooks.ts";
 import { installFolder } from "./install_folder.ts";
 import * as keys from "./keys.ts";
 import * as layout from "./layout.ts";
@@ -54,6 +56,8 @@ export const ADVISORY_RULES: readonly SkillRule[] = [
   replacedArgument,
   homeFolder,
   installFolder,
+  windowsFileName,
+  hooksField,
   shellLineEndings,
   shellSyntax,
   body.bodyTokenCount,

@@ -1,0 +1,44 @@
+// Variables that hooks are often written to read, and that Claude Code 2.1.358 does not set.
+const INPUT_NAME =
+  String.raw`(?:CLAUDE_)?TOOL_(?:INPUT|OUTPUT|NAME|RESULT|RESPONSE|ARGS|PARAMS|FILE)\w{0,40}|` +
+  String.raw`CLAUDE_(?:(?:CHANGED_)?FILE\w{0,40}|(?:USER_)?PROMPT|COMMAND)`;
+const IN_COMMAND = new RegExp(
+  String.raw`(?<!\\)\$\{?(${INPUT_NAME}|FILE(?:_PATH)?|USER_PROMPT|CLAUDE_SKILL_DIR)\b(?!:?-[^}"'])`,
+  "g",
+);
+const IN_SCRIPT = new RegExp(
+  String.raw`(?:\$\{?|\benv\.|\b(?:environ(?:\.get)?|getenv|env)[[(]["'])(${INPUT_NAME})\b`,
+  "g",
+);
+const READS_INPUT =
+  /stdin|\bjq\b|\(cat\b|\bcat *(?:$|[|>)`-])|\bread -|readFileSync\(0|\binput\(|\$\{?1\b|\bargv\b|^\s*(?:source|\.) /im;
+
+const SKILL_FOLDER = "CLAUDE_SKILL_DIR";
+const TRIES_OTHERS = /\[ -[efnxz] |\bfor \w+ in /;
+
+export interface UnsetVariable {
+  name: string;
+  hint: string;
+}
+
+export function unsetInCommand(command: string): UnsetVariable | undefined {
+  // A file that is sourced may set any of them.
+  return /(?:^|[;&] *)(?:source|\.|eval) /.test(command) ? undefined : firstUnset(command, IN_COMMAND);
+}
+
+/** A script that also reads its standard input or its arguments takes the variable only as a fallback. */
+export function unsetInScript(text: string): UnsetVariable | undefined {
+  return READS_INPUT.test(text) ? undefined : firstUnset(text.replace(/^\s*#.*/gm, ""), IN_SCRIPT);
+}
+
+function firstUnset(text: string, pattern: RegExp): UnsetVariable | undefined {
+  const names = Array.from(text.matchAll(pattern), ([, name]) => name!);
+  if (names.length === 0) return undefined;
+  const assigned = new Set(text.match(/(?<![\w${])\w+(?==)|(?<=\b(?:for|read(?: -\w)?) )\w+/g));
+  const name = names.find((one) => !assigned.has(one) && !(one === SKILL_FOLDER && TRIES_OTHERS.test(text)));
+  if (name === undefined) return undefined;
+  const hint = name === SKILL_FOLDER
+    ? "Start the path at ${CLAUDE_PLUGIN_ROOT}: the plugin's folder, or without a plugin the skill's"
+    : "Read the JSON on standard input, as with jq -r .tool_input.file_path";
+  return { name, hint };
+}

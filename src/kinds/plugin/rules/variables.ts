@@ -1,0 +1,103 @@
+// Rules about the variables and units that hooks and servers count on.
+import type { Problem } from "../../../engine/rule.ts";
+import { valueText } from "../../../text/json.ts";
+import { quoted } from "../../../text/secrets.ts";
+import { isHook, runTexts } from "../commands.ts";
+import type { ConfigRule } from "../config.ts";
+import { unsetInCommand, unsetInScript } from "../hook_input.ts";
+import { exampleHook, examplePlugin, json } from "./example.ts";
+import { usesOfRoot } from "./scripts.ts";
+
+const WITHOUT_BRACES = /(?<![\\$])\$([A-Z][A-Z\d_]{2,80})\b/;
+const SHELL = /(?:^|\/)(?:(?:ba|z|da)?sh|cmd|pwsh|powershell)(?:\.exe)?$/;
+const HOUR = 3600;
+
+export const hookInput: ConfigRule = {
+  id: "hook_input",
+  kind: "plugin",
+  category: "plugin",
+  severity: "warning",
+  summary: "A hook reads no variable that Claude Code leaves empty",
+  detail:
+    "Claude Code gives a hook its input as JSON on standard input, and sets no variable such as `TOOL_INPUT` or " +
+    "`CLAUDE_FILE_PATHS`. A guard that tests one lets everything through. A variable that the command sets itself does not " +
+    "count, and neither does one in a script that also reads its input.",
+  examples: {
+    bad: exampleHook('prettier --write "$CLAUDE_FILE_PATHS"', "PostToolUse"),
+    good: exampleHook("jq -r .tool_input.file_path | xargs prettier --write", "PostToolUse"),
+  },
+  *check(config, context): Iterable<Problem> {
+    if (config.client !== "claude-code") return;
+    for (const run of runTexts(config)) {
+      const unset = isHook(config, run) && run.key === "command" ? unsetInCommand(run.text) : undefined;
+      if (!unset) continue;
+      const message = `The hook reads ${quoted(`$${unset.name}`)}, which Claude Code does not set`;
+      yield { ...config.rangeOf(run.at), message, hint: unset.hint };
+    }
+    for (const { run, written, target = "", before } of usesOfRoot(config, context)) {
+      const unset = isHook(config, run) ? unsetInScript(context.scripts.get(target)?.text ?? "") : undefined;
+      if (!unset || before.includes(`${unset.name}=`)) continue;
+      const message = `${quoted(written, 200)} reads ${unset.name}, which Claude Code does not set`;
+      yield { ...config.rangeOf(run.at), message, hint: unset.hint };
+    }
+  },
+};
+
+const exampleServer = (token: string): Record<string, string> => ({
+  ...examplePlugin(),
+  ".mcp.json": json({ mcpServers: { seeds: { command: "seeds", env: { SEEDS_TOKEN: token } } } }),
+});
+
+export const serverVariable: ConfigRule = {
+  id: "server_variable",
+  kind: "plugin",
+  category: "plugin",
+  severity: "warning",
+  summary: "A variable in a server's settings has braces",
+  detail: "Claude Code replaces `${NAME}` there, and passes `$NAME` on as it stands. " +
+    "The arguments of a server that is started through a shell do not count.",
+  examples: { bad: exampleServer("$SEEDS_TOKEN"), good: exampleServer("${SEEDS_TOKEN}") },
+  *check(config): Iterable<Problem> {
+    if (config.client !== "claude-code") return;
+    for (const { at, text, key, holder } of runTexts(config)) {
+      if (config.format !== "servers" && !at.includes("mcpServers")) continue;
+      const name = WITHOUT_BRACES.exec(text)?.[1];
+      if (name === undefined) continue;
+      const words = key === "args" ? [holder.command, holder.args].flat().slice(0, 20) : [];
+      if (words.some((word) => SHELL.test(valueText(word)))) continue;
+      yield {
+        ...config.rangeOf(at),
+        message: `${quoted(`$${name}`)} has no braces, so the server gets that text and not its value`,
+        hint: `Write \${${name}}`,
+      };
+    }
+  },
+};
+
+const exampleTimeout = (timeout: number): Record<string, string> => ({
+  ...examplePlugin(),
+  "hooks/hooks.json": json({ hooks: { Stop: [{ hooks: [{ type: "command", command: "date", timeout }] }] } }),
+});
+
+export const hookTimeout: ConfigRule = {
+  id: "hook_timeout",
+  kind: "plugin",
+  category: "plugin",
+  severity: "info",
+  summary: "A hook's timeout is in seconds",
+  detail: "One that was meant as milliseconds lets a hook that hangs hold the session up for hours.",
+  examples: { bad: exampleTimeout(30000), good: exampleTimeout(30) },
+  *check(config): Iterable<Problem> {
+    if (config.client !== "claude-code") return;
+    for (const run of runTexts(config)) {
+      const { timeout } = run.holder;
+      if (!isHook(config, run) || run.key !== "type" || typeof timeout !== "number") continue;
+      if (timeout < HOUR || timeout % 1000 !== 0) continue;
+      yield {
+        ...config.rangeOf([...run.at.slice(0, -1), "timeout"]),
+        message: `The timeout is in seconds, so ${timeout} is ${Math.round(timeout / 60)} minutes`,
+        hint: `For ${timeout} milliseconds, write ${timeout / 1000}`,
+      };
+    }
+  },
+};

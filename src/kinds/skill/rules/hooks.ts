@@ -1,0 +1,71 @@
+import { isRecord } from "../../../core/collections.ts";
+import { ancestorsOf, resolveFrom } from "../../../core/paths.ts";
+import type { Problem } from "../../../engine/rule.ts";
+import { quoted } from "../../../text/secrets.ts";
+import { textsIn } from "../../plugin/commands.ts";
+import { unsetInCommand } from "../../plugin/hook_input.ts";
+import { unknownEvents } from "../../plugin/hook_events.ts";
+import { mismatches } from "../../plugin/shape.ts";
+import { EVENTS } from "../../plugin/shapes.ts";
+import { examples } from "../example.ts";
+import type { Skill } from "../skill.ts";
+import { atKey, rangesInValue } from "../yaml_entries.ts";
+import type { SkillRule } from "./rule.ts";
+
+const PLUGIN_SCRIPT = /\$\{?CLAUDE_PLUGIN_ROOT\}?"?\/([\w./-]{1,300}\.(?:sh|py|[cm]?js))\b/;
+/** Placing a fault reads all the hooks. */
+const MOST_FAULTS = 50;
+
+/** `word` is what stands at its place. */
+type HookFault = Pick<Problem, "message" | "hint" | "subject"> & { word: string };
+
+const hooksOn = (event: string): string =>
+  `hooks:\n  ${event}:\n    - hooks: [{ type: command, command: date }]`;
+
+export const hooksField: SkillRule = {
+  id: "hooks_field",
+  kind: "skill",
+  category: "plugin",
+  severity: "warning",
+  roles: ["skill", "command", "agent"],
+  summary: "The hooks in the front matter can run",
+  detail:
+    "Claude Code loads the file, and silently drops a hook whose event or shape it does not know. These hooks are held to " +
+    "the same events, shapes and variables as those of a plugin, and a script of the plugin that one names must exist. " +
+    "A file that only other clients load is left alone.",
+  examples: examples({ keys: hooksOn("AfterSowing") }, { keys: hooksOn("Stop") }),
+  *check(skill): Iterable<Problem> {
+    const hooks = skill.frontMatter.fields.get("hooks")?.value;
+    const { loadedBy } = skill.placement;
+    if (!hooks || Object.keys(hooks).length === 0 || skill.frontMatter.problem) return;
+    if (loadedBy.length > 0 && !loadedBy.includes("claude-code")) return;
+    for (const { word, ...problem } of [...faultsOf(skill, hooks)].slice(0, MOST_FAULTS)) {
+      yield { ...rangesInValue(skill, "hooks", word)[0] ?? atKey(skill, "hooks"), ...problem };
+    }
+  },
+};
+
+function* faultsOf({ folder, placement, tree }: Skill, hooks: unknown): Iterable<HookFault> {
+  for (const { at, ...problem } of mismatches(EVENTS, hooks, ["hooks"])) {
+    yield { ...problem, message: `${problem.message}, so it never runs`, word: String(at[1] ?? "hooks") };
+  }
+  if (!isRecord(hooks)) return;
+  for (const { event, message, hint } of unknownEvents(hooks)) {
+    yield { message, hint, word: event || "hooks" };
+  }
+  for (const { key, text } of textsIn(hooks)) {
+    if (key !== "command") continue;
+    const unset = unsetInCommand(text);
+    if (unset) {
+      const message = `The hook reads ${quoted(`$${unset.name}`)}, which Claude Code does not set for hooks`;
+      yield { message, hint: unset.hint, word: unset.name };
+    }
+    const script = PLUGIN_SCRIPT.exec(text)?.[1];
+    if (script === undefined || placement.plugin === undefined) continue;
+    // Several plugins may ship one skill, each with a root of its own.
+    const targets = [folder, ...ancestorsOf(folder)].flatMap((root) => resolveFrom(root, script) ?? []);
+    if (targets.some((target) => tree(target) !== "absent")) continue;
+    const message = `The hook runs ${quoted(script, 200)}, which is not in the plugin`;
+    yield { message, hint: "Give its path from the plugin's root", word: script };
+  }
+}
