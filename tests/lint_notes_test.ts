@@ -130,3 +130,19 @@ Deno.test("a plugin's copy of a skill for a second client is a note", async () =
     [],
   );
 });
+
+Deno.test("the name of a built-in command is a note in a plugin, where it captures nothing", async () => {
+  assert.deepEqual(await loudIn(skill("status")), ["built_in_command:2"]);
+  assert.deepEqual(await loudIn({ ...skill("status"), ...PLUGIN }), []);
+});
+
+Deno.test("a wiki's page about skills is no skill, unless it has a skill's keys", async () => {
+  const page = (keys) => ({ ...skill("a"), "wiki/skill.md": `---\n${keys}\n---\n# Skills\n` });
+  assert.deepEqual(await loudIn(page("concept: skill")), []);
+  assert.ok((await loudIn(page("name: wiki"))).includes("entry_file_name:null"));
+});
+
+Deno.test("requests may stand under the key evaluations", async () => {
+  const evals = JSON.stringify({ evaluations: [{ query: "Sow", should_trigger: true }] });
+  assert.deepEqual(await loudIn({ ...skill("a"), "skills/a/evals/evals.json": evals }), []);
+});

@@ -41,6 +41,7 @@ table("runs_unasked", [
   { ...page("!`date`") },
   { others: command(fenced("date", "!")), at: [".claude/commands/go.md:4"] },
   { others: agent("!`date`") },
+  { others: command("!`git branch --sort=-committerdate | head -3`") },
   { others: granted("!`git log -5 2>/dev/null | head -3`") },
   ...["git status; make", "find . -delete", "grep -r key ~", "ls $(make)", "git diff > a", "git branch -D a"]
     .map((text) => (

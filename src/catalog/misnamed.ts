@@ -52,14 +52,19 @@ async function readsLikeSkill(snapshot: Snapshot, path: string, name: string | u
   return name === undefined || /^[ "']*([^\s"']*)/.exec(text.slice(start))![1] === name;
 }
 
-/** In a manual, a `skill.md` with no front matter is a page about skills. */
+/** In a manual, a `skill.md` with no front matter, or with neither key of a skill, is a page about skills. */
 export async function withoutPages(snapshot: Snapshot, sites: readonly SkillSite[]): Promise<SkillSite[]> {
   const pages = new Set<SkillSite>();
   for (const site of sites) {
     if (site.entryName === ENTRY_FILE || site.placement.skillsFolder !== undefined) continue;
     if (!MANUAL_FOLDER.test(site.folder)) continue;
     const bytes = await readFile(snapshot, childOf(site.folder, site.entryName), LIMITS.entryBytes);
-    if (bytes && /^\s*#/.test(decodeLossy(bytes))) pages.add(site);
+    if (bytes && readsLikePage(decodeLossy(bytes))) pages.add(site);
   }
   return sites.filter((site) => !pages.has(site));
+}
+
+function readsLikePage(text: string): boolean {
+  const keys = /^---\r?(\n[^]{0,4000}?)\n---/.exec(text)?.[1];
+  return keys === undefined ? /^\s*#/.test(text) : !/\n(?:name|description):/.test(keys);
 }

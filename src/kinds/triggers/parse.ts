@@ -42,6 +42,7 @@ const SKILL_KEYS = ["skill_name", "skill", "skillName"];
 const TASK_KEYS = ["expected_output", "assertions", "expectations", "expected_behavior"];
 const LIST_KEYS = [
   "evals",
+  "evaluations",
   "cases",
   "queries",
   "tests",

@@ -143,11 +143,12 @@ const builtInCommand: SkillRule = {
   category: "portability",
   severity: "warning",
   summary: "The skill is not named like a built-in command",
-  detail: "Typing that command in Claude Code may then start the skill, even if a plugin ships it. " +
+  detail:
+    "Typing that command in Claude Code then starts the skill. In a plugin the command wins, and the skill is left with its long name, so that is a note. " +
     "A skill that users cannot invoke does not count.",
   examples: examples({ folder: "context" }, {}),
   *check(skill): Iterable<Problem> {
-    const { frontMatter, folderName, placement: { loadedBy } } = skill;
+    const { frontMatter, folderName, placement: { loadedBy, plugin } } = skill;
     const name = stringField(frontMatter, "name") ?? folderName ?? "";
     if (!BUILT_IN_COMMANDS.includes(name) || frontMatter.fields.get("user-invocable")?.value === false) {
       return;
@@ -155,7 +156,10 @@ const builtInCommand: SkillRule = {
     if (loadedBy.length > 0 && !loadedBy.includes("claude-code")) return;
     yield {
       ...atValue(skill, "name"),
-      message: `The name ${quoted(name)} captures Claude Code's built-in command /${name}`,
+      severity: plugin === undefined ? "warning" : "info",
+      message: `The name ${quoted(name)} ${
+        plugin === undefined ? "captures" : "is taken by"
+      } Claude Code's built-in command /${name}`,
       hint: "Give the skill and its folder a more specific name",
     };
   },

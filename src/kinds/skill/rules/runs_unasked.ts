@@ -1,7 +1,6 @@
 import type { Problem } from "../../../engine/rule.ts";
 import { SourceFile } from "../../../engine/source_file.ts";
 import { quoted } from "../../../text/secrets.ts";
-import { allowedTools } from "../allowed_tools.ts";
 import { commandsOnLoad } from "../commands_on_load.ts";
 import { examples } from "../example.ts";
 import type { Skill } from "../skill.ts";
@@ -13,7 +12,7 @@ const AS_A_STEP = "Make it a step that the agent takes";
 
 /** One step of a pipe that only looks at the project. */
 const LOOKS =
-  /^(?:git (?:status|diff|log|show|describe|rev-parse|ls-files|shortlog|branch(?: (?:--show-current|-[arv]+))*$)|gh (?:pr|issue) (?:view|list|diff)|(?:ls|find|grep|head|tail|wc|pwd|echo)\b|(?:sort|uniq)(?: -[cnru]+)*$|date(?: \+\S+)?$|true$)/;
+  /^(?:git (?:status|diff|log|show|describe|rev-parse|ls-files|shortlog|branch(?: (?:--show-current|--sort=-?\w+|-[arv]+))*$)|gh (?:pr|issue) (?:view|list|diff)|(?:ls|find|grep|head|tail|wc|pwd|echo)\b|(?:sort|uniq)(?: -[cnru]+)*$|date(?: \+\S+)?$|true$)/;
 const ACTS = /[$`<>~&]|(?:^|[\s"'])(?:\/|\.\.)|\.env\b|\s--?(?:exec|ok|delete|fprint|fls|output|ext-diff)/;
 
 const MANIFEST = ".claude-plugin/plugin.json";
@@ -35,7 +34,7 @@ export const runsUnasked: SkillRule = {
     "Claude Code runs these before the agent decides anything: hooks in the front matter, a command in backticks " +
     "after an exclamation mark (even in a fenced example), and a fence whose language is an exclamation mark. " +
     "If the skill's folder is also a plugin, its hooks and MCP servers start though the skill is never used. " +
-    "A command that has a Bash grant and only looks at the project, as with `git status`, gets a note.",
+    "In a slash command, which a user starts, one that only looks at the project, as `git status` does, gets a note.",
   examples: examples({ body: "Today is !`date`." }, { body: "Run `date` to learn the day." }),
   *check(skill): Iterable<Problem> {
     if (skill.frontMatter.fields.get("hooks")?.value) {
@@ -52,14 +51,13 @@ function onlyLooks(command: string): boolean {
 }
 
 function* commandsInBody(skill: Skill): Iterable<Problem> {
-  const { role, frontMatter } = skill;
+  const { role } = skill;
   const runs = `when the ${role} is loaded`;
-  const isDeclared = role === "command" && allowedTools(frontMatter).some((tool) => tool.startsWith("Bash"));
   for (const { command, range, isBlock } of commandsOnLoad(skill)) {
     const shown = quoted(command.trim());
     if (isBlock) yield { ...range, message: `The \`\`\`! block with ${shown} runs ${runs}`, hint: AS_A_STEP };
     else {
-      const severity = isDeclared && onlyLooks(command) ? "info" : "warning";
+      const severity = role === "command" && onlyLooks(command) ? "info" : "warning";
       yield { ...range, severity, message: `${shown} runs ${runs}`, hint: AS_A_STEP };
     }
   }
