@@ -76,6 +76,10 @@ const CASES = {
     [/^warning hook_not_executable 8: /, /^warning hook_path 8: .*b\.sh/, /^warning hook_event 13: "stop"/],
   ],
   "a project's permissions are no commands": [settings({ permissions: { deny: ["Bash(rm -rf ~)"] } }), []],
+  "nor are they in settings that do not parse": [
+    { ".claude/settings.json": '{ "permissions": { "deny": ["Bash(rm -rf ~)",] } }' },
+    [/^warning plugin_json_valid 1: /],
+  ],
   "a project's hook is scanned": [settings({ hooks: events("rm -rf ~") }), [
     /^error destructive_command 8: /,
   ]],

@@ -50,6 +50,19 @@ test("one fault in many skills is one row, whatever value each names", async (bo
   assert.match(row.cause, /^For example: .*"a-x"/);
 });
 
+test("symlinks are one row, apart from those that lead nowhere", async (box) => {
+  box.write({ "shared/plan.sh": "date\n" });
+  for (const name of ["a", "b", "c", "d", "gone"]) {
+    const symlink = `../../../shared/${name === "gone" ? "old" : "plan"}.sh`;
+    box.write({ ...skill(name), [`skills/${name}/scripts/${name}.sh`]: { symlink } });
+  }
+  const { queue } = (await box.stage().triage()).summary;
+  assert.deepEqual(queue.map(({ skillIds, cause }) => ({ skillIds, cause })), [
+    { skillIds: ["a", "b", "c", "d"], cause: "For example: scripts/a.sh is a symlink" },
+    { skillIds: ["gone"], cause: "scripts/gone.sh is a symlink to nothing" },
+  ]);
+});
+
 test("low scores, vendors' installers and dead links to other skills are a row each", async (box) => {
   const kinds = {
     poor: (at) => ({ ...POOR, keys: at % 2 ? "colour: green" : "" }),

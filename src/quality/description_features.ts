@@ -59,9 +59,10 @@ export const DESCRIPTION_FEATURES = {
       if (saysWhen(description)) {
         return "The description says when to use the skill. Put what it does before that.";
       }
-      const { text, when: clauses } = description.profile;
+      const { text, clauses } = description.profile;
+      const occasions = clauses.filter(({ says }) => says === "when").map((clause) => clause.text.trim());
       // A "Use when" with no meaningful word is not among the clauses.
-      const when = clauses || (/\buse\b[^.]{0,30}\bwhen[^.]*/i.exec(text)?.[0] ?? "");
+      const when = occasions.join(" ") || (/\buse\b[^.]{0,30}\bwhen[^.]*/i.exec(text)?.[0] ?? "");
       if (when !== "") {
         return `${
           quoted(when, 60)

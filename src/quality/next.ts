@@ -42,6 +42,8 @@ const MENDED_ALIKE: readonly CauseKind[] = [
   "vendor installer",
 ];
 
+const NAMED_VALUE = /"[^"]*"|\d[\d,]*|^.*(?= is a symlink)/g;
+
 export interface Cause {
   step: "fix" | "read";
   /** Lower is worse. */
@@ -100,7 +102,7 @@ function kindOf(finding: Finding): CauseKind | undefined {
 export function causesOf({ local_quality_score: score, findings, triage, semantic }: Reviewed): Cause[] {
   const causes: Cause[] = [];
   const add = (kind: CauseKind, message: string, rule?: string): void => {
-    const wording = MENDED_ALIKE.includes(kind) ? message.replace(/"[^"]*"|\d[\d,]*/g, "") : message;
+    const wording = MENDED_ALIKE.includes(kind) ? message.replace(NAMED_VALUE, "") : message;
     causes.push({
       step: STEP_OF[kind],
       rank: KINDS.indexOf(kind),

@@ -18,6 +18,8 @@ export function scanConfig(config: ConfigFile): Finding[] {
     return toFinding(rule, { ...place, message, hint }, { folder: "", file: config.path });
   };
   if (config.syntaxProblem) {
+    // Settings without hooks run nothing, and often list dangerous commands to deny them.
+    if (config.format === "settings" && !config.text.includes('"hooks"')) return [];
     return scanText(config.path, config.text).map((hit) => finding(hit, { line: hit.line }));
   }
   const found = runTexts(config).flatMap((run) =>

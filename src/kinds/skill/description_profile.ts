@@ -10,18 +10,8 @@ export interface Clause {
   says: "what" | "when";
 }
 
-export interface Words {
-  /** The clauses that say what the skill does, and those that say when to use it. */
-  what: string;
-  when: string;
-  /** Distinct words that carry meaning. */
-  terms: string[];
-  /** Proper names, acronyms and file types. */
-  names: string[];
-}
-
 /** What the description says, as far as word classes and sentence shapes can tell. */
-export interface DescriptionProfile extends Words {
+export interface DescriptionProfile {
   text: string;
   line: number;
   /** It is a template's own text, or only the name again. */
@@ -29,6 +19,8 @@ export interface DescriptionProfile extends Words {
   readable: boolean;
   /** Its sentences, each cut where it turns from what the skill does to when to use it. */
   clauses: Clause[];
+  /** Proper names, acronyms and file types. */
+  names: string[];
   /** How it is stuffed with keywords, if it is. */
   stuffing: string | undefined;
 }
@@ -84,7 +76,7 @@ export const profileDescription = perSkill((skill): DescriptionProfile => {
     placeholder: PLACEHOLDER.test(text) || (text !== "" && text === stringField(skill.frontMatter, "name")),
     readable,
     clauses,
-    ...wordsOfClauses(clauses),
+    names: namesOf(clauses.map((clause) => clause.text.trim()).join(" ")),
     stuffing: repetitionIn(text) ?? (meant.join(" ") === text ? undefined : repetitionIn(meant.join(" "))) ??
       (readable ? heapIn(text) : undefined),
   };
@@ -133,20 +125,12 @@ function clausesOf(sentences: readonly string[], whenToUse: string): Clause[] {
   return clauses.filter(({ text }) => text !== "");
 }
 
-export function wordsOfClauses(clauses: readonly Clause[]): Words {
-  const joined = (kind: Clause["says"]): string =>
-    squeeze(clauses.filter(({ says }) => says === kind).map(({ text }) => text).join(" "));
-  const [what, when] = [joined("what"), joined("when")];
-  const whole = `${what} ${when}`;
-  return { what, when, terms: termsOf(wordsOf(whole)), names: namesOf(whole) };
-}
-
 /** Unicode's classes are slow, and most text needs none. */
 function wordPattern(text: string): RegExp {
   return isAscii(text) ? ASCII_WORD : WORD;
 }
 
-export function wordsOf(text: string): string[] {
+function wordsOf(text: string): string[] {
   return text.toLowerCase().match(wordPattern(text)) ?? [];
 }
 

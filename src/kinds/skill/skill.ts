@@ -1,6 +1,6 @@
 // The one parse of a skill that every rule and quality feature shares.
 import { lazy, sum } from "../../core/collections.ts";
-import { lastSegment } from "../../core/paths.ts";
+import { childOf, lastSegment } from "../../core/paths.ts";
 import type { Tree } from "../../project/tree.ts";
 import { decodeText, textOf } from "../../text/decode.ts";
 import { type FrontMatter, readFrontMatter } from "../../text/front_matter.ts";
@@ -44,7 +44,7 @@ export interface Skill {
 }
 
 export function parseSkill(frozen: FrozenSkill, tree: Tree): Skill | Fault[] {
-  if (frozen.faults.length > 0) return frozen.faults;
+  if (frozen.faults.length > 0) return frozen.faults.map((fault) => withTarget(fault, frozen.folder, tree));
   const { folder, entryName: path, nested } = frozen;
   const decoded = decodeText(frozen.files.find((file) => file.path === path)!.bytes);
   if (!decoded.ok) {
@@ -79,6 +79,18 @@ export function parseSkill(frozen: FrozenSkill, tree: Tree): Skill | Fault[] {
     unscanned: frozen.unscanned,
     tree,
     derived: new Array(derivedCount),
+  };
+}
+
+/** The tree follows a symlink, and the cache then knows that the result depends on its target. */
+function withTarget(fault: Fault, folder: string, tree: Tree): Fault {
+  if (!fault.message.endsWith(" is a symlink") || tree(childOf(folder, fault.path)) !== "absent") {
+    return fault;
+  }
+  return {
+    ...fault,
+    message: `${fault.message} to nothing`,
+    hint: "Put the file in its place, or remove it",
   };
 }
 

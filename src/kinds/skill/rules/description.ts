@@ -90,8 +90,8 @@ export const missingTrigger: SkillRule = {
     "when_to_use counts. The rule is silent on a language that skillrev cannot read.",
   examples: examples({ description: "Plans sowing dates." }, {}),
   *check(skill): Iterable<Problem> {
-    const { text, when, readable, line } = profileDescription(skill);
-    if (text === "" || when !== "" || !readable) return;
+    const { text, clauses, readable, line } = profileDescription(skill);
+    if (text === "" || clauses.some(({ says }) => says === "when") || !readable) return;
     yield {
       ...atValue(skill, "description"),
       line,
