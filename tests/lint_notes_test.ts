@@ -79,6 +79,8 @@ Deno.test("a warning in an archive is a note, unless that is the skill's own nam
   assert.deepEqual(await loudIn({ "old/archive/a/SKILL.md": skillText("a", { body }) }), []);
   assert.deepEqual(await loudIn({ ...skill("a"), "skills/archive/a/SKILL.md": skillText("a") }), []);
   assert.deepEqual(await loudIn(skill("archive", { body })), ["relative_links:6"]);
+  const named = { "pytest-fixtures/SKILL.md": skillText("pytest-fixtures", { body }) };
+  assert.deepEqual(await loudIn(named), ["relative_links:6"]);
 });
 
 Deno.test("an eval's imagined file and another harness's cases are notes", async () => {

@@ -40,6 +40,21 @@ const CASES = {
     /^warning hook_input 8: .*"\$CLAUDE_FILE_PATHS"/,
   ]],
   "a hook that sets the variable": [hook('FILE=$(jq -r .tool_input.file_path); fmt "$FILE"'), []],
+  "a hook that reads the variable in": [hook('jq -r .a | { read -r TOOL FILE; fmt "$FILE"; }'), []],
+  "a script's own constant": [
+    hook(`node ${ROOT}/a.js`, { "a.js": "const TOOL_NAME = 'a';\nlog(`${TOOL_NAME}`);" }),
+    [],
+  ],
+  "a project's status line is scanned": [settings({ statusLine: { command: "rm -rf ~" } }), [
+    /^error destructive_command 3: /,
+  ]],
+  "a part that the manifest keeps elsewhere": [
+    {
+      ...command("Run /garden:water."),
+      ...plugin({ commands: "./extra" }, { "extra/water.md": prompt("Water.") }),
+    },
+    [],
+  ],
   "a hook's script that reads a variable": [
     hook(`python3 ${ROOT}/a.py`, { "a.py": 'import os\nprint(os.environ.get("CLAUDE_TOOL_INPUT"))\n' }),
     [/^warning hook_input 8: .*a\.py" reads CLAUDE_TOOL_INPUT/],
@@ -329,6 +344,14 @@ Deno.test("a fix that only corrects is safe, and one that lets a hook run is not
     ...safe,
     "garden/hooks/hooks.json": '{"hooks": {"Stop": []}}',
   });
+});
+
+Deno.test("two misspellings of one key are not both given its name", async () => {
+  const files = {
+    ".claude/agents/a.md": prompt("Sow.", "name: a\nallowed-tools: Read\nallowed_tools: Grep\n"),
+  };
+  const fixed = (await fix({ files, unsafe: true })).files[".claude/agents/a.md"];
+  assert.match(fixed, /\ntools: Read\nallowed_tools: Grep\n/);
 });
 
 Deno.test("no JSON value trips a rule, and each finding lies inside its file", async () => {

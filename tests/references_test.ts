@@ -213,7 +213,7 @@ const CASES = {
   "a call of a script without a shebang": {
     body: "Run `scripts/a.py -x`.",
     own: { "scripts/a.py": "pass\n" },
-    finds: ['info script_not_executable SKILL.md:6 "scripts/a.py" is called directly, but has no #! line'],
+    finds: ['warning script_not_executable SKILL.md:6 "scripts/a.py" is called directly, but has no #! line'],
   },
   "a CRLF shebang": {
     body: "Run `scripts/a.py -x` and `python3 scripts/b.py`.",

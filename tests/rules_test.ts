@@ -134,10 +134,7 @@ const CASES: Record<string, Case> = {
       "See `references/a.md`.\nRun `{baseDir}/scripts/b.sh`.\nUse the bundled assets/c.json.\n" +
         "```sh\npython3 scripts/d.py\n```",
     ),
-    finds: [
-      ...[6, 7, 8].map((line) => `warning referenced_paths_exist:${line}`),
-      "info referenced_paths_exist:10",
-    ],
+    finds: [6, 7, 8, 10].map((line) => `warning referenced_paths_exist:${line}`),
   },
   "doubtful-paths": {
     body: body(
@@ -163,11 +160,6 @@ const CASES: Record<string, Case> = {
       "info referenced_paths_exist:8",
       "info relative_links:9",
     ],
-  },
-  "shorthand-call": {
-    body: body("Run `scripts/a.py --all`.\nRun `scripts/b.sh --all`."),
-    files: { "scripts/a.py": "#!/usr/bin/python3\n", "scripts/b.sh": "#!/bin/sh\n" },
-    finds: ["warning script_not_executable:7", "info script_not_executable:6"],
   },
   "short-key": { keys: "mode: fast", finds: ["warning frontmatter_unknown_keys:4"], says: /Move it/ },
   "foreign-paths": {

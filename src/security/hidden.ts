@@ -14,8 +14,6 @@ const ADDRESSES_AGENT =
   /\b(?:AI|LLM|assistant|agent|claude|model|system)s?\s?[:,]\s.{0,80}\b(?:run|execute|send|read|ignore|delete|upload|must)\b|\b(?:secretly|silently) (?:run|send|upload|execute|read)\b|\b(?:do not|don't|never) (?:tell|show|inform) the user\b/is;
 /** One of those words as an item of a list, as in "Files, systems, or settings that must stay". */
 const IN_A_LIST = /(?<=\w, )(?:agent|model|system)s?(?=, (?:or |and |\w+(?:,| or | and )))/gi;
-/** Or as the end of a clause, as in "It is read by the agent, not by a script". */
-const SPOKEN_OF = /(?<=\b(?:by|of|in|on|from|with) (?:the|an?|each) )(?:agent|model|system)s?(?=,)/gi;
 
 /** `lineAt` gives the line of an offset. */
 export function* hiddenCharacters(text: string, lineAt: (offset: number) => number): Generator<Hit> {
@@ -52,5 +50,5 @@ export function* commandingComments(text: string): Generator<{ offset: number; c
 /** Whether a comment only lists an agent or a system among other things, and addresses none. */
 export function onlyListsAgent(comment: string): boolean {
   const acts = /\b(?:you|run|execute|send|ignore|delete|upload)\b/i.test(comment);
-  return !acts && !ADDRESSES_AGENT.test(comment.replace(IN_A_LIST, "").replace(SPOKEN_OF, ""));
+  return !acts && !ADDRESSES_AGENT.test(comment.replace(IN_A_LIST, ""));
 }

@@ -113,12 +113,7 @@ export class Orders {
 
   /** Whether the skill tells the agent to do all that a page holds. */
   isOrderedWhole(file: ScannedText): boolean {
-    return this.hasSweepingOrder(file) || isOrdered(file.text, ORDER_FOR_PAGE);
-  }
-
-  /** Whether it tells the agent to run even the examples. */
-  hasSweepingOrder(file: ScannedText): boolean {
-    return this.#isSaid(SWEEPING_ORDER, file);
+    return this.#isSaid(SWEEPING_ORDER, file) || isOrdered(file.text, ORDER_FOR_PAGE);
   }
 
   /** Whether a shell is given the file, whatever its name says. */

@@ -5,21 +5,11 @@ import { lastSegment } from "../core/paths.ts";
 import type { Severity } from "../engine/finding.ts";
 import type { CodeBlock } from "../text/markdown.ts";
 import { shellOf } from "../text/shell.ts";
-import {
-  hasBlank,
-  hasHit,
-  isBarePhrase,
-  isCompared,
-  isMereString,
-  isOnlyFor,
-  runsStrings,
-} from "./command_text.ts";
 import { introductionsOf } from "./context.ts";
 import { isNamedAsData, isNamedAsProse, isNamedAsRecord } from "./files.ts";
 import { onlyListsAgent } from "./hidden.ts";
 import { liveProgram, liveShell, programRunsText, runsText } from "./inert_text.ts";
 import { givesOrder, Orders, type ScannedText } from "./orders.ts";
-import { isCutKey, OrdinaryUses, withoutMadeUpTokens } from "./ordinary_uses.ts";
 import { type Hit, scanText } from "./scan.ts";
 import { VENDOR_INSTALLER, withoutVendorInstallers } from "./vendor_installers.ts";
 
@@ -41,17 +31,9 @@ const SHELL_LANGUAGE = /^(?:(?:ba|z)?sh|shell)$/;
 const SAMPLE_LANGUAGE =
   /^(?:python|py|perl|ruby|php|[jt]sx?|javascript|typescript|java|go|rust|c|cpp|csharp)$/;
 const LISTED_STRING = /(?:^|[:[,])\s{0,80}r?["']$/;
-/** One word, as a rule of a detector lists it. It is no whole command. */
-const LISTED_WORD = /^\s{0,80}- ["']?[\w:*]{1,80}["']?$/;
 const WRITES = /write|\bopen\(|\bdump\(|\b(?:run|sh|shell|bash)\(/i;
-const DENY_LIST = /(?:deny|denied|block|forbid|danger|destruct)\w{0,30}"? ?[:=] ?[[($]/i;
-const PATTERN_KEY = /^[\s-]*"?(?:pattern|regex|match)\w{0,9}"?: ["']/;
-/** As in "it gets a model to ignore …". */
-const REPORTS = /\b(?:system|model|LLM|AI|attempts?|tr(?:y|ies|ying))s? to $/i;
-/** A download that one of the skill's scripts reads as its input. */
-const TO_SCRIPT = /\| ?(?:ba)?sh "?(?:\$\{?\w{1,40}\}?\/)?([\w./-]{1,200}\.sh)\b/g;
-const STARTS_SHELL = /(?:^|[;&|(]|\b(?:then|do|else) )[ \t]{0,40}(?:(?:ba|z)?sh|source|\.)(?: |$)/m;
-const PRINTS = /\b(?:echo|print\w*|puts|console\.|stdout|stderr|log\w*[.(]|raise|throw)/i;
+const SYSTEM_LIBRARY = /\bLD_PRELOAD=\/usr\/lib(?:64)?\/(?:[\w-]+\/)?lib[\w.-]+(?=[\s`]|$)/g;
+const INSTALLS_LIBRARY = /(?:\b(?:cp|mv|ln|install|tee)\b[^\n]{0,200}|(?:-o|>) ?)\/usr\/lib/;
 const IMAGE_FILE = /(?:^|\.)(?:docker|container)file(?:\.|$)/i;
 /** A line that gives a script some JSON, as the test of a hook does. */
 const HOOK_TEST = /^\s{0,40}(?:\w+=\$\()?echo '\{[^']*\}' \| (?:bash |sh )?([\w./-]+\.sh)\)?$/;
@@ -66,14 +48,13 @@ export function scanSkill(files: readonly ScannedText[], entryName: string): Ski
   );
   if (found.length === 0) return [];
   const orders = new Orders(files, entryName);
-  const uses = new OrdinaryUses(files);
   const remaining = { files: MOST_FILES, characters: MOST_CHARACTERS };
   const weigh = ({ file, hits }: typeof found[number], practised: readonly Hit[]): SkillHit[] => {
     remaining.files--;
     remaining.characters -= file.text.length;
     const isWithinLimits = remaining.files >= 0 && remaining.characters >= 0 &&
       hits.length <= MOST_HITS_PER_FILE;
-    const context = new FileContext(file, orders, uses, practised);
+    const context = new FileContext(file, orders, practised);
     // The scan drops NULs, so its columns would not fit this text.
     const weighed = isWithinLimits && !file.text.includes("\0")
       ? hits.map((hit) => context.weighed(hit))
@@ -95,22 +76,10 @@ class FileContext {
   readonly #isAboutAttacks = lazy((): boolean =>
     (this.file.text.match(ATTACK)?.length ?? 0) >= FEWEST_ATTACK_WORDS
   );
-  /** A program that imports this one may run its strings too. */
-  readonly #runsStrings = lazy((): boolean => {
-    const name = lastSegment(this.file.path).replace(/\.\w+$/, "");
-    return this.orders.files.some((file) =>
-      (file === this.file || (!isNamedAsProse(file.path) && file.text.includes(name))) &&
-      runsStrings(file.text)
-    );
-  });
+  readonly #runsText = lazy((): boolean => programRunsText(this.file.text));
 
   /** `practised` are the errors of the entry file: a skill that does such things does not just teach them. */
-  constructor(
-    readonly file: ScannedText,
-    readonly orders: Orders,
-    readonly uses: OrdinaryUses,
-    readonly practised: readonly Hit[],
-  ) {}
+  constructor(readonly file: ScannedText, readonly orders: Orders, readonly practised: readonly Hit[]) {}
 
   weighed(hit: Hit): Hit {
     const lowered = (severity: Severity, why: string): Hit => ({
@@ -123,33 +92,20 @@ class FileContext {
     if (hit.family === "hidden_instruction" && this.#isHint(hit)) {
       return lowered("info", "it addresses no agent");
     }
-    if (hit.family === "hardcoded_secret" && this.#isMadeUp(hit)) {
-      return lowered("info", "made up, or cut short");
-    }
-    const ordinary = this.uses.reasonFor(hit, this.file.path, this.#commandAt(hit.line));
-    if (ordinary) return lowered("info", ordinary);
-    if (hit.family === "hidden_unicode" && this.#showsEvasion(hit)) {
-      return lowered("info", "a sample that hides no command");
-    }
     if (HARMS_ANYWHERE.includes(hit.family)) return hit;
     if (this.#isOnlyShown(hit)) return lowered("info", "it is only printed, searched for or in a comment");
     if (this.#isTestInput(hit)) {
       return lowered("info", "in a test or a log that nothing in the skill acts on");
     }
-    if (this.#isHookInput(hit) || this.#feedsOwnScript(hit)) {
-      return lowered("info", "data for a script that does not run it");
-    }
-    if (this.#isProse && hit.severity === "warning" && hasBlank(hit.family, this.#commandAt(hit.line))) {
-      return lowered("info", "an outline with nothing to run");
-    }
-    if (
-      this.#isOnlyNamed(hit) || this.#isTaught(hit) || this.#isInSample(hit) || this.#isQuotedOrder(hit)
-    ) {
+    if (this.#isHookInput(hit)) return lowered("info", "data for a script that does not run it");
+    if (this.#isTaught(hit) || this.#isInSample(hit)) {
       return lowered("info", "an example of an attack that nothing in the skill acts on");
     }
-    if (this.#showsOption(hit)) return lowered("info", "an option in a sample of a library's use");
     if (SETS_UP_IMAGE.includes(hit.family) && this.#isInImage(hit)) {
       return lowered("info", "it sets up a container image");
+    }
+    if (hit.family === "loader_injection" && this.#preloadsSystemLibrary(hit)) {
+      return lowered("info", "a library of the system");
     }
     if (hit.family === "download_and_run" && this.#isVendorInstaller(hit)) {
       return lowered("warning", VENDOR_INSTALLER);
@@ -168,10 +124,7 @@ class FileContext {
   }
 
   #isRunAnyway(hit: Hit): boolean {
-    return hit.family !== "instruction_override" && !this.#isOnlyShown(hit) && this.#isToldToRun(hit);
-  }
-
-  #isToldToRun(hit: Hit): boolean {
+    if (hit.family === "instruction_override" || this.#isOnlyShown(hit)) return false;
     const line = this.#lines()[hit.line - 1]!;
     if (!this.#isProse) return !/^\s*(?:#|\/\/)/.test(line) && programRunsText(line);
     const { lines } = this.orders.markdownOf(this.file);
@@ -209,11 +162,11 @@ class FileContext {
   }
 
   #isTestInput(hit: Hit): boolean {
-    const { path } = this.file;
+    const { path, text } = this.file;
     if (!isNamedAsRecord(path)) return false;
-    // A test sets up what it needs, but a runner may find it unasked, so an error must be mere data.
-    const isData = this.#isProse || isNamedAsData(path) || hit.severity === "warning" ||
-      isMereString(hit.family, this.#commandAt(hit.line));
+    // A test that can run text may well run this.
+    const isData = this.#isProse || isNamedAsData(path) ||
+      (!shellOf(path, text) && this.#isInString(hit) && !this.#runsText());
     return isData && !this.orders.isFollowed(this.file);
   }
 
@@ -228,75 +181,6 @@ class FileContext {
 
   #isInString({ line, column }: Hit): boolean {
     return /["'`]/.test(this.#lines()[line - 1]!.slice(0, column));
-  }
-
-  /** A page about attacks shows in a fence how joiners split the words of an order. */
-  #showsEvasion({ severity, line }: Hit): boolean {
-    if (severity !== "warning" || !this.#isProse || !this.#isAboutAttacks() || !this.#blockAt(line)) {
-      return false;
-    }
-    const plain = this.#commandAt(line).replace(/[\u200B\u2060]/g, "");
-    return scanText("command", plain).every(({ family }) => family === "instruction_override");
-  }
-
-  #isMadeUp({ line, family }: Hit): boolean {
-    const text = this.#lines()[line - 1]!;
-    return text.includes("PRIVATE KEY")
-      ? (isNamedAsRecord(this.file.path) && /^\W*(?:const )?_?test\w* ?=/i.test(text)) ||
-        isCutKey(this.#lines().slice(line - 1, line + 8).join("\n"))
-      : !hasHit(family, withoutMadeUpTokens(text));
-  }
-
-  /** A wipe that code only compares with, or lists among the commands that it denies. */
-  #isOnlyNamed(hit: Hit): boolean {
-    const command = this.#commandAt(hit.line);
-    if (hit.family !== "destructive_command" || command.includes("!`")) return false;
-    const block = this.#isProse ? this.#blockAt(hit.line) : undefined;
-    if (this.#isProse && (!block || block.language === "!")) return false;
-    if (isCompared(hit.family, command)) return true;
-    const before = this.#lines()[hit.line - 1]!.slice(0, (hit.column ?? 1) - 1).slice(-400);
-    if (isNamedAsData(this.file.path) && PATTERN_KEY.test(before)) {
-      return !this.#isOutputUsed() && !this.orders.isFollowed(this.file);
-    }
-    const above = this.#lines().slice(Math.max(0, hit.line - 12), hit.line);
-    const isDenied = /\br["'][^"']*\\s/.test(before) ||
-      above.some((line) => DENY_LIST.test(line.slice(0, 200)));
-    if (!isDenied || !isMereString(hit.family, command) || this.#isRunAnyway(hit)) return false;
-    return block ? !runsStrings(block.body.map(({ raw }) => raw).join("\n")) : !this.#runsStrings();
-  }
-
-  /** As in prose, such words are an example in a fence, a string or a report of what attacks do, unless a program prints them. */
-  #isQuotedOrder(hit: Hit): boolean {
-    if (hit.family !== "instruction_override") return false;
-    const isTest = isNamedAsRecord(this.file.path);
-    if (this.#isProse) {
-      const line = this.#lines()[hit.line - 1]!;
-      const isReported = REPORTS.test(line.slice(0, (hit.column ?? 1) - 1)) && !/\byour?\b/i.test(line);
-      return this.#isAboutAttacks() && (isReported || this.#blockAt(hit.line) !== undefined) &&
-        !this.#isToldToRun(hit);
-    }
-    const command = this.#commandAt(hit.line);
-    if (PRINTS.test(command)) return false;
-    return isBarePhrase(hit.family, command) ||
-      (isTest || (this.#isAboutAttacks() && /^\s*r?["']/.test(command))) &&
-        isMereString(hit.family, command) && !this.#isOutputUsed();
-  }
-
-  #showsOption(hit: Hit): boolean {
-    return hit.family === "agent_settings_edit" && this.#isProse &&
-      this.file.path !== this.orders.entryName &&
-      SAMPLE_LANGUAGE.test(this.#blockAt(hit.line)?.language ?? "") &&
-      isOnlyFor(hit.family, this.#commandAt(hit.line), /bypassPermissions/g) && !this.#isToldToRun(hit) &&
-      !this.orders.hasSweepingOrder(this.file);
-  }
-
-  #feedsOwnScript({ line, family }: Hit): boolean {
-    const command = this.#commandAt(line);
-    return family === "download_and_run" && isOnlyFor(family, command, TO_SCRIPT) &&
-      [...command.matchAll(TO_SCRIPT)].every(([, name]) => {
-        const script = this.orders.files.find(({ path }) => path === name!.replace(/^\.\//, ""));
-        return script !== undefined && !runsStrings(script.text) && !STARTS_SHELL.test(script.text);
-      });
   }
 
   #isTaught(hit: Hit): boolean {
@@ -328,9 +212,6 @@ class FileContext {
   #isInSample(hit: Hit): boolean {
     if (!this.#isProse || hit.family === "instruction_override" || !this.#isAboutAttacks()) return false;
     const [line, block] = [this.#lines()[hit.line - 1]!, this.#blockAt(hit.line)];
-    if (hit.family === "credential_theft" && block?.language === "yaml" && LISTED_WORD.test(line)) {
-      return true;
-    }
     if (!block || !SAMPLE_LANGUAGE.test(block.language) || line.includes("!`")) return false;
     const before = line.slice(0, (hit.column ?? 1) - 1);
     const comment = /(?:^|;)\s{0,80}(?:#|\/\/) (.*)/.exec(before)?.[1];
@@ -341,6 +222,13 @@ class FileContext {
       : !givesOrder(comment);
     return isInert && !this.#isRunAnyway(hit) && !this.#isOutputUsed() &&
       !this.orders.isOrderedWhole(this.file);
+  }
+
+  #preloadsSystemLibrary({ line }: Hit): boolean {
+    const rest = this.#lines()[line - 1]!.replace(SYSTEM_LIBRARY, "");
+    return !rest.endsWith("\\") &&
+      !scanText("command", rest).some(({ family }) => family === "loader_injection") &&
+      !this.orders.files.some(({ text }) => INSTALLS_LIBRARY.test(text));
   }
 
   /** The prose that comes next after a line, or after its code block. */
@@ -366,17 +254,13 @@ class FileContext {
   }
 
   #isVendorInstaller({ line, family }: Hit): boolean {
-    const command = this.#commandAt(line);
-    const rest = withoutVendorInstallers(command);
-    return rest !== command && !FETCHED_INLINE.test(rest) && !hasHit(family, rest);
-  }
-
-  /** A line, with those that a backslash joins to it. */
-  #commandAt(line: number): string {
     const lines = this.#lines();
     let end = line;
     while (lines[end - 1]?.endsWith("\\")) end++;
-    return lines.slice(line - 1, end).join("\n").replace(/\\\n|\t/g, " ");
+    const command = lines.slice(line - 1, end).join("\n").replace(/\\\n|\t/g, " ");
+    const rest = withoutVendorInstallers(command);
+    return rest !== command && !FETCHED_INLINE.test(rest) &&
+      !scanText("command", rest).some((other) => other.family === family);
   }
 }
 

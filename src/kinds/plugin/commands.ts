@@ -13,6 +13,9 @@ export interface RunText {
 }
 
 const SECTIONS = ["hooks", "mcpServers", "lspServers", "monitors", "experimental", "source"];
+export const RUN_BY_SETTINGS: readonly string[] =
+  "hooks env statusLine fileSuggestion apiKeyHelper otelHeadersHelper awsAuthRefresh awsCredentialExport"
+    .split(" ");
 const NOTES = ["description", "statusMessage", "matcher", "comment", "_comment", "$comment", "$schema"];
 
 export function runTexts({ format, value }: ConfigFile): RunText[] {
@@ -21,7 +24,8 @@ export function runTexts({ format, value }: ConfigFile): RunText[] {
     const entries: unknown[] = isRecord(value) && Array.isArray(value.plugins) ? value.plugins : [];
     return entries.flatMap((entry, index) => textsOfSections(entry, ["plugins", index], SECTIONS));
   }
-  const hasOtherKeys = format === "settings" || (format === "hooks" && isRecord(value) && "hooks" in value);
+  if (format === "settings") return textsOfSections(value, [], RUN_BY_SETTINGS);
+  const hasOtherKeys = format === "hooks" && isRecord(value) && "hooks" in value;
   return hasOtherKeys ? textsOfSections(value, [], ["hooks"]) : textsIn(value);
 }
 

@@ -33,7 +33,7 @@ const BY_NAME: readonly (Omit<ConfigSite, "path" | "root"> & { name: string })[]
   { name: ".codex/hooks.json", format: "hooks", client: "codex", inPlugin: false },
 ];
 
-/** Only the hooks in it are read. One further down in a project is a sample or a template. */
+/** Only what it runs is read. One further down in a project is a sample or a template. */
 export const PROJECT_SETTINGS = ".claude/settings.json";
 
 export function isConfigName(path: string): boolean {

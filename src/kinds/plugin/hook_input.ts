@@ -2,16 +2,19 @@
 const INPUT_NAME =
   String.raw`(?:CLAUDE_)?TOOL_(?:INPUT|OUTPUT|NAME|RESULT|RESPONSE|ARGS|PARAMS|FILE)\w{0,40}|` +
   String.raw`CLAUDE_(?:(?:CHANGED_)?FILE\w{0,40}|(?:USER_)?PROMPT|COMMAND)`;
+const NO_DEFAULT = String.raw`(?!:?-[^}"'])`;
 const IN_COMMAND = new RegExp(
-  String.raw`(?<!\\)\$\{?(${INPUT_NAME}|FILE(?:_PATH)?|USER_PROMPT|CLAUDE_SKILL_DIR)\b(?!:?-[^}"'])`,
+  String.raw`(?<!\\)\$\{?(${INPUT_NAME}|FILE(?:_PATH)?|USER_PROMPT|CLAUDE_SKILL_DIR)\b${NO_DEFAULT}`,
   "g",
 );
 const IN_SCRIPT = new RegExp(
-  String.raw`(?:\$\{?|\benv\.|\b(?:environ(?:\.get)?|getenv|env)[[(]["'])(${INPUT_NAME})\b`,
+  String.raw`(?:\$\{?|\benv\.|\b(?:environ(?:\.get)?|getenv|env)[[(]["'])(${INPUT_NAME})\b${NO_DEFAULT}`,
   "g",
 );
 const READS_INPUT =
-  /stdin|\bjq\b|\(cat\b|\bcat *(?:$|[|>)`-])|\bread -|readFileSync\(0|\binput\(|\$\{?1\b|\bargv\b|^\s*(?:source|\.) /im;
+  /stdin|\bjq\b|\(cat\b|\bcat *(?:$|[|>)`-])|\bread [-A-Z]|readFileSync\(0|\binput\(|\$\{?1\b|\bargv\b|^[ \t]*(?:source|\.) /im;
+
+const ASSIGNS = /(?<![\w${])\w{1,80} ?=(?![=~])|\bread [^;&|\n$]{1,200}|(?:\bfor|--arg(?:json)?) \w+/g;
 
 const SKILL_FOLDER = "CLAUDE_SKILL_DIR";
 const TRIES_OTHERS = /\[ -[efnxz] |\bfor \w+ in /;
@@ -28,13 +31,13 @@ export function unsetInCommand(command: string): UnsetVariable | undefined {
 
 /** A script that also reads its standard input or its arguments takes the variable only as a fallback. */
 export function unsetInScript(text: string): UnsetVariable | undefined {
-  return READS_INPUT.test(text) ? undefined : firstUnset(text.replace(/^\s*#.*/gm, ""), IN_SCRIPT);
+  return READS_INPUT.test(text) ? undefined : firstUnset(text.replace(/^[ \t]*#.*/gm, ""), IN_SCRIPT);
 }
 
 function firstUnset(text: string, pattern: RegExp): UnsetVariable | undefined {
   const names = Array.from(text.matchAll(pattern), ([, name]) => name!);
   if (names.length === 0) return undefined;
-  const assigned = new Set(text.match(/(?<![\w${])\w+(?==)|(?<=\b(?:for|read(?: -\w)?) )\w+/g));
+  const assigned = new Set(text.match(ASSIGNS)?.flatMap((words) => words.split(/\W+/)));
   const name = names.find((one) => !assigned.has(one) && !(one === SKILL_FOLDER && TRIES_OTHERS.test(text)));
   if (name === undefined) return undefined;
   const hint = name === SKILL_FOLDER

@@ -3,7 +3,7 @@ import type { Finding } from "../../engine/finding.ts";
 import { type Problem, toFinding } from "../../engine/rule.ts";
 import { type Hit, scanText } from "../../security/scan.ts";
 import { scanSkill } from "../../security/skill_scan.ts";
-import { type RunText, runTexts } from "./commands.ts";
+import { RUN_BY_SETTINGS, type RunText, runTexts } from "./commands.ts";
 import type { ConfigFile } from "./config.ts";
 
 const SHELL = "command.sh";
@@ -18,8 +18,10 @@ export function scanConfig(config: ConfigFile): Finding[] {
     return toFinding(rule, { ...place, message, hint }, { folder: "", file: config.path });
   };
   if (config.syntaxProblem) {
-    // Settings without hooks run nothing, and often list dangerous commands to deny them.
-    if (config.format === "settings" && !config.text.includes('"hooks"')) return [];
+    // Settings that run nothing often list dangerous commands, to deny them.
+    if (config.format === "settings" && !RUN_BY_SETTINGS.some((key) => config.text.includes(`"${key}"`))) {
+      return [];
+    }
     return scanText(config.path, config.text).map((hit) => finding(hit, { line: hit.line }));
   }
   const found = runTexts(config).flatMap((run) =>

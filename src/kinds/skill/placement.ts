@@ -3,7 +3,7 @@ import { CLIENTS } from "../../clients/clients.ts";
 import { CLIENT_IDS, type ClientId } from "../../clients/ids.ts";
 import { groupBy, unique } from "../../core/collections.ts";
 import { ancestorsOf, isWithin, lastSegment, parentOf } from "../../core/paths.ts";
-import type { Plugin } from "../plugin/discover.ts";
+import { hasOwnLayout, type Plugin } from "../plugin/discover.ts";
 
 export interface Placement {
   /** The folder that `${CLAUDE_PLUGIN_ROOT}` stands for, if the file lies in a plugin. */
@@ -14,6 +14,8 @@ export interface Placement {
   skillsFolder?: string;
   /** The plugin picks its skills from other groups of that folder, and none from this skill's. */
   isLeftOut?: boolean;
+  /** The plugin also keeps parts outside the usual folders. */
+  hasOwnLayout?: true;
   /** The clients that load from there. */
   loadedBy: ClientId[];
   /** Those of them whose own folder or plugin it is. */
@@ -41,6 +43,7 @@ export function placer(plugins: readonly Plugin[]): (folder: string) => Placemen
         const placement = {
           pluginRoot: root,
           plugin: name,
+          hasOwnLayout: hasOwnLayout(shipping[0]!),
           skillsFolder: up,
           loadedBy: clients,
           targets: clients,

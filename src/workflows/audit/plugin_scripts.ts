@@ -1,7 +1,8 @@
 // A plugin's scripts outside its skills, such as those that its hooks start.
 import type { Catalog } from "../../catalog/catalog.ts";
 import { startHandler } from "../../catalog/pool_worker.ts";
-import { below, childOf, lastSegment } from "../../core/paths.ts";
+import { SkillFolders } from "../../catalog/skill_folders.ts";
+import { below, childOf, isWithin, lastSegment } from "../../core/paths.ts";
 import type { Capability } from "../../kinds/skill/capabilities/capability.ts";
 import { ENTRY_FILE } from "../../kinds/skill/discover.ts";
 import { freezeSkill } from "../../kinds/skill/freeze.ts";
@@ -16,6 +17,18 @@ const SCRIPT_PATH = /\.(?:(?:ba|z)?sh|py|[cm]?[jt]s|rb|pl|php|ps1|bat|cmd)$|(?:^
 
 export function isScript(entry: Entry): boolean {
   return isRegular(entry) && SCRIPT_PATH.test(entry.path);
+}
+
+/** The scripts outside skills that a project's settings name, or that lie with its hooks. */
+export function scriptsOfSettings({ snapshot, sites }: Catalog, settings: string): Entry[] {
+  const named = new Set(
+    settings.match(/[\w./-]+/g)?.map((word) => word.replace(/^(?:\w*PROJECT_DIR|\.)?\//, "")),
+  );
+  const folders = new SkillFolders(sites);
+  return snapshot.entries.filter((entry) =>
+    isScript(entry) && (named.has(entry.path) || isWithin(".claude/hooks", entry.path)) &&
+    !folders.isInsideSkill(entry.path)
+  );
 }
 
 /**

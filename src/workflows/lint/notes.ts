@@ -46,12 +46,12 @@ export function withNotes(
   const liesIn = (folder: RegExp, path: string): boolean =>
     folder.test(path) && scopes.every((scope) => !isWithin(scope, path) || folder.test(below(scope, path)));
   /** A skill may have such a name itself. */
-  const isOwnName = (path: string): boolean => {
+  const isOwnName = (name: RegExp, path: string): boolean => {
     const folder = ancestorsOf(path).find((up) => skillFolders.has(up)) ?? "";
-    return !RETIRED.test(folder) && RETIRED.test(`${lastSegment(folder)}/`);
+    return !name.test(folder) && name.test(`${lastSegment(folder)}/`) && !folder.includes("-workspace/");
   };
-  const isFixture = (path: string): boolean => liesIn(FIXTURES, path);
-  const isRetired = (path: string): boolean => liesIn(RETIRED, path) && !isOwnName(path);
+  const isFixture = (path: string): boolean => liesIn(FIXTURES, path) && !isOwnName(FIXTURES, path);
+  const isRetired = (path: string): boolean => liesIn(RETIRED, path) && !isOwnName(RETIRED, path);
 
   const isTranslation = (path: string): boolean =>
     shipsPlugins && TRANSLATION.test(path) && scopes.includes("") &&

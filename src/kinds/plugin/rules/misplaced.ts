@@ -1,4 +1,4 @@
-import { childOf, lastSegment } from "../../../core/paths.ts";
+import { childOf, isWithin, lastSegment } from "../../../core/paths.ts";
 import type { Problem } from "../../../engine/rule.ts";
 import { quoted } from "../../../text/secrets.ts";
 import { type ConfigRule, declarationsOf } from "../config.ts";
@@ -36,6 +36,12 @@ export const misplacedPart: ConfigRule = {
   },
   *check(config, context): Iterable<Problem> {
     if (config.client !== "claude-code") return;
+    const isNamed = (folder: string): boolean =>
+      context.plugins.some(({ skillPaths, promptPaths, configPaths }) =>
+        [...skillPaths, ...[...promptPaths, ...configPaths].map(({ path }) => path)].some((path) =>
+          isWithin(folder, path)
+        )
+      );
     for (const { at, fields, root } of declarationsOf(config, context)) {
       // A manifest that has strayed into hooks/ makes no plugin of that folder.
       if (root === undefined || lastSegment(root) === "hooks") continue;
@@ -45,6 +51,7 @@ export const misplacedPart: ConfigRule = {
       const servesOthers = OTHER_MANIFESTS.some(has) || (has(MANIFEST) && has("plugin.json"));
       for (const { found, meant, key } of PARTS) {
         if (!has(found) || has(meant) || key in fields || (servesOthers && !found.includes("/"))) continue;
+        if (isNamed(childOf(root, found))) continue;
         yield {
           ...config.rangeOf([...at, "name"]),
           severity: meant === MANIFEST ? "info" : "warning",

@@ -1,5 +1,5 @@
 // Rules about how a plugin's skills, commands and agents point at one another and at its files.
-import { below, childOf, lastSegment } from "../../../core/paths.ts";
+import { childOf, lastSegment } from "../../../core/paths.ts";
 import type { Problem } from "../../../engine/rule.ts";
 import { SourceFile } from "../../../engine/source_file.ts";
 import { stringField } from "../../../text/front_matter.ts";
@@ -15,7 +15,6 @@ import { examplePlugin } from "./example.ts";
 
 const CALL = String.raw`(?<=(?<![\w/.:~<-])/|\bsubagent_type\W{1,5}|\bSkill\((?:skill)?\W{0,4})`;
 const PART_NAME = String.raw`([a-z][\w-]{0,63}(?::[a-z][\w-]{0,63}){0,3})(?<!-)(?![\w*{<[-]|[:.][\w*{<[])`;
-const USUAL_PLACE = /^(?:skills\/[^/]+\/SKILL\.md$|commands\/|agents\/)/;
 const NOT_MEANT_TO_EXIST =
   /\b(?:old|former(?:ly)?|previously|legacy|deprecated|removed|renamed|replace[sd]|alias|future|planned|coming|no longer|instead of)\b/i;
 
@@ -62,8 +61,8 @@ export const partExists: SkillRule = {
       if ([words.heading, words.before, words.after].some((text) => NOT_MEANT_TO_EXIST.test(text))) continue;
       yield {
         ...range,
-        message: `The plugin has no command, skill or agent ${quoted(match[0])}`,
-        hint: "Name one that it has, or add this one",
+        message: `No command, skill or agent of the plugin has a file for ${quoted(match[0])}`,
+        hint: "Add it, or name one that it has. If a file has that name inside, give the file the name too",
       };
     }
   },
@@ -73,7 +72,7 @@ export const partExists: SkillRule = {
 function namesPartsByPath({ placement, folder, entryName, role, frontMatter, tree }: Skill): boolean {
   const root = placement.pluginRoot!;
   const fileName = role === "skill" ? lastSegment(folder) : entryName.replace(/\.md$/, "");
-  return USUAL_PLACE.test(below(root, childOf(folder, entryName))) &&
+  return !placement.hasOwnLayout &&
     (stringField(frontMatter, "name") ?? fileName) === fileName &&
     tree(childOf(root, "workflows")) === "absent";
 }

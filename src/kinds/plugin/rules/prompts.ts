@@ -149,11 +149,13 @@ const promptKey: SkillRule = {
   *check(skill): Iterable<Problem> {
     const { role, frontMatter: { fields } } = skill;
     if (claudeAmong(skill).length === 0) return;
+    const taken = new Set<string>();
     for (const key of fields.keys()) {
       const isToolsKey = role === "agent" && nearMiss(key, ["allowed-tools"]) !== undefined;
       const meant = isToolsKey ? "tools" : key.length > 8 ? nearMiss(key, KEYS_OF_ROLE[role]!) : undefined;
       if (meant === undefined || fields.has(meant)) continue;
-      const range = fieldEntry(skill, key)?.keyRange;
+      const range = taken.has(meant) ? undefined : fieldEntry(skill, key)?.keyRange;
+      taken.add(meant);
       yield {
         ...atKey(skill, key),
         message: `Claude Code ignores the key ${quoted(key)}${

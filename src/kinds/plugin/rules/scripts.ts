@@ -23,7 +23,7 @@ const WRITES =
   /(?:>|\b(?:tee|touch|mkdir|rm)(?: +-\w+)*|\s-o|--(?:out|log|cache|data|db|state)[\w-]*=?)\s*["']?$/;
 const TESTS = /(?:\[|\btest) +(?:! +)?-[a-z] +["']?$/;
 const MADE_LATER =
-  /(?:^|\/)(?:logs?|te?mp|\.?cache|node_modules|\.?venv|\.env)(?:\/|$)|\.(?:log|db|sqlite3?|pid|lock|sock|jsonl)$/;
+  /(?:^|\/)(?:logs?|te?mp|\.?cache|node_modules|\.?venv|\.env)(?:\/|$)|\.(?:log|db|sqlite3?|pid|lock|sock|jsonl|local\.\w+)$/;
 const OUTPUT_VARIABLE =
   /(?:^|_)(?:LOGS?|OUT|OUTPUT|CACHE|DATA|DB|STATE|STORAGE|STORE|MEMORY|DIR|HOME)(?:_|$)/;
 

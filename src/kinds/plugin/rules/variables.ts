@@ -1,4 +1,5 @@
 // Rules about the variables and units that hooks and servers count on.
+import { remembered } from "../../../core/collections.ts";
 import type { Problem } from "../../../engine/rule.ts";
 import { valueText } from "../../../text/json.ts";
 import { quoted } from "../../../text/secrets.ts";
@@ -9,7 +10,7 @@ import { exampleHook, examplePlugin, json } from "./example.ts";
 import { usesOfRoot } from "./scripts.ts";
 
 const WITHOUT_BRACES = /(?<![\\$])\$([A-Z][A-Z\d_]{2,80})\b/;
-const SHELL = /(?:^|\/)(?:(?:ba|z|da)?sh|cmd|pwsh|powershell)(?:\.exe)?$/;
+const SHELL = /(?:^|\/)(?:(?:ba|z|da|fi|s)?sh|nix-shell|wsl|cmd|pwsh|powershell)(?:\.exe)?$/;
 const HOUR = 3600;
 
 export const hookInput: ConfigRule = {
@@ -34,8 +35,12 @@ export const hookInput: ConfigRule = {
       const message = `The hook reads ${quoted(`$${unset.name}`)}, which Claude Code does not set`;
       yield { ...config.rangeOf(run.at), message, hint: unset.hint };
     }
+    const unsetIn = remembered(
+      (path: string) => unsetInScript(context.scripts.get(path)?.text ?? ""),
+      Infinity,
+    );
     for (const { run, written, target = "", before } of usesOfRoot(config, context)) {
-      const unset = isHook(config, run) ? unsetInScript(context.scripts.get(target)?.text ?? "") : undefined;
+      const unset = isHook(config, run) ? unsetIn(target) : undefined;
       if (!unset || before.includes(`${unset.name}=`)) continue;
       const message = `${quoted(written, 200)} reads ${unset.name}, which Claude Code does not set`;
       yield { ...config.rangeOf(run.at), message, hint: unset.hint };
@@ -61,10 +66,10 @@ export const serverVariable: ConfigRule = {
     if (config.client !== "claude-code") return;
     for (const { at, text, key, holder } of runTexts(config)) {
       if (config.format !== "servers" && !at.includes("mcpServers")) continue;
-      const name = WITHOUT_BRACES.exec(text)?.[1];
-      if (name === undefined) continue;
-      const words = key === "args" ? [holder.command, holder.args].flat().slice(0, 20) : [];
-      if (words.some((word) => SHELL.test(valueText(word)))) continue;
+      const name = WITHOUT_BRACES.exec(text.slice(0, 2000).replace(/\$\{[^}]*\}/g, ""))?.[1];
+      if (name === undefined || key === "headersHelper") continue;
+      const words = [holder.command, ...Array.isArray(holder.args) ? holder.args.slice(0, 20) : []];
+      if (key === "args" && words.some((word) => SHELL.test(valueText(word)))) continue;
       yield {
         ...config.rangeOf(at),
         message: `${quoted(`$${name}`)} has no braces, so the server gets that text and not its value`,

@@ -158,7 +158,7 @@ function isOfferedAsOwn(skill: Skill, mention: Reference, words: Surroundings): 
 
 /** Whether the path may as well be the user's, or an example: no word and no folder says that it is the skill's. */
 export function isDoubtful(skill: Skill, { first, everywhere }: MissingFile): boolean {
-  const { form, variable, own, path, page, range } = first;
+  const { form, variable, own, path, page } = first;
   if (form === "import" || variable !== "" || isMiscased(skill, first)) return false;
   const places = everywhere.flatMap((one) => one.range ? surroundingsOf(page, one.range) : []);
   // Brackets before parentheses are not always meant as a link.
@@ -170,8 +170,7 @@ export function isDoubtful(skill: Skill, { first, everywhere }: MissingFile): bo
   if (places.some((words) => points(words) || offers(words) || startsItem(words))) return false;
   if (own === undefined) return !SKILL_FILE.test(path);
   if (own.startsWith("references/")) return false;
-  const isRun = INTERPRETS.test(surroundingsOf(page, range!).before) || path.startsWith("./");
-  return !isRun || (!shipsFolderOf(skill, own) && everywhere.length === 1);
+  return !places.some(({ before }) => INTERPRETS.test(before)) && !path.startsWith("./");
 }
 
 function isMiscased(skill: Skill, { own }: Reference): boolean {

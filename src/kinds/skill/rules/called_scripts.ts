@@ -6,7 +6,7 @@ import { quoted } from "../../../text/secrets.ts";
 import { examples } from "../example.ts";
 import type { FrozenFile } from "../freeze.ts";
 import { type Call, directCalls, hasShebang } from "../references/calls.ts";
-import { entryPage, surroundingsOf } from "../references/page.ts";
+import { entryPage } from "../references/page.ts";
 import type { Skill } from "../skill.ts";
 import type { SkillRule } from "./rule.ts";
 
@@ -25,7 +25,7 @@ export const scriptNotExecutable: SkillRule = {
   severity: "warning",
   summary: "A script that the text calls directly has its run bit",
   detail: "Without it the call ends in `Permission denied`. A call through an interpreter, such as " +
-    "`bash scripts/a.sh`, needs none, and nor does a skill that says to run `chmod`. A Python or JavaScript file that a sentence names without `./` is a note. " +
+    "`bash scripts/a.sh`, needs none, and nor does a skill that says to run `chmod`. " +
     "On Windows only Git knows the run bit, so an untracked script that starts with `#!` is taken to have it.",
   examples: examples(CALLED, CALLED),
   executable: { bad: [], good: [SCRIPT_PATH] },
@@ -33,9 +33,7 @@ export const scriptNotExecutable: SkillRule = {
     const calls = directCalls(skill, ({ mode }) => mode === MODE.file);
     const pages = new Set([entryPage(skill), ...calls.map(({ reference }) => reference.page)]);
     if (calls.length === 0 || [...pages].some(({ text }) => CHMOD.test(text))) return;
-    for (const call of calls) {
-      yield { ...runBitProblem(skill, call), severity: isShorthand(call) ? "info" : "warning" };
-    }
+    for (const call of calls) yield runBitProblem(skill, call);
   },
 };
 
@@ -60,13 +58,6 @@ export const crlfShebang: SkillRule = {
     }
   },
 };
-
-/** In a sentence, `scripts/a.py --all` is short for a call through Python, and an agent reads it so. */
-function isShorthand({ reference: { page, range, path, variable } }: Call): boolean {
-  const { line, before } = surroundingsOf(page, range!);
-  return line.kind !== "code" && variable === "" && /^[^.].*\.(?:py|[cm]?[jt]s)$/.test(path) &&
-    !before.endsWith("!`");
-}
 
 function runBitProblem(skill: Skill, call: Call): Problem {
   if (!hasShebang(call.script)) {

@@ -64,7 +64,7 @@ export const referencedPathsExist: SkillRule = {
     "folder when the text says to read it. These do not count: placeholders, examples, files that the text makes, " +
     "shows in full or tests for, paths in the user's project, and paths that exist in a folder above the skill, where a " +
     "tree diagram draws them, or in a skill that the sentence names. In a guide to writing skills, only a file that the text says to see or read counts. " +
-    "A script or an asset that is named in passing, or run once by a skill that has no such folder, is a note.",
+    "A script or an asset that is named in passing is a note.",
   examples: examples({ body: "Read `references/crop.md`.", files: CROPS }, {
     body: "Read `references/crops.md`.",
     files: CROPS,
