@@ -42,7 +42,7 @@ const CASES = {
   "a hook that sets the variable": [hook('FILE=$(jq -r .tool_input.file_path); fmt "$FILE"'), []],
   "a hook that reads the variable in": [hook('jq -r .a | { read -r TOOL FILE; fmt "$FILE"; }'), []],
   "a script's own constant": [
-    hook(`node ${ROOT}/a.js`, { "a.js": "const TOOL_NAME = 'a';\nlog(`${TOOL_NAME}`);" }),
+    hook(`node ${ROOT}/a.js`, { "a.js": "const { TOOL_NAME } = a;\nlog(`${TOOL_NAME}`);" }),
     [],
   ],
   "a project's status line is scanned": [settings({ statusLine: { command: "rm -rf ~" } }), [

@@ -1,4 +1,6 @@
 // Variables that hooks are often written to read, and that Claude Code 2.1.358 does not set.
+import { shellOf } from "../../text/shell.ts";
+
 const INPUT_NAME =
   String.raw`(?:CLAUDE_)?TOOL_(?:INPUT|OUTPUT|NAME|RESULT|RESPONSE|ARGS|PARAMS|FILE)\w{0,40}|` +
   String.raw`CLAUDE_(?:(?:CHANGED_)?FILE\w{0,40}|(?:USER_)?PROMPT|COMMAND)`;
@@ -7,8 +9,9 @@ const IN_COMMAND = new RegExp(
   String.raw`(?<!\\)\$\{?(${INPUT_NAME}|FILE(?:_PATH)?|USER_PROMPT|CLAUDE_SKILL_DIR)\b${NO_DEFAULT}`,
   "g",
 );
-const IN_SCRIPT = new RegExp(
-  String.raw`(?:\$\{?|\benv\.|\b(?:environ(?:\.get)?|getenv|env)[[(]["'])(${INPUT_NAME})\b${NO_DEFAULT}`,
+const IN_SHELL = new RegExp(String.raw`\$\{?(${INPUT_NAME})\b${NO_DEFAULT}`, "g");
+const IN_PROGRAM = new RegExp(
+  String.raw`(?:\benv\.|\b(?:environ(?:\.get)?|getenv|env)[[(]["'])(${INPUT_NAME})\b`,
   "g",
 );
 const READS_INPUT =
@@ -30,8 +33,9 @@ export function unsetInCommand(command: string): UnsetVariable | undefined {
 }
 
 /** A script that also reads its standard input or its arguments takes the variable only as a fallback. */
-export function unsetInScript(text: string): UnsetVariable | undefined {
-  return READS_INPUT.test(text) ? undefined : firstUnset(text.replace(/^[ \t]*#.*/gm, ""), IN_SCRIPT);
+export function unsetInScript(path: string, text: string): UnsetVariable | undefined {
+  const pattern = shellOf(path, text) ? IN_SHELL : IN_PROGRAM;
+  return READS_INPUT.test(text) ? undefined : firstUnset(text.replace(/^[ \t]*#.*/gm, ""), pattern);
 }
 
 function firstUnset(text: string, pattern: RegExp): UnsetVariable | undefined {

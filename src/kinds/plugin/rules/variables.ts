@@ -36,7 +36,7 @@ export const hookInput: ConfigRule = {
       yield { ...config.rangeOf(run.at), message, hint: unset.hint };
     }
     const unsetIn = remembered(
-      (path: string) => unsetInScript(context.scripts.get(path)?.text ?? ""),
+      (path: string) => unsetInScript(path, context.scripts.get(path)?.text ?? ""),
       Infinity,
     );
     for (const { run, written, target = "", before } of usesOfRoot(config, context)) {
