@@ -148,3 +148,9 @@ Deno.test("requests may stand under the key evaluations", async () => {
   const evals = JSON.stringify({ evaluations: [{ query: "Sow", should_trigger: true }] });
   assert.deepEqual(await loudIn({ ...skill("a"), "skills/a/evals/evals.json": evals }), []);
 });
+
+Deno.test("the blanks of a template among the commands are notes", async () => {
+  const text = "---\ndescription: {{WHAT}}\n---\nSow.\n";
+  assert.deepEqual(await loudIn({ ".claude/commands/templates/a.md": text }), []);
+  assert.deepEqual(await loudIn({ ".claude/commands/a.md": text }), ["prompt_fields:2"]);
+});

@@ -50,6 +50,13 @@ test("one fault in many skills is one row, whatever value each names", async (bo
   assert.match(row.cause, /^For example: .*"a-x"/);
 });
 
+test("a file with no front matter is one cause", async (box) => {
+  box.stage({ "skills/a/SKILL.md": BODY });
+  const [{ cause, moreCauses }] = (await box.triage()).summary.queue;
+  // The other cause is its score.
+  assert.deepEqual({ cause, moreCauses }, { cause: "The file has no front matter", moreCauses: 1 });
+});
+
 test("symlinks are one row, apart from those that lead nowhere", async (box) => {
   box.write({ "shared/plan.sh": "date\n" });
   for (const name of ["a", "b", "c", "d", "gone"]) {

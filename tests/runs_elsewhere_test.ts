@@ -69,6 +69,7 @@ table("referenced_paths_exist", [
   { body: "- `templates/bed.json`: a bed", files: { "templates/row.json": "{}" }, at: ["SKILL.md:6"] },
   { body: "**Template:** `templates/bed.ts`", files: { "templates/row.ts": "" }, at: ["SKILL.md:6"] },
   { body: "- `templates/bed.json`: a bed" },
+  { body: fenced("bash scripts/dig.sh"), files: PLAN, at: ["SKILL.md:7"] },
 ]);
 
 table("home_folder", [

@@ -111,7 +111,12 @@ export function causesOf({ local_quality_score: score, findings, triage, semanti
       key: `${kind} ${rule} ${wording}`,
     });
   };
+  const lacksFrontMatter = findings.some(({ rule, message }) =>
+    rule === "frontmatter_valid" && message.endsWith("no front matter")
+  );
   for (const finding of findings) {
+    // Without front matter, the missing name and description are the same fault.
+    if (lacksFrontMatter && ["name_field", "description_field"].includes(finding.rule)) continue;
     const kind = kindOf(finding);
     // A cause is shown without its line.
     if (kind) add(kind, finding.message.replace(/^This line/, "A line"), finding.rule);

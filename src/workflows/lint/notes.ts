@@ -26,6 +26,9 @@ const SAMPLES = /(?:^|\/)(?:assets|templates?|examples?|fixtures?)(?:\/|$)/;
 const TRANSLATION = /^docs?\/[a-z]{2}(?:[-_][A-Za-z]{2,4})?\//;
 const TEMPLATE = /(?:^|[/_-])(?:templates?|skeleton)(?:[/_-]|$)/;
 
+/** The rules that a template's blanks trip. */
+const OF_BLANKS = ["placeholder_description", "prompt_fields"];
+
 const foldersOf = perObject((sites: Catalog["sites"]) => new Set(sites.map(({ folder }) => folder)));
 
 /** `scopes` are the folders that were asked for: a fixture that is named is linted like any skill. */
@@ -68,7 +71,7 @@ export function withNotes(
     if (isFixture(path)) return "the file is a test's fixture";
     if (isSample(path)) return "the file is in a sample that another skill holds";
     if (isTranslation(path)) return "the file is a translation that no plugin ships";
-    if (rule === "placeholder_description" && TEMPLATE.test(path)) return "the file is a template";
+    if (OF_BLANKS.includes(rule) && TEMPLATE.test(path)) return "the file is a template";
     if (severity !== "warning" || options.strictSpec) return undefined;
     if (isRetired(path)) return "the file is in an archive";
     const other = category === "catalog" ? `${finding.subject}/` : "";

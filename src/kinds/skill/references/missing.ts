@@ -170,7 +170,8 @@ export function isDoubtful(skill: Skill, { first, everywhere }: MissingFile): bo
   if (places.some((words) => points(words) || offers(words) || startsItem(words))) return false;
   if (own === undefined) return !SKILL_FILE.test(path);
   if (own.startsWith("references/")) return false;
-  return !places.some(({ before }) => INTERPRETS.test(before)) && !path.startsWith("./");
+  return !places.some(({ before }) => INTERPRETS.test(before) || /\b(?:ba)?sh $/.test(before)) &&
+    !path.startsWith("./");
 }
 
 function isMiscased(skill: Skill, { own }: Reference): boolean {
