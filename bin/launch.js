@@ -30,6 +30,9 @@ export const V8_FLAGS = [
   "--invocation-count-for-turbofan=30000",
   "--max-inlined-bytecode-size=60",
   "--max-inlined-bytecode-size-cumulative=200",
+  // On two cores V8 has one background thread. It can stall in a job for an idle worker, and a collection that
+  // waits for it then never ends.
+  "--single-threaded-gc",
 ];
 
 /** The folder under review may not configure the runtime, and nothing may be downloaded. */
