@@ -27,7 +27,6 @@ test("review and --strict-spec keep that advice", async (box) => {
 test("a fixture or a sample fails only when it is named, or by a security finding", async (box) => {
   const broken = [
     "tests/fixtures/b",
-    "tools/fixtures/d",
     "a-workspace/iteration-1/out",
     "a-workspace/skill-snapshot",
     "skills/a/assets/c",
@@ -79,7 +78,9 @@ Deno.test("a warning in an archive is a note, unless that is the skill's own nam
   assert.deepEqual(await loudIn({ "old/archive/a/SKILL.md": skillText("a", { body }) }), []);
   assert.deepEqual(await loudIn({ ...skill("a"), "skills/archive/a/SKILL.md": skillText("a") }), []);
   assert.deepEqual(await loudIn(skill("archive", { body })), ["relative_links:6"]);
-  const named = { "pytest-fixtures/SKILL.md": skillText("pytest-fixtures", { body }) };
+  const named = {
+    "plugins/fixtures/skills/pytest-fixtures/SKILL.md": skillText("pytest-fixtures", { body }),
+  };
   assert.deepEqual(await loudIn(named), ["relative_links:6"]);
 });
 

@@ -20,7 +20,7 @@ const ADVICE: Readonly<Record<string, (finding: Finding) => boolean>> = {
 
 /** A test's input, and what a run of evals leaves behind. */
 const FIXTURES =
-  /(?:^|\/)(?<!skills\/)(?:_*(?:[\w-]+[-_])?fixtures?_*|testdata|evals?\/baselines?|evals?\/files|iteration-\d+|skill-snapshots?(?:-[\w-]+)?)\//;
+  /(?:^|\/)(?:(?:_*tests?_*|evals?)\/(?:[^/]+\/)*_*fixtures?_*|(?<!skills\/)(?:testdata|evals?\/(?:baselines?|files))|[\w-]+-workspace\/(?:iteration-\d+|skill-snapshot[\w-]*))\//;
 const RETIRED = /(?:^|\/)[._]?(?:archived?|backups|deprecated)\//;
 const SAMPLES = /(?:^|\/)(?:assets|templates?|examples?|fixtures?)(?:\/|$)/;
 const TRANSLATION = /^docs?\/[a-z]{2}(?:[-_][A-Za-z]{2,4})?\//;
@@ -49,12 +49,12 @@ export function withNotes(
   const liesIn = (folder: RegExp, path: string): boolean =>
     folder.test(path) && scopes.every((scope) => !isWithin(scope, path) || folder.test(below(scope, path)));
   /** A skill may have such a name itself. */
-  const isOwnName = (name: RegExp, path: string): boolean => {
+  const isOwnName = (path: string): boolean => {
     const folder = ancestorsOf(path).find((up) => skillFolders.has(up)) ?? "";
-    return !name.test(folder) && name.test(`${lastSegment(folder)}/`) && !folder.includes("-workspace/");
+    return !RETIRED.test(folder) && RETIRED.test(`${lastSegment(folder)}/`);
   };
-  const isFixture = (path: string): boolean => liesIn(FIXTURES, path) && !isOwnName(FIXTURES, path);
-  const isRetired = (path: string): boolean => liesIn(RETIRED, path) && !isOwnName(RETIRED, path);
+  const isFixture = (path: string): boolean => liesIn(FIXTURES, path);
+  const isRetired = (path: string): boolean => liesIn(RETIRED, path) && !isOwnName(path);
 
   const isTranslation = (path: string): boolean =>
     shipsPlugins && TRANSLATION.test(path) && scopes.includes("") &&

@@ -11,6 +11,10 @@ export function examplePlugin(fields: object = {}, files: ExampleFiles = {}): Ex
   return { [MANIFEST]: json({ name: "garden", ...fields }), ...files };
 }
 
+export function exampleCommand(body: string): string {
+  return `---\ndescription: Plans the sowing.\n---\n\n${body}\n`;
+}
+
 export function exampleHook(command: string, event = "SessionStart"): ExampleFiles {
   return examplePlugin({}, {
     "hooks/hooks.json": json({ hooks: { [event]: [{ hooks: [{ type: "command", command }] }] } }),

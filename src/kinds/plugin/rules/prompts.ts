@@ -9,7 +9,8 @@ import type { SkillRule } from "../../skill/rules/rule.ts";
 import type { Skill } from "../../skill/skill.ts";
 import { atKey, atValue, entryAt, fieldEntry, isTextList, quoteFix } from "../../skill/yaml_entries.ts";
 import { repairFrontMatter } from "../../skill/yaml_repair.ts";
-import { partExists, pluginFolder } from "./own_parts.ts";
+import { partExists } from "./part_exists.ts";
+import { pluginFolder } from "./plugin_folder.ts";
 
 const COMMENTS_ABOVE = /^\s*((?:<!--(?:(?!-->)[^]){0,4000}-->\s*){1,5})\n---[ \t]*\n[\w-]+:/;
 /** The lines of a sample dialogue in a description only look like keys. */

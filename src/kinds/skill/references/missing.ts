@@ -143,9 +143,7 @@ function isOfferedAsOwn(skill: Skill, mention: Reference, words: Surroundings): 
   if (!isInBundleFolder(own)) {
     if (words.line.kind === "code") return false;
     // A list of the skill's files, such as its templates, needs no verb.
-    if (isShipped && USUAL_FOLDER.test(own) && startsItem(words)) {
-      return true;
-    }
+    if (isShipped && USUAL_FOLDER.test(own) && startsItem(words)) return true;
     return isPointedAt && (isShipped || own.endsWith(".md"));
   }
   if (!mention.page.isEntry) return isShipped && (isPointedAt || isRun);

@@ -235,7 +235,7 @@ export const orphanFile: SkillRule = {
 
 function leaves(skill: Skill, reference: Reference): boolean {
   const { form, exists, own, resolved, page, range } = reference;
-  if (!exists || own !== undefined || startsAtPlugin(reference)) return false;
+  if (!exists || own !== undefined || reference.isInProject || startsAtPlugin(reference)) return false;
   const { plugin, pluginRoot } = skill.placement;
   if (plugin !== undefined && isWithin(pluginRoot!, resolved!)) return false;
   return form === "link" ||

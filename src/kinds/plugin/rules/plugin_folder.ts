@@ -1,0 +1,79 @@
+import { childOf, lastSegment } from "../../../core/paths.ts";
+import type { Problem } from "../../../engine/rule.ts";
+import { SourceFile } from "../../../engine/source_file.ts";
+import { quoted } from "../../../text/secrets.ts";
+import { isAuthoringGuide } from "../../skill/references/missing.ts";
+import { surroundingsOf } from "../../skill/references/page.ts";
+import { entryReferences, type Reference } from "../../skill/references/reader.ts";
+import { illustrates, isShell } from "../../skill/references/wording.ts";
+import type { SkillRule } from "../../skill/rules/rule.ts";
+import type { Skill } from "../../skill/skill.ts";
+import { exampleCommand } from "./example.ts";
+
+const INSTALLED = /\.claude\/plugins\/(?!data\/)[\w./@-]{1,200}\.(?:md|sh|py|[cm]?[jt]s)\b/g;
+const RUNS = /(?:\b(?:(?:ba|z)?sh|python3?|node|bun|tsx|uv run|source|cat)|!`|^(?:\$ )?)\s*["']?(?:\.\/)?$/;
+const READS = /\b(?:read|load|run|execute|follow)\b[^.`]{0,40}(?:`(?:\w+ ){0,2})?$|!`(?:\w+ ){0,2}$/i;
+
+export const pluginFolder: SkillRule = {
+  id: "plugin_folder",
+  kind: "plugin",
+  category: "portability",
+  severity: "warning",
+  roles: ["skill", "command", "agent"],
+  summary: "No path to the plugin's own files assumes where the plugin lies",
+  detail:
+    "The agent works in the user's project, and the client picks the plugin's folder. So a path from the marketplace's root " +
+    "works only for its author, and so does one through `.claude/plugins`. A file gets one finding, and none if it also uses the plugin's root. " +
+    "A path through the client's clone of the marketplace mostly works, and is a note.",
+  examples: {
+    bad: inMarketplace("plugins/garden"),
+    good: inMarketplace("${CLAUDE_PLUGIN_ROOT}"),
+  },
+  *check(skill): Iterable<Problem> {
+    const { plugin, pluginRoot } = skill.placement;
+    if (plugin === undefined || skill.bodyText.includes("PLUGIN_ROOT")) return;
+    const hint = "Start the path with ${CLAUDE_PLUGIN_ROOT}";
+    const fromRoot = entryReferences(skill).find((reference) => isUsedFromRoot(skill, reference));
+    if (fromRoot) {
+      const shown = quoted(fromRoot.path, 200);
+      const message = `${shown} starts at the marketplace's root, which the user's project is not`;
+      yield { line: fromRoot.line, ...fromRoot.range, message, hint };
+      return;
+    }
+    for (const { 0: path, index } of skill.bodyText.matchAll(INSTALLED)) {
+      const segments = path.split("/");
+      const ownAt = segments.findIndex((name, at) =>
+        at > 1 && [plugin, lastSegment(pluginRoot!)].includes(name)
+      );
+      const ships = (from: number): boolean =>
+        skill.tree(childOf(pluginRoot!, segments.slice(from).join("/"))) === "file";
+      if (ownAt < 0 || !segments.some((_, at) => at > ownAt && ships(at))) continue;
+      const start = skill.bodyStart + index;
+      yield {
+        ...new SourceFile(skill.entryName, skill.text).range(start, start + path.length),
+        severity: segments[2] === "marketplaces" ? "info" : "warning",
+        message: `${quoted(path, 200)} assumes where the client keeps the plugin`,
+        hint,
+      };
+      return;
+    }
+  },
+};
+
+function isUsedFromRoot(skill: Skill, { form, variable, path, page, range }: Reference): boolean {
+  const root = skill.placement.pluginRoot!;
+  if (form === "link" || variable !== "" || !path.replace(/^\.\//, "").startsWith(`${root}/`)) return false;
+  if (isAuthoringGuide(skill)) return false;
+  const words = surroundingsOf(page, range!);
+  if (words.inComment || illustrates(words)) return false;
+  if (form === "import") return true;
+  return words.line.kind === "code" ? isShell(words) && RUNS.test(words.before) : READS.test(words.before);
+}
+
+function inMarketplace(start: string): Record<string, string> {
+  return {
+    "plugins/garden/.claude-plugin/plugin.json": '{ "name": "garden" }\n',
+    "plugins/garden/commands/sow.md": exampleCommand(`Read \`${start}/crops.md\`.`),
+    "plugins/garden/crops.md": "Peas: sow in March.\n",
+  };
+}
