@@ -2,12 +2,12 @@
 // Usage: try_plugin.ts <claude>, where <claude> is a copy that you have installed from npm into a scratch folder.
 import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { capture, fail, must, ROOT } from "./lib/project.ts";
+import { join } from "node:path";
+import { fail, must, ROOT } from "./lib/project.ts";
 import { ScriptedClient, type Step } from "./plugin/client.ts";
 import { type ModelReply, type ModelRequest, textIn } from "./plugin/model_api.ts";
+import { clientWithoutNetwork } from "./plugin/offline.ts";
 
-const OFFLINE = "--offline";
 const TASK = "Please rotate the nginx logs";
 const STEP = "1. Compress each log that is older than a week with gzip.";
 const SKILL = `---
@@ -18,18 +18,7 @@ description: Compresses and prunes old web server logs. Use when a log folder ha
 ${STEP}
 `;
 
-if (!Deno.args[0]) fail("Give the path of a copy of claude.");
-const claude = resolve(Deno.args[0]);
-if (Deno.args[1] !== OFFLINE) {
-  const again = [Deno.execPath(), "run", "--quiet", "-A", "scripts/try_plugin.ts", claude, OFFLINE];
-  const { code, stdout, stderr } = await capture(
-    ["unshare", "-rn", "sh", "-c", 'ip link set lo up && exec "$@"', "sh", ...again],
-  );
-  console.log(`${stdout}${stderr}`.trimEnd());
-  Deno.exit(code);
-}
-if (Deno.networkInterfaces().some(({ name }) => name !== "lo")) fail("The network is still in reach.");
-
+const claude = await clientWithoutNetwork();
 const client = new ScriptedClient(claude);
 const verifiedFile = join(client.base, "home/.claude/compounded/skills/.verified/rotate-logs/SKILL.md");
 const bash = (command: string, more = {}): ModelReply => ({ tool: "Bash", input: { command, ...more } });
