@@ -154,4 +154,5 @@ Deno.test("the blanks of a template among the commands are notes", async () => {
   const text = "---\ndescription: {{WHAT}}\n---\nSow.\n";
   assert.deepEqual(await loudIn({ ".claude/commands/templates/a.md": text }), []);
   assert.deepEqual(await loudIn({ ".claude/commands/a.md": text }), ["prompt_fields:2"]);
+  assert.deepEqual(await loudIn({ ".claude/commands/template-builder.md": text }), ["prompt_fields:2"]);
 });

@@ -24,10 +24,12 @@ const FIXTURES =
 const RETIRED = /(?:^|\/)[._]?(?:archived?|backups|deprecated)\//;
 const SAMPLES = /(?:^|\/)(?:assets|templates?|examples?|fixtures?)(?:\/|$)/;
 const TRANSLATION = /^docs?\/[a-z]{2}(?:[-_][A-Za-z]{2,4})?\//;
-const TEMPLATE = /(?:^|[/_-])(?:templates?|skeleton)(?:[/_-]|$)/;
 
-/** The rules that a template's blanks trip. */
-const OF_BLANKS = ["placeholder_description", "prompt_fields"];
+/** The rules that a template's blanks trip. Real prompts break the second too, so a name alone is no excuse. */
+const TEMPLATES: Readonly<Record<string, RegExp>> = {
+  placeholder_description: /(?:^|[/_-])(?:templates?|skeleton)(?:[/_-]|$)/,
+  prompt_fields: /(?:^|\/)_*(?:templates?|skeleton)\//,
+};
 
 const foldersOf = perObject((sites: Catalog["sites"]) => new Set(sites.map(({ folder }) => folder)));
 
@@ -71,7 +73,7 @@ export function withNotes(
     if (isFixture(path)) return "the file is a test's fixture";
     if (isSample(path)) return "the file is in a sample that another skill holds";
     if (isTranslation(path)) return "the file is a translation that no plugin ships";
-    if (OF_BLANKS.includes(rule) && TEMPLATE.test(path)) return "the file is a template";
+    if (Object.hasOwn(TEMPLATES, rule) && TEMPLATES[rule]!.test(path)) return "the file is a template";
     if (severity !== "warning" || options.strictSpec) return undefined;
     if (isRetired(path)) return "the file is in an archive";
     const other = category === "catalog" ? `${finding.subject}/` : "";
