@@ -53,6 +53,17 @@ test("repeated names, copied bodies and competing descriptions name the other sk
   assert.deepEqual(pairs((await box.triage()).summary), ["near_duplicate beans copy"]);
 });
 
+test("a mirror elsewhere does not excuse a name that two skills of one folder share", async (box) => {
+  const named = (topic) => skillText("beans", { description: BEANS, body: prose(topic) });
+  const namesakes = async () =>
+    (await box.json(["lint"])).json.findings.filter(({ rule }) => rule === "duplicate_name")
+      .map(({ severity }) => severity);
+  box.stage({ "main/beans/SKILL.md": named("cane"), "release/beans/SKILL.md": named("cane") });
+  assert.deepEqual(await namesakes(), ["info", "info"]);
+  box.stage({ "main/pulses/SKILL.md": named("pot"), "release/pulses/SKILL.md": named("pot") });
+  assert.deepEqual(await namesakes(), Array(4).fill("warning"));
+});
+
 test("--changed gives scores before and after, finds a copy of an unchanged skill, and takes the base's settings", async (box) => {
   box.commit({
     ...own("beans", BEANS),

@@ -33,7 +33,7 @@ const TWO_SKILLS = { ...exampleSkill(), ...exampleSkill({ folder: "frames", ...F
 const MOST_NAMESAKES = 1000;
 
 /** A copy that is kept under its own name in another place, as for a release or another client. */
-function isMirror(skill: Traits, copy: Traits): boolean {
+function isKeptElsewhere(skill: Traits, copy: Traits): boolean {
   const placeOf = ({ placement, id }: Traits): string => placement?.skillsFolder ?? parentOf(id);
   return skill.name === copy.name && placeOf(skill) !== placeOf(copy);
 }
@@ -56,11 +56,13 @@ const duplicateName: Rule<Comparison> = {
     const [other, ...rest] = sameFolder.length > 0 ? sameFolder : others;
     if (!other) return;
     const more = rest.length > 0 ? ` and ${rest.length} more` : "";
+    const isMirrored = copy !== undefined &&
+      [copy.other, ...sameFolder].every((one) => isKeptElsewhere(skill, one));
     yield {
       line: skill.lines.name,
       message: `${quoted(skill.name)} is also the name of ${other.id}${more}`,
       hint: "Rename one, or remove the copy",
-      severity: sameFolder.length > 0 && !(copy && isMirror(skill, copy.other)) ? "warning" : "info",
+      severity: sameFolder.length > 0 && !isMirrored ? "warning" : "info",
       subject: other.id,
     };
   },
@@ -85,7 +87,9 @@ const nearDuplicate: Rule<Comparison> = {
       line: skill.lines.body,
       message: `The body is ${share} the same as that of ${copy.other.id}`,
       hint: "Keep one, or move what they share to one place",
-      severity: skill.namespace === copy.other.namespace && !isMirror(skill, copy.other) ? "warning" : "info",
+      severity: skill.namespace === copy.other.namespace && !isKeptElsewhere(skill, copy.other)
+        ? "warning"
+        : "info",
       subject: copy.other.id,
     };
   },
