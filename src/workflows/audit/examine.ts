@@ -7,7 +7,7 @@ import { type PoolLimits, runPool } from "../../catalog/pool.ts";
 import { compareText, groupBy } from "../../core/collections.ts";
 import { ancestorsOf, childOf, lastSegment } from "../../core/paths.ts";
 import type { Finding } from "../../engine/finding.ts";
-import { type ConfigSite, PROJECT_SETTINGS } from "../../kinds/plugin/configs.ts";
+import type { ConfigSite } from "../../kinds/plugin/configs.ts";
 import { discoverPlugins, MAX_MANIFEST_BYTES, type Plugin } from "../../kinds/plugin/discover.ts";
 import { keyOf } from "../../kinds/skill/capabilities/capability.ts";
 import { pluginCapabilities } from "../../kinds/skill/capabilities/mod.ts";
@@ -19,7 +19,7 @@ import { gitBlobId } from "../../store/hash.ts";
 import { decodeLossy, normalizeNewlines } from "../../text/decode.ts";
 import { snippet } from "../../text/secrets.ts";
 import { type DownloadFolders, type Examined, examineSkill } from "./handler.ts";
-import { examineScripts, isScript, scriptsOfSettings } from "./plugin_scripts.ts";
+import { examineScripts, isScript, scriptsOfConfigs } from "./plugin_scripts.ts";
 
 /** A skill, or all that a plugin holds besides its skills. */
 export interface Audited
@@ -99,11 +99,9 @@ async function auditPlugins(
     const parts = prompts.map(({ examined }) => examined);
     // Where the plugin's folder is a skill too, that skill has the scripts, and keeps what it lists.
     const skill = skillAt.get(folder);
-    const settings = texts.find(({ path }) => path === PROJECT_SETTINGS);
-    const scripts = skill
-      ? undefined
-      : scriptsOf.get(folder) ?? (settings && scriptsOfSettings(catalog, settings.text));
-    if (scripts?.length) {
+    const found = skill ? [] : [...scriptsOf.get(folder) ?? [], ...scriptsOfConfigs(catalog, folder, texts)];
+    const scripts = [...new Set(found)].sort((a, b) => compareText(a.path, b.path));
+    if (scripts.length > 0) {
       const promptTexts = await textsOf(
         snapshot,
         prompts.map(({ site }) => childOf(site.folder, site.entryName)),

@@ -2,7 +2,9 @@
 import type { Catalog } from "../../catalog/catalog.ts";
 import { startHandler } from "../../catalog/pool_worker.ts";
 import { SkillFolders } from "../../catalog/skill_folders.ts";
+import { perObject } from "../../core/collections.ts";
 import { below, childOf, isWithin, lastSegment } from "../../core/paths.ts";
+import { PROJECT_SETTINGS } from "../../kinds/plugin/configs.ts";
 import type { Capability } from "../../kinds/skill/capabilities/capability.ts";
 import { ENTRY_FILE } from "../../kinds/skill/discover.ts";
 import { freezeSkill } from "../../kinds/skill/freeze.ts";
@@ -14,21 +16,34 @@ import { encodeUtf8 } from "../../text/decode.ts";
 import { type Examined, examineSkill } from "./handler.ts";
 
 const SCRIPT_PATH = /\.(?:(?:ba|z)?sh|py|[cm]?[jt]s|rb|pl|php|ps1|bat|cmd)$|(?:^|\/)(?:hooks|bin)\/[^./]+$/;
+const WORD = /[\w./-]+/g;
+const ROOT_PREFIX = /^(?:\w*(?:PROJECT_DIR|PLUGIN_ROOT)|\.)?\//;
 
 export function isScript(entry: Entry): boolean {
   return isRegular(entry) && SCRIPT_PATH.test(entry.path);
 }
 
-/** The scripts outside skills that a project's settings name, or that lie with its hooks. */
-export function scriptsOfSettings({ snapshot, sites }: Catalog, settings: string): Entry[] {
-  const named = new Set(
-    settings.match(/[\w./-]+/g)?.map((word) => word.replace(/^(?:\w*PROJECT_DIR|\.)?\//, "")),
-  );
-  const folders = new SkillFolders(sites);
-  return snapshot.entries.filter((entry) =>
-    isScript(entry) && (named.has(entry.path) || isWithin(".claude/hooks", entry.path)) &&
-    !folders.isInsideSkill(entry.path)
-  );
+const entriesByPath = perObject((entries: readonly Entry[]) =>
+  new Map(entries.map((entry) => [entry.path, entry]))
+);
+const skillFoldersOf = perObject((sites: Catalog["sites"]) => new SkillFolders(sites));
+
+/** The scripts outside skills that `configs` name from `folder`, or that lie with a project's hooks. */
+export function scriptsOfConfigs(
+  { snapshot, sites }: Catalog,
+  folder: string,
+  configs: readonly { path: string; text: string }[],
+): Entry[] {
+  const named = configs.flatMap(({ text }) => text.match(WORD) ?? []).flatMap((word) => {
+    const entry = entriesByPath(snapshot.entries).get(childOf(folder, word.replace(ROOT_PREFIX, "")));
+    // A program needs no extension, but a bare word such as LICENSE is no call.
+    const isBareProgram = /\/[^./]+$/.test(word);
+    return entry && (isScript(entry) || (isBareProgram && isRegular(entry))) ? entry : [];
+  });
+  const withHooks = configs.some(({ path }) => path === PROJECT_SETTINGS)
+    ? snapshot.entries.filter((entry) => isWithin(".claude/hooks", entry.path) && isScript(entry))
+    : [];
+  return [...named, ...withHooks].filter(({ path }) => !skillFoldersOf(sites).isInsideSkill(path));
 }
 
 /**
@@ -42,7 +57,7 @@ export async function examineScripts(
   callers: readonly { text: string }[],
 ): Promise<Examined> {
   const entry = { path: childOf(folder, ENTRY_FILE), mode: MODE.file };
-  const named = callers.flatMap(({ text }) => text.match(/[\w./-]+/g) ?? []).join(" ");
+  const named = callers.flatMap(({ text }) => text.match(WORD) ?? []).join(" ");
   const text = `---\nname: plugin\ndescription: A plugin\n---\n${named.slice(0, 100_000)}\n`;
   const withEntry = memorySnapshot(new Map([[entry.path, encodeUtf8(text)]]), {
     under: { ...snapshot, entries: scripts },
