@@ -1,5 +1,5 @@
 // The texts in a JSON file that a client runs, or hands to what it runs.
-import { isRecord } from "../../core/collections.ts";
+import { isRecord, perObject } from "../../core/collections.ts";
 import type { JsonPath } from "../../text/json_edit.ts";
 import type { ConfigFile } from "./config.ts";
 
@@ -18,7 +18,7 @@ export const RUN_BY_SETTINGS: readonly string[] =
     .split(" ");
 const NOTES = ["description", "statusMessage", "matcher", "comment", "_comment", "$comment", "$schema"];
 
-export function runTexts({ format, value }: ConfigFile): RunText[] {
+export const runTexts = perObject(({ format, value }: ConfigFile): readonly RunText[] => {
   if (format === "manifest") return textsOfSections(value, [], SECTIONS);
   if (format === "marketplace") {
     const entries: unknown[] = isRecord(value) && Array.isArray(value.plugins) ? value.plugins : [];
@@ -27,7 +27,7 @@ export function runTexts({ format, value }: ConfigFile): RunText[] {
   if (format === "settings") return textsOfSections(value, [], RUN_BY_SETTINGS);
   const hasOtherKeys = format === "hooks" && isRecord(value) && "hooks" in value;
   return hasOtherKeys ? textsOfSections(value, [], ["hooks"]) : textsIn(value);
-}
+});
 
 export function isHook({ format }: ConfigFile, { at }: RunText): boolean {
   return format === "hooks" || (format !== "servers" && at.includes("hooks"));

@@ -52,14 +52,15 @@ export function startsAtPlugin({ variable }: WrittenPath): boolean {
 function referencesIn(skill: Skill, page: Page): Reference[] {
   return writtenPaths(page, skill.role === "skill" ? skill.folderName : undefined).map((written) => {
     const path = written.path === "" ? lastSegment(page.path) : written.path;
-    const bases = basesOf(skill, page, written);
+    const project = projectOf(skill.folder, written);
+    const bases = project === undefined ? basesOf(skill, page, written) : [project];
     const found = bases.find((base) => isPresent(skill, resolveFrom(base, path)));
     const base = found ?? bases[0]!;
     const resolved = resolveFrom(base, path);
     const isOwn = resolved !== undefined &&
       (skill.role === "skill" ? isWithin(skill.folder, resolved) : written.path === "");
     const own = isOwn ? below(skill.folder, resolved) : undefined;
-    const isInProject = projectOf(skill.folder, written) !== undefined;
+    const isInProject = project !== undefined;
     return { ...written, page, base, resolved, exists: found !== undefined, own, isInProject };
   });
 }
@@ -70,8 +71,6 @@ function basesOf({ folder, placement }: Skill, page: Page, written: WrittenPath)
   if (startsAtPlugin(written)) {
     return placement.pluginRoot === undefined ? [folder, ...ancestorsOf(folder)] : [placement.pluginRoot];
   }
-  const project = projectOf(folder, written);
-  if (project !== undefined) return [project];
   const pageFolder = parentOf(childOf(folder, page.path));
   if (written.variable !== "" || pageFolder === folder) return [folder];
   if (written.form === "link") return [pageFolder];
