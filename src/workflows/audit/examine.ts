@@ -19,7 +19,7 @@ import { gitBlobId } from "../../store/hash.ts";
 import { decodeLossy, normalizeNewlines } from "../../text/decode.ts";
 import { snippet } from "../../text/secrets.ts";
 import { type DownloadFolders, type Examined, examineSkill } from "./handler.ts";
-import { examineScripts, isScript, scriptsOfConfigs } from "./plugin_scripts.ts";
+import { examineScripts, isScript, scriptsNamedIn } from "./plugin_scripts.ts";
 
 /** A skill, or all that a plugin holds besides its skills. */
 export interface Audited
@@ -83,6 +83,7 @@ async function auditPlugins(
   const pluginRoots = new Set(plugins.map(({ root }) => root));
   const promptsOf = groupBy(allPrompts, holderOf);
   const configsOf = groupBy(allConfigs, ({ root }) => root);
+  const skillSitesOf = groupBy(catalog.sites, ({ placement }) => placement.pluginRoot);
   const scriptsOf = groupBy(
     pluginRoots.size === 0 ? [] : snapshot.entries.filter(isScript),
     ({ path }) => ancestorsOf(path).find((up) => skillAt.has(up) || pluginRoots.has(up)),
@@ -99,13 +100,14 @@ async function auditPlugins(
     const parts = prompts.map(({ examined }) => examined);
     // Where the plugin's folder is a skill too, that skill has the scripts, and keeps what it lists.
     const skill = skillAt.get(folder);
-    const found = skill ? [] : [...scriptsOf.get(folder) ?? [], ...scriptsOfConfigs(catalog, folder, texts)];
+    const promptTexts = await entryTextsOf(snapshot, prompts.map(({ site }) => site));
+    const pages = pluginRoots.has(folder)
+      ? [...promptTexts, ...await entryTextsOf(snapshot, skillSitesOf.get(folder) ?? [])]
+      : [];
+    const named = scriptsNamedIn(catalog, folder, [...texts, ...pages]);
+    const found = skill ? [] : [...scriptsOf.get(folder) ?? [], ...named];
     const scripts = [...new Set(found)].sort((a, b) => compareText(a.path, b.path));
     if (scripts.length > 0) {
-      const promptTexts = await textsOf(
-        snapshot,
-        prompts.map(({ site }) => childOf(site.folder, site.entryName)),
-      );
       parts.push(await examineScripts(catalog, folder, scripts, [...texts, ...promptTexts]));
     }
     const ofSkill = new Set(skill?.capabilities.map(keyOf));
@@ -143,6 +145,10 @@ async function configFindings(
     return finding.category === "security" ? [finding] : [];
   };
   return new Map([...all].map(([path, findings]) => [path, findings.flatMap(kept)]));
+}
+
+function entryTextsOf(snapshot: Snapshot, sites: Catalog["sites"]): ReturnType<typeof textsOf> {
+  return textsOf(snapshot, sites.map(({ folder, entryName }) => childOf(folder, entryName)));
 }
 
 async function textsOf(

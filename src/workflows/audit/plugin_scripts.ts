@@ -28,19 +28,19 @@ const entriesByPath = perObject((entries: readonly Entry[]) =>
 );
 const skillFoldersOf = perObject((sites: Catalog["sites"]) => new SkillFolders(sites));
 
-/** The scripts outside skills that `configs` name from `folder`, or that lie with a project's hooks. */
-export function scriptsOfConfigs(
+/** The scripts outside skills that `callers` name from `folder`, or that lie with a project's hooks. */
+export function scriptsNamedIn(
   { snapshot, sites }: Catalog,
   folder: string,
-  configs: readonly { path: string; text: string }[],
+  callers: readonly { path: string; text: string }[],
 ): Entry[] {
-  const named = configs.flatMap(({ text }) => text.match(WORD) ?? []).flatMap((word) => {
+  const named = callers.flatMap(({ text }) => text.match(WORD) ?? []).flatMap((word) => {
     const entry = entriesByPath(snapshot.entries).get(childOf(folder, word.replace(ROOT_PREFIX, "")));
     // A program needs no extension, but a bare word such as LICENSE is no call.
     const isBareProgram = /\/[^./]+$/.test(word);
     return entry && (isScript(entry) || (isBareProgram && isRegular(entry))) ? entry : [];
   });
-  const withHooks = configs.some(({ path }) => path === PROJECT_SETTINGS)
+  const withHooks = callers.some(({ path }) => path === PROJECT_SETTINGS)
     ? snapshot.entries.filter((entry) => isWithin(".claude/hooks", entry.path) && isScript(entry))
     : [];
   return [...named, ...withHooks].filter(({ path }) => !skillFoldersOf(sites).isInsideSkill(path));
