@@ -92,7 +92,8 @@ async function auditPlugins(
   const findingsOfConfig = await configFindings(catalog, allConfigs);
 
   const audited: Audited[] = [];
-  for (const folder of [...new Set([...promptsOf.keys(), ...configsOf.keys()])].sort(compareText)) {
+  const holders = new Set([...promptsOf.keys(), ...configsOf.keys(), ...pluginRoots]);
+  for (const folder of [...holders].sort(compareText)) {
     const prompts = promptsOf.get(folder) ?? [];
     const configs = configsOf.get(folder) ?? [];
     const declaring = configs.filter(({ format }) => format !== "marketplace");
@@ -107,6 +108,7 @@ async function auditPlugins(
     const named = scriptsNamedIn(catalog, folder, [...texts, ...pages]);
     const found = skill ? [] : [...scriptsOf.get(folder) ?? [], ...named];
     const scripts = [...new Set(found)].sort((a, b) => compareText(a.path, b.path));
+    if (prompts.length + configs.length + scripts.length === 0) continue;
     if (scripts.length > 0) {
       parts.push(await examineScripts(catalog, folder, scripts, [...texts, ...promptTexts]));
     }
