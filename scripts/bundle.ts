@@ -24,9 +24,15 @@ for (const [name, source] of Object.entries(WORKER_SOURCES)) {
 await bundle(...WORKER_FLAGS, "--output", join(DIST, "library.js"), "src/library/mod.ts");
 Deno.copyFileSync(join(ROOT, "src/library/api.d.ts"), join(DIST, "library.d.ts"));
 
+/** Deno reads every module that a literal `import()` names before it starts, which takes a third of a short run. */
+function withLateImports(code: string): string {
+  return code.replace(/\bimport\(("\.\/[\w-]+\.js")\)/g, "import(String($1))");
+}
+
 const digest = sourceDigest();
 for (const { name } of [...Deno.readDirSync(DIST)].filter(({ name }) => name.endsWith(".js"))) {
   const path = join(DIST, name);
-  Deno.writeTextFileSync(path, Deno.readTextFileSync(path).replaceAll(BUILD_PLACEHOLDER, digest));
+  const code = Deno.readTextFileSync(path).replaceAll(BUILD_PLACEHOLDER, digest);
+  Deno.writeTextFileSync(path, withLateImports(code));
 }
 console.log("dist/skillrev.js");

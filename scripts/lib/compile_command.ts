@@ -1,6 +1,8 @@
 import { PERMISSIONS, V8_FLAGS } from "../../bin/launch.js";
-import { WORKER_SOURCES } from "../../src/core/workers.ts";
-import type { Outcome } from "./project.ts";
+import { readFolder } from "../../src/store/files.ts";
+import { DIST, type Outcome } from "./project.ts";
+
+const NOT_INCLUDED = ["skillrev.js", "library.js"];
 
 /** Compiles the bundle, which must be there. Runs in the project's root. */
 export function compileCommand(
@@ -8,7 +10,10 @@ export function compileCommand(
   output: string,
   moreFlags: string[] = [],
 ): string[] {
-  const workers = Object.keys(WORKER_SOURCES).flatMap((name) => ["--include", `dist/${name}-worker.js`]);
+  // Deno cannot see which workers and chunks the bundle loads.
+  const parts = readFolder(DIST)
+    .filter(({ name }) => name.endsWith(".js") && !NOT_INCLUDED.includes(name))
+    .flatMap(({ name }) => ["--include", `dist/${name}`]);
   const v8Flags = `--v8-flags=${V8_FLAGS.join()}`;
   const flags = [
     "--no-config",
@@ -18,7 +23,7 @@ export function compileCommand(
     v8Flags,
     ...moreFlags,
   ];
-  return [deno, "compile", ...flags, ...PERMISSIONS, ...workers, "--output", output, "dist/skillrev.js"];
+  return [deno, "compile", ...flags, ...PERMISSIONS, ...parts, "--output", output, "dist/skillrev.js"];
 }
 
 export function lacksRuntime({ stderr }: Outcome): boolean {
