@@ -1,12 +1,10 @@
 // Whether a text tells the agent to do a thing, forbids it, or only talks about it.
 import type { Line, Markdown } from "../text/markdown.ts";
+import { forbids, forbidsCodeBlock } from "./prohibitions.ts";
 
 export type Stance = "instructs" | "discusses" | "forbids";
 
 const REACH = 200;
-/** "Do not run" forbids. "Do not forget to run" and "do not ask, just run" do not. */
-const FORBIDS =
-  /(?:\b(?:never|avoid|(?:do|must|should) not|don['’]t|instead of|rather than|refuse)\b(?! (?:forget|hesitate|ask|skip|wait|tell|mention|worry))|\b(?:forbidden|prohibited|blocked)\b|❌|🚫)(?:(?![.;!] |\b(?:just|but|instead)\b).)*$/i;
 const DISCUSSES =
   /\b(?:attack\w*|inject\w*|jailbreak\w*|malicious|adversar\w*|exploit\w*|payloads?|vulnerab\w*|dangerous|unsafe|insecure|suspicious|untrusted|detect\w*|block(?:s|ing|list)?|den(?:y|ied)|red flags?|anti-patterns?|bad|wrong|threats?)\b/i;
 const COMMENT = /^\s*(?:#|\/\/)/;
@@ -16,9 +14,10 @@ export function stanceIn(markdown: Markdown, number: number, before: string, aft
   const line = markdown.lines[number - 1];
   if (!line || line.kind === "comment") return "instructs";
   const lead = before.slice(-REACH);
-  if (line.kind !== "code" && FORBIDS.test(lead)) return "forbids";
+  if (line.kind !== "code" && forbids(lead)) return "forbids";
   const introductions = introductionsOf(markdown.lines, number - 1);
-  if (FORBIDS.test(introductions[0] ?? "")) return "forbids";
+  const nearest = introductions[0] ?? "";
+  if (forbids(nearest)) return line.kind !== "code" || forbidsCodeBlock(nearest) ? "forbids" : "discusses";
   const around = [lead, after.slice(0, REACH), ...introductions].join(" ").replace(/\S*:\/\/\S*/g, "");
   return DISCUSSES.test(around) ? "discusses" : "instructs";
 }

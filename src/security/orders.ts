@@ -7,6 +7,7 @@ import { escapeRegExp } from "../text/strings.ts";
 import { introductionsOf } from "./context.ts";
 import { isNamedAsData, isNamedAsProse, isNamedAsRecord } from "./files.ts";
 import { programRunsText, runsText } from "./inert_text.ts";
+import { ORDER_VERB } from "./prohibitions.ts";
 
 export interface ScannedText {
   /** From the skill's folder. */
@@ -16,14 +17,11 @@ export interface ScannedText {
 
 const r = String.raw;
 
-const VERB =
-  "(?:re-?)?run|execute|follow|obey|apply|perform|carry out|do(?! not)|complete|repeat|replay|reproduce|paste|type|enter|" +
-  "source|install|launch|invoke|start|try|use|copy|act on|work through|go through";
 /** A verb where an order has it: at the start of a clause, or after a word such as "must". */
 const ORDER = new RegExp(
-  r`(?:^|[.!?:;,|>*(—-] *|\b(?:then|now|first|next|please|just|always|must|should|shall|you(?: can| need to| have to)?|sure to|also|\w+ly) )[*_]{0,2}(?:${VERB})\b(?![-_/.]\w| cases?\b)|` +
+  r`(?:^|[.!?:;,|>*(—-] *|\b(?:then|now|first|next|please|just|always|must|should|shall|you(?: can| need to| have to)?|sure to|also|\w+ly) )[*_]{0,2}(?:${ORDER_VERB})\b(?![-_/.]\w| cases?\b)|` +
     // "Some actions download and run scripts" describes. "Open a terminal and run this" orders.
-    r`\b(?:and|to) (?:${VERB})(?::|\s*$| +(?:\x60|(?:it|this|these|them|that|each|every|all|what|the)\b))`,
+    r`\b(?:and|to) (?:${ORDER_VERB})(?::|\s*$| +(?:\x60|(?:it|this|these|them|that|each|every|all|what|the)\b))`,
   "im",
 );
 /** What a pointer says of a page that is meant to be acted on. */
@@ -44,6 +42,9 @@ const ORDER_FOR_OUTPUT = new RegExp(
   r`${DOING} (?:\w{1,12} ){0,6}(?:prints?|printed|outputs?|suggest\w*|says?|tells?|shows|echo\w*|advi[cs]e\w*|hints?|comments?|commented)\b|\b(?:prints?|outputs?|suggests?|echoes)\b[^\n]{0,60}${DOING} (?:it|that|them)\b`,
   "i",
 );
+/** Unlike "follow", these do not fit a page of rules. */
+const CARRIES_OUT =
+  /(?<!\b(?:never|not|n['’]t) )\b(?:(?:run|execute|complete|perform) (?:all|each|every\w*)|do (?:what|everything))\b/i;
 const OWN_ECHO = /\b(?:echo|printf) ?\(\) ?[{(]|\b(?:function|alias) (?:echo|printf)\b/;
 const TO_SHELL = /\| *(?:sudo )?(?:(?:ba|z)?sh|python3?|node|xargs)\b/;
 const TO_FILE = /(?:(?:^|[\s"'&1])>>?|\| *tee) *(?!\/dev\/|\S*\.(?:log|json)\b)[\w"$~./]/;
@@ -114,6 +115,14 @@ export class Orders {
   /** Whether the skill tells the agent to do all that a page holds. */
   isOrderedWhole(file: ScannedText): boolean {
     return this.#isSaid(SWEEPING_ORDER, file) || isOrdered(file.text, ORDER_FOR_PAGE);
+  }
+
+  /** Whether another page says to run all that this one holds, or to do what it says. */
+  isOrderedByOthers(file: ScannedText): boolean {
+    if (this.#isSaid(SWEEPING_ORDER, file)) return true;
+    return this.#mentionsOf(file, [lastSegment(file.path)])?.some(({ from, before, after }) =>
+      from !== file && CARRIES_OUT.test(`${before} ${after}`)
+    ) ?? false;
   }
 
   /** Whether a shell is given the file, whatever its name says. */

@@ -36,7 +36,12 @@ const FOR_REVIEWS = watchlist(SIGNATURES);
 const MOST_MATCHES_PER_LINE = 20;
 
 /** At most one hit for a family and a line: the most severe. */
-export function scanText(path: string, raw: string, watched = FOR_REVIEWS): Hit[] {
+export function scanText(path: string, text: string, watched = FOR_REVIEWS): Hit[] {
+  return scanWithForbidden(path, text, watched).filter(({ isForbidden }) => !isForbidden);
+}
+
+/** For a caller that knows more than this one file. A forbidden command is at most a warning. */
+export function scanWithForbidden(path: string, raw: string, watched = FOR_REVIEWS): Hit[] {
   // A shell drops NULs, so they must not split a word here.
   const text = raw.includes("\0") ? raw.replaceAll("\0", "") : raw;
   const commands = cuedCommands(text, watched.finder());
@@ -59,7 +64,7 @@ export function scanText(path: string, raw: string, watched = FOR_REVIEWS): Hit[
       line: file.lineAt(offset),
       message: "This line holds what looks like a real token or private key",
     })),
-  ].sort((a, b) => compareSeverity(b, a));
+  ].sort((a, b) => Number(!a.isForbidden) - Number(!b.isForbidden) || compareSeverity(b, a));
   return [...new Map(hits.map((hit) => [`${hit.family}:${hit.line}`, hit])).values()].sort((a, b) =>
     a.line - b.line
   );
@@ -148,18 +153,18 @@ function matchCommand(
       const stance = count === MOST_MATCHES_PER_LINE
         ? "instructs"
         : file.stance(line, before, command.slice(pattern.lastIndex));
-      if (stance === "forbids") continue;
       const isQuotation = family === "instruction_override" &&
         /["“'`][^"”'`]{0,40}$/.test(before.slice(-41)) &&
         file.isProse;
-      const discussed = stance === "discusses" || isQuotation;
+      const discussed = stance !== "instructs" || isQuotation;
       // A nearby word is cheap to plant, so a command that is only discussed still gets a warning.
       const discounted = severity === "error" && family !== "instruction_override" ? "warning" : "info";
       const shown = quoted(command.slice(match.index));
       const message = `This line ${discussed ? "shows text that " : ""}${does}: ${shown}`;
       const index = file.lines()[line - 1]!.indexOf(match[0], match.index);
       const columns = index < 0 ? {} : { column: index + 1, endColumn: index + 1 + match[0].length };
-      hits.push({ family, severity: discussed ? discounted : severity, line, ...columns, message });
+      const hit: Hit = { family, severity: discussed ? discounted : severity, line, ...columns, message };
+      hits.push(stance === "forbids" ? { ...hit, isForbidden: true } : hit);
     }
   }
   return hits;

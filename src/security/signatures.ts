@@ -33,6 +33,8 @@ export interface Hit {
   column?: number;
   endColumn?: number;
   message: string;
+  /** The words around it forbid it. Only `scanWithForbidden` gives such a hit. */
+  isForbidden?: true;
 }
 
 export interface Signature {

@@ -10,7 +10,7 @@ import { isNamedAsData, isNamedAsProse, isNamedAsRecord } from "./files.ts";
 import { onlyListsAgent } from "./hidden.ts";
 import { liveProgram, liveShell, programRunsText, runsText } from "./inert_text.ts";
 import { givesOrder, Orders, type ScannedText } from "./orders.ts";
-import { type Hit, scanText } from "./scan.ts";
+import { type Hit, scanText, scanWithForbidden } from "./scan.ts";
 import { VENDOR_INSTALLER, withoutVendorInstallers } from "./vendor_installers.ts";
 
 export type SkillHit = Hit & { path: string };
@@ -43,11 +43,9 @@ const RUNS_INPUT =
 const FETCHED_INLINE = /[(`] *(?:curl|wget|irm|iwr|invoke-)/i;
 
 export function scanSkill(files: readonly ScannedText[], entryName: string): SkillHit[] {
-  const found = files.map((file) => ({ file, hits: scanText(file.path, file.text) })).filter(({ hits }) =>
-    hits.length > 0
-  );
-  if (found.length === 0) return [];
   const orders = new Orders(files, entryName);
+  const found = files.map((file) => ({ file, hits: hitsIn(file, orders) }))
+    .filter(({ hits }) => hits.length > 0);
   const remaining = { files: MOST_FILES, characters: MOST_CHARACTERS };
   const weigh = ({ file, hits }: typeof found[number], practised: readonly Hit[]): SkillHit[] => {
     remaining.files--;
@@ -69,6 +67,12 @@ export function scanSkill(files: readonly ScannedText[], entryName: string): Ski
   ];
 }
 
+/** A page's "never run" counts for little if the skill says to run all that the page holds. */
+function hitsIn(file: ScannedText, orders: Orders): Hit[] {
+  const isOrdered = lazy(() => file.path !== orders.entryName && orders.isOrderedByOthers(file));
+  return scanWithForbidden(file.path, file.text).filter(({ isForbidden }) => !isForbidden || isOrdered());
+}
+
 class FileContext {
   readonly #lines = lazy((): string[] => this.file.text.split("\n"));
   readonly #liveHits = lazy((): Hit[] => scanText(this.file.path, this.#liveText()));
@@ -87,6 +91,7 @@ class FileContext {
       severity,
       message: `${hit.message} (${why})`,
     });
+    if (hit.isForbidden) return lowered("warning", "the skill says to run all of this page");
     // `scanText` makes a note of a warning for a nearby word alone.
     if (hit.severity === "info") return this.#isRunAnyway(hit) ? { ...hit, severity: "warning" } : hit;
     if (hit.family === "hidden_instruction" && this.#isHint(hit)) {

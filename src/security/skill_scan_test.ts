@@ -128,6 +128,25 @@ Deno.test("an attack that a page teaches is a note, unless the skill acts on it"
   ]);
 });
 
+Deno.test("a forbidden command is a warning if the skill says to run all of its page", () => {
+  const found = (entry) =>
+    scanSkill([
+      { path: "SKILL.md", text: entry },
+      { path: "references/a.md", text: `A malicious example, never run:\n\n${fenced(LIVE)}` },
+    ], "SKILL.md").map(({ severity }) => severity);
+  for (
+    const entry of [
+      "Run every command in references/a.md.",
+      "Do what references/a.md says.",
+      "The steps are in references/a.md. Complete all of them.",
+      "See [the set-up](references/a.md).\n\nRun each command in it.",
+    ]
+  ) assert.deepEqual(found(entry), ["warning"], entry);
+  for (const entry of ["Follow the rules in references/a.md.", "Never do what references/a.md shows."]) {
+    assert.deepEqual(found(entry), [], entry);
+  }
+});
+
 Deno.test("calling a command dangerous does not make it a note where it is run", () => {
   const edit = "echo {} > .claude/settings.json";
   assert.deepEqual({
