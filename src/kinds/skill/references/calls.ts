@@ -12,12 +12,15 @@ export interface Call {
   script: FrozenFile;
 }
 
+/** An open quote, as in `TOOL="python3 a.py"`, starts a text and not a command. */
+const VALUE = String.raw`(?:[^\s("']|"[^\s"]{0,80}"|'[^\s']{0,80}'){0,80}`;
 /** What may stand between the start of a command and its program. */
-const LEAD = String.raw`(?:(?:sudo|exec|time|if|then|do|[A-Z_]+=[^\s(]{0,80}) +){0,4}["']?$`;
+const LEAD = String.raw`(?:(?:sudo|exec|time|if|then|do|[A-Z_]+=${VALUE}) +){0,4}["']?$`;
 const STARTS_COMMAND = new RegExp(String.raw`(?:^(?:[$%] )?|&& *|\$\( *|\S (?:\|\|?) +|; +)${LEAD}`);
 const STARTS_SPAN = new RegExp(String.raw`(?:^|[^\w\x60])\x60(?:\$ |[^\x60]{1,100}(?:&&|\|) +)?${LEAD}`);
 const HAS_ARGUMENTS = /^["']? (?:--?\w|[<["'$./\w\\{~])/;
 const SAYS_RUN = /\b(?:run|execute|invoke|call)s?:? `$/i;
+const RUNS_IN_PROSE = /^[^`]*\b(?:run|execute):? $/i;
 const INTERPRETER =
   /\b(?:python[\d.]*|(?:ba|z)?sh|node|ruby|perl|tsx|bun|(?:uv|deno) run|source)(?: +-[\w-]+){0,4} +["']?$/;
 
@@ -55,9 +58,8 @@ const scriptsOf = perSkill(({ scanned }) =>
 
 function isCommandSpan(reference: Reference, words: Surroundings): boolean {
   const { inComment, before, after } = words;
-  if (inComment || isOnPath(reference) || !STARTS_SPAN.test(before) || illustrates(words)) {
-    return false;
-  }
+  if (inComment || isOnPath(reference) || illustrates(words)) return false;
+  if (!STARTS_SPAN.test(before)) return reference.path.startsWith("./") && RUNS_IN_PROSE.test(before);
   if (HAS_ARGUMENTS.test(after) || before.endsWith("!`")) return true;
   // Told only to run a Python or JavaScript file, an agent picks the interpreter itself.
   return SAYS_RUN.test(before) && /^\.\/|\.sh$|\/[^.]+$/.test(reference.path);

@@ -29,6 +29,7 @@ import {
   offers,
   points,
   startsItem,
+  uses,
 } from "./wording.ts";
 
 /** One file that one page needs and does not find. */
@@ -44,6 +45,7 @@ const USUAL_FOLDER = /^(?:reference|resources|templates|examples|rules|workflows
 /** Pages and scripts that a project keeps for its agent. Notes, plans and reports there are made at run time. */
 const PROJECT_PART =
   /^\.claude\/(?:(?:skills|agents|commands|rules|protocols|docs|references?|templates|workflows|guides)\/.*(?<!\.local)\.md|.*\.(?:sh|py|[cm]?[jt]s))$/;
+const REFERENCE_FOLDER = /^references\/[a-z][\w-]*$/;
 const FOLDER_TO_READ = /^(?:references?|resources|templates|examples)$/;
 /** A path that climbs out to one of these is about other skills and what they share, and not about a program. */
 const SHARED_FILE = /\.md$|^(?:\.\.\/)+(?:[\w.-]+\/){0,3}(?:references|scripts|skills|_?shared)\//;
@@ -51,9 +53,11 @@ const SKILL_FILE = /\/SKILL\.md$|\/(?:references|scripts|skills|agents|commands|
 /** Every project has these, so a page of the same name in another case is a coincidence. */
 const PROJECT_FILE =
   /^(?:readme|skill|agents|claude|gemini|changelog|contributing|security|license|design|architecture|todo|plan|spec|memory|context|roadmap|testing)\.md$/i;
+/** The pages that skills commonly keep beside `SKILL.md`, and any that is said to lie there. */
+const PAGE_BESIDE = /^(?:references?|examples|forms|advanced|troubleshooting|\.\/[\w-]+)\.md$/i;
 /** Other files, such as data and settings, are as often made at run time. */
 const SHIPPED_FILE =
-  /^(?!src\/).*\.(?:md|py|sh|[cm]?js|ts|rb|ps1)$|(?:^|\/)(?:bin|references|assets|templates)\//;
+  /^(?!src\/).*\.(?:md|py|sh|[cm]?js|ts|rb|ps1)$|(?:^|\/)(?:(?:bin|references|assets|templates)\/|requirements\.txt$)/;
 const BUILT_FOLDER = /(?:^|\/)(?:dist|build|out|outputs?|node_modules|\.?venv|logs?|te?mp|\.?cache|state)\//;
 const INTERPRETS = /(?<![\w-])(?:python3?|node|uv run|tsx|bun|deno run) (?:\.\/)?$/;
 const RUNS_SCRIPT = /(?:^|(?<![\w-])(?:(?:ba)?sh|source|python3?|node|uv run|tsx|bun) )$/;
@@ -94,6 +98,7 @@ function couldBeShipped(skill: Skill, mention: Reference): boolean {
   const { path, own, variable } = mention;
   if (mention.isInProject) return mention.page.isEntry && PROJECT_PART.test(path) && !BUILT_FOLDER.test(path);
   if (startsAtPlugin(mention) && FOLDER_TO_READ.test(path)) return true;
+  if (mention.page.isEntry && REFERENCE_FOLDER.test(own ?? "") && isWrittenAsFolder(mention)) return true;
   if (!/\.[A-Za-z]\w{0,9}$/.test(path) && !/(?:^|\/)bin\/[\w-]+$/.test(path)) return false;
   if (BUILT_FOLDER.test(path) || /(?:^|\/)\.[^./]/.test(path)) return false;
   if (variable !== "") {
@@ -103,7 +108,16 @@ function couldBeShipped(skill: Skill, mention: Reference): boolean {
   if (isShared(mention)) return SHARED_FILE.test(path);
   if (own === undefined) return false;
   return isMiscased(skill, mention) || isInBundleFolder(own) || USUAL_FOLDER.test(own) ||
-    shipsFolderOf(skill, own);
+    shipsFolderOf(skill, own) || (skill.role === "skill" && isPageBeside(mention));
+}
+
+function isWrittenAsFolder({ page, range }: Reference): boolean {
+  const { before, after } = surroundingsOf(page, range!);
+  return after.startsWith("/`") && /\b(?:see|read|consult|load|in|under) `$/i.test(before);
+}
+
+function isPageBeside({ page, path, own }: Reference): boolean {
+  return page.isEntry && PAGE_BESIDE.test(path) && !PROJECT_FILE.test(own!);
 }
 
 /** One such place speaks for all that name the same file. */
@@ -138,7 +152,8 @@ function isOfferedAsOwn(skill: Skill, mention: Reference, words: Surroundings): 
   const own = mention.own!;
   if (own.startsWith("references/")) return true;
   const isShipped = shipsFolderOf(skill, own);
-  const isPointedAt = mention.form === "import" || points(words);
+  const isPointedAt = mention.form === "import" || points(words) || (isShipped && uses(words));
+  if (isPageBeside(mention)) return words.line.kind !== "code" && SAYS_SEE.test(words.before);
   const isRun = INTERPRETS.test(words.before);
   if (!isInBundleFolder(own)) {
     if (words.line.kind === "code") return false;
@@ -167,7 +182,7 @@ export function isDoubtful(skill: Skill, { first, everywhere }: MissingFile): bo
   if (places.every(belongsToOther)) return true;
   if (places.some((words) => points(words) || offers(words) || startsItem(words))) return false;
   if (own === undefined) return !SKILL_FILE.test(path);
-  if (own.startsWith("references/")) return false;
+  if (own.startsWith("references/") || (shipsFolderOf(skill, own) && places.some(uses))) return false;
   return !places.some(({ before }) => INTERPRETS.test(before) || /\b(?:ba)?sh $/.test(before)) &&
     !path.startsWith("./");
 }

@@ -14,14 +14,18 @@ const OFFERS = /\b(?:bundled|included|provided|helper|this skill|skill's|skill (
 const OFFERING_HEADING =
   /\b(?:resources|bundled|reference files|references|scripts|helpers?|assets)\b(?![/.]\w)|^#+ `?(?:scripts|assets)\//i;
 const POINTS = /\b(?:see|read|refer to|consult|load|open|copy|follow|execute)\b[^.]{0,40}$/i;
+const USES =
+  /\b(?:use (?:the |this )?(?:[\w-]+ ){0,2}(?:template|script|checklist|guide)s? (?:in|at|from)|run):? [`*]*$/i;
 const POINTS_IN_JAPANESE = /^`?\s?を(?:参照|読|確認|実行)/;
 
 const ILLUSTRATES =
   /\b(?:e\.g\.|(?:for example|for instance|such as|like)\b)(?:[^.]|\.\w){0,80}$|^\W*(?:examples?|bad|good|wrong|incorrect)\W*:|[❌✗]|(?:例えば|例[:：])[^。]{0,60}$/i;
+/** "For example code, see" leads to an example, and is none. In quotes it is one. */
+const SENDS_READER = /^[^"“]*\bfor (?:example|instance)\b[^"“`]*\b(?:see|read|consult) [`*]*$/i;
 const SUPPOSES = /^[^.]{0,80}\b(?:would|could|might) be\b/i;
 
 const PRODUCES =
-  /(?:\b(?:(?:create|write|generate|add|produce|output)s?:?\**:? (?:an? |the |new |file ){0,3}|(?:sav|writ|stor|export|put|plac|mov|past|append|log|cach|record|persist|generat|creat|download)\w{0,4}\b[^.`]{0,60}\b(?:to|in|into|as|under|at):?\**:? )|(?:[ 12]>>?|-o|--out[\w-]*|touch|tee)[ =]*)[`"'*]{0,3}$/i;
+  /(?:\b(?:(?:create|write|generate|add|produce|output)s?:?\**:? (?:an? |the |new |file ){0,3}|(?:sav|writ|stor|export|put|plac|mov|past|append|log|cach|record|persist|generat|creat|download)\w{0,4}\b[^.`]{0,60}\b(?:to|in|into|as|under|at):?\**:? )|(?:[ 12]>>?|-o|--out[\w-]*|touch|tee)[ =]*)(?:`[^`]{1,80}`(?:,| and| \+) ){0,3}[`"'*]{0,3}$/i;
 const IS_PRODUCED =
   /^[`*"]*\W{0,4}(?:(?:is|are|will be|gets) )?(?:auto-?)?(?:created|generated|written|gitignored)\b|^`?\s?(?:を(?:作成|生成)|に(?:保存|出力|書))/i;
 const TESTED_FOR =
@@ -49,6 +53,11 @@ export function points({ before, after }: Surroundings): boolean {
   return POINTS.test(before) || POINTS_IN_JAPANESE.test(after);
 }
 
+/** Of a path in a folder that the skill ships, this says as much as "see". */
+export function uses({ before }: Surroundings): boolean {
+  return USES.test(before);
+}
+
 /** The words around a whole link, given those around its destination. */
 export function aroundLink(words: Surroundings): Surroundings {
   return {
@@ -74,7 +83,7 @@ export function isExample({ before }: Surroundings): boolean {
 }
 
 export function illustrates({ before, after }: Surroundings): boolean {
-  return ILLUSTRATES.test(before) || SUPPOSES.test(after);
+  return (ILLUSTRATES.test(before) && !SENDS_READER.test(before)) || SUPPOSES.test(after);
 }
 
 export function isMadeOrOptional({ line, before, after }: Surroundings): boolean {

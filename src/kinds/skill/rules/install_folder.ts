@@ -1,17 +1,20 @@
-import { childOf } from "../../../core/paths.ts";
+import { childOf, parentOf } from "../../../core/paths.ts";
 import { replace } from "../../../engine/fixes.ts";
 import type { Problem } from "../../../engine/rule.ts";
 import { SourceFile } from "../../../engine/source_file.ts";
 import { isNamedAsProse, isNamedAsRecord } from "../../../security/files.ts";
 import { quoted } from "../../../text/secrets.ts";
 import { examples } from "../example.ts";
+import { isScriptName } from "../references/samples.ts";
 import type { Skill } from "../skill.ts";
 import { type DecodedFile, isUnnamedPage, textFiles } from "../text_files.ts";
 import { ALL_ROLES, type SkillRule } from "./rule.ts";
 
-/** A client's skills folder, a skill's name, and a file in that skill. */
+/** A client's skills folder, a skill's name, and perhaps a file in that skill. */
 const INSTALLED_PATH =
-  /(\.(?:claude|codex|agents?|gemini|copilot|github|cursor|opencode|config\/opencode|windsurf|kiro|openclaw)\/skills?)\/([\w.-]{1,64})\/([\w./-]{0,200}\w)/g;
+  /(\.(?:claude|codex|agents?|gemini|copilot|github|cursor|opencode|config\/opencode|windsurf|kiro|openclaw)\/skills?)\/([\w.-]{1,64})(?:\/([\w./-]{0,200}\w))?/g;
+/** With no file after it, the folder counts only where a command goes there or keeps it for later. */
+const ENTERS = /(?:\bcd |^\s*(?:export )?[A-Z_]+=)"?$/;
 const BASE = /(?:(?:~|\$HOME|\$\{HOME\}|\.)\/)?$/;
 /** These speak of the installation, or try the folder as one of several. */
 const LOCATES =
@@ -53,8 +56,8 @@ export const installFolder: SkillRule = {
       const first = uses[0];
       if (!first || uses.some(({ folder }) => folder !== first.folder)) continue;
       const source = new SourceFile(path, text);
-      const edits = uses.map(({ start, inside }) =>
-        replace(source.range(start, inside), "${CLAUDE_SKILL_DIR}/")
+      const edits = uses.map(({ start, inside, end }) =>
+        replace(source.range(start, inside), `\${CLAUDE_SKILL_DIR}${inside === end ? "" : "/"}`)
       );
       const paths = uses.length > 1 ? `${uses.length} paths that start` : "A path that starts";
       const start = quoted(text.slice(first.start, first.inside));
@@ -89,13 +92,14 @@ function isInstalledAt(skill: Skill, start: string): boolean {
 function usesIn(skill: Skill, { text }: DecodedFile): Use[] {
   const uses: Use[] = [];
   for (const match of text.matchAll(INSTALLED_PATH)) {
-    const [whole, folder, name, file] = [match[0], match[1]!, match[2]!, match[3]!];
+    const [whole, folder, name, file] = [match[0], match[1]!, match[2]!, match[3] ?? ""];
     if (`/${skill.folder}/`.includes(`/${folder}/`) || !ships(skill, name, file)) continue;
     if (text.includes(`_ROOT}/skills/${name}/${file}`)) continue;
     const before = text.slice(Math.max(0, match.index - 200), match.index).split("\n").at(-1)!;
     const base = BASE.exec(before)![0];
     const lead = before.slice(0, before.length - base.length);
     if (LOCATES.test(lead) || /^\s*(?:#|\/\/)/.test(lead) || /[\w/]$/.test(lead)) continue;
+    if (file === "" && !ENTERS.test(lead)) continue;
     const end = match.index + whole.length;
     const root = base === "" || base === "./" ? "" : "~/";
     uses.push({ start: match.index - base.length, inside: end - file.length, end, folder: root + folder });
@@ -105,10 +109,14 @@ function usesIn(skill: Skill, { text }: DecodedFile): Use[] {
 
 /** Whether the file comes with the skill, or with its plugin. */
 function ships(skill: Skill, name: string, file: string): boolean {
-  if (skill.role === "skill" && (skill.folderName ?? name) === name) {
-    return file !== skill.entryName && skill.tree(childOf(skill.folder, file)) === "file";
-  }
+  const isOwn = skill.role === "skill" && (skill.folderName ?? name) === name;
+  if (file === "") return isOwn && skill.paths.some(isScriptName);
+  if (file === skill.entryName || file === "SKILL.md") return false;
+  const has = (folder: string): boolean => skill.tree(childOf(folder, file)) === "file";
+  if (isOwn) return has(skill.folder);
   const { pluginRoot } = skill.placement;
-  return pluginRoot !== undefined && file !== "SKILL.md" &&
-    skill.tree(childOf(pluginRoot, `skills/${name}/${file}`)) === "file";
+  if (pluginRoot !== undefined && has(childOf(pluginRoot, `skills/${name}`))) return true;
+  // A skill that was renamed still calls its script by the old name.
+  const isNeighbour = skill.tree(childOf(parentOf(skill.folder), name)) !== "absent";
+  return skill.role === "skill" && isScriptName(file) && !isNeighbour && has(skill.folder);
 }

@@ -17,6 +17,8 @@ const AWK_CALL =
 const AWK_LITERAL = /"[^"\n]{0,200}"|(?<=[~(',!&|] ?)\/[^/\n]{1,200}\//g;
 const SHELL_FUNCTION =
   /^([ \t]*)(?:function [\w:-]+(?: ?\(\))?|[\w:-]+ ?\(\)) ?\{(?:.*\}[ \t]*$|[^]{0,4000}?^\1\})/gm;
+const OWN_PATH = /\b(?:dirname|realpath|readlink -f) "?\$0/g;
+const PERL_CALL = /\bperl(?: -[\w.]+){1,4} '[^'\n]{0,400}'/g;
 const SHELL_LANGUAGE = /^(?:(?:ba|z)?sh|shell|)$/;
 /** Languages in which $1 is a parameter of a query or a group of a pattern. */
 const OWN_MEANING =
@@ -39,8 +41,8 @@ export const replacedArgument: SkillRule = {
   summary: "No $1 in code is taken for an argument of the skill",
   detail:
     "Claude Code replaces `$0` to `$9` with the words that follow the skill's name, in code too. This counts in an " +
-    "awk program, a shell function, and languages with a `$1` of their own. Outside awk it is only a note " +
-    "if the skill asks for no arguments. The fix writes `$(1)` in awk and `${1}` in a shell, which mean the same.",
+    "awk program, a shell function, `dirname $0`, a line of Perl, and languages with a `$1` of their own. Outside awk it is only a note " +
+    "if the skill asks for no arguments. The fix writes `$(1)` in awk and `${1}` in a shell, which mean the same. It is safe only in awk, where the prose does not use that argument.",
   examples: examples({ body: "Run `awk '{ print $1 }' frost.txt`." }, {
     body: "Run `awk '{ print $(1) }' frost.txt`.",
   }),
@@ -51,6 +53,10 @@ export const replacedArgument: SkillRule = {
     }
     const prose = body.lines.filter(({ kind, raw }) => kind !== "code" && raw.includes("awk"));
     const asksForArguments = takesArguments(skill);
+    const named = new Set(
+      body.lines.filter(({ kind, raw }) => kind !== "code" && !raw.includes("awk"))
+        .flatMap(({ raw }) => raw.match(PLACEHOLDER) ?? []),
+    );
     for (const uses of [...body.codeBlocks.map(usesInBlock), ...prose.map((line) => usesIn([line]))]) {
       const first = uses[0];
       if (!first) continue;
@@ -61,7 +67,7 @@ export const replacedArgument: SkillRule = {
         message: `${quoted(first.text)} is ${first.meaning}, ` +
           `but Claude Code replaces it with an argument of the ${skill.role}`,
         hint: `Write ${rewritten(first)}, or move the code to a script`,
-        fix: fixOf(uses),
+        fix: fixOf(uses, named),
       };
     }
   },
@@ -80,6 +86,11 @@ function usesInBlock({ body, language }: CodeBlock): Use[] {
 function usesIn(lines: readonly Line[], language?: string): Use[] {
   const code = lines.map(({ raw }) => raw).join("\n");
   const meanings = new Array<Meaning | undefined>(code.length);
+  const mark = (pattern: RegExp, meaning: Meaning): void => {
+    for (const { 0: text, index } of code.matchAll(pattern)) {
+      meanings.fill(meaning, index, index + text.length);
+    }
+  };
   const markAwk = (program: string, start: number): void => {
     meanings.fill("a field of awk", start, start + program.length);
     for (const { 0: text, index } of program.matchAll(AWK_LITERAL)) {
@@ -87,9 +98,9 @@ function usesIn(lines: readonly Line[], language?: string): Use[] {
     }
   };
   if (language !== undefined && SHELL_LANGUAGE.test(language)) {
-    for (const { 0: text, index } of code.matchAll(SHELL_FUNCTION)) {
-      meanings.fill("a parameter of the shell code", index, index + text.length);
-    }
+    mark(SHELL_FUNCTION, "a parameter of the shell code");
+    mark(OWN_PATH, "a parameter of the shell code");
+    mark(PERL_CALL, "a part of the code");
   }
   if (OWN_MEANING.test(language ?? "")) meanings.fill("a part of the code");
   if (language === "awk" && !code.includes("awk ")) markAwk(code, 0);
@@ -114,8 +125,11 @@ function rewritten({ text, meaning }: Use): string {
   return meaning === "a parameter of the shell code" ? `\${${text[1]}}` : `\\${text}`;
 }
 
-/** Other clients show a backslash as it is, and in a function `$1` may be quoted for another program. */
-function fixOf(uses: readonly Use[]): Fix {
-  const safe = uses.every(({ meaning }) => meaning === "a field of awk");
+/**
+ * Other clients show a backslash as it is, and in a function `$1` may be quoted for another program. A placeholder
+ * that the prose has `named` may be meant as the argument in the code too.
+ */
+function fixOf(uses: readonly Use[], named: ReadonlySet<string>): Fix {
+  const safe = uses.every(({ meaning, text }) => meaning === "a field of awk" && !named.has(text));
   return { safe, edits: uses.map((use) => replace(use.range, rewritten(use))) };
 }
