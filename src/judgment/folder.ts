@@ -23,6 +23,8 @@ export interface Judgment<P extends Packet> {
   name: string;
   /** The root of the project that stored it. Version 0.1 did not record one. */
   project?: string;
+  /** It is a copy of one that was found elsewhere. */
+  adopted?: true;
   packet: P;
   answer: unknown;
 }
@@ -68,10 +70,17 @@ export class JudgmentFolder<P extends Packet> {
 
   /** Saving the newest judgment again changes nothing. */
   async save(judgment: Judgment<P>, keys: readonly string[], durable: boolean): Promise<void> {
-    const { name, project, packet, answer } = judgment;
+    const { name, project, adopted, packet, answer } = judgment;
     const stored = flatName(name);
     const text = jsonDocument(
-      seal({ schemaVersion: FORMAT_VERSION, name, project, packetHash: packet.packetHash, answer }),
+      seal({
+        schemaVersion: FORMAT_VERSION,
+        name,
+        project,
+        ...adopted && { adopted },
+        packetHash: packet.packetHash,
+        answer,
+      }),
     );
     await this.folder.withLock(() => {
       this.savePacket(name, packet, durable);
@@ -85,6 +94,12 @@ export class JudgmentFolder<P extends Packet> {
   /** Newest first. `stored` is the `flatName` of what was judged. */
   *history(stored: string): Generator<Judgment<P> | Damage> {
     for (const number of this.#numbers(stored)) yield this.#readJudgment(stored, number);
+  }
+
+  /** Whether the newest judgment of `stored` is a copy. */
+  endsInCopy(stored: string): boolean {
+    const [newest = 0] = this.#numbers(stored);
+    return unseal(this.#readExact(judgmentFile(stored, newest)))?.adopted === true;
   }
 
   /** When `stored` last got a judgment, in milliseconds. */

@@ -61,7 +61,7 @@ export class JudgmentStore<P extends Packet> {
   /** Copies a judgment that was found elsewhere, so that a later edit to `name` shows it as stale. */
   async adopt(name: string, packet: P, answer: unknown, keys: readonly string[]): Promise<void> {
     try {
-      await this.own.save({ name, project: this.project.root, packet, answer }, keys, false);
+      await this.own.save({ name, project: this.project.root, adopted: true, packet, answer }, keys, false);
     } catch (error) {
       // The original stays where it is, so a read-only folder loses nothing.
       if (!(error instanceof UserError)) throw error;
@@ -80,7 +80,7 @@ export class JudgmentStore<P extends Packet> {
 
   /**
    * The project's own history of `name`; then, last judged first, each history that has one of `keys`,
-   * or that has this name and one of `keysIfNamed`.
+   * or that has this name and one of `keysIfNamed`. A mere copy does not come first, since its original may have been replaced.
    */
   find(name: string, keys: readonly string[], keysIfNamed: readonly string[] = []): JudgmentHistory<P>[] {
     const wanted = flatName(name);
@@ -91,7 +91,9 @@ export class JudgmentStore<P extends Packet> {
       if (named && (folder === this.own || keysIfNamed.some((key) => named.has(key)))) names.add(wanted);
       return [...names].map((stored) => {
         const isOwn = folder === this.own && stored === wanted;
-        const rank = isOwn ? Number.MAX_SAFE_INTEGER : folder.lastJudged(stored);
+        const rank = isOwn && !folder.endsInCopy(stored)
+          ? Number.MAX_SAFE_INTEGER
+          : folder.lastJudged(stored);
         return { isOwn, rank, read: () => folder.history(stored) };
       });
     });
