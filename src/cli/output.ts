@@ -28,6 +28,12 @@ export function emit<Format extends string>(flags: OutputFlags<Format>, renderer
   };
   const outputs = flags.output ?? [];
   for (const { format = flags.format, path } of outputs) refuseOwnInput(flags, format, path);
+  const repeated = outputs.find(({ path }, at) =>
+    outputs.findIndex((other) => resolve(other.path) === resolve(path)) < at
+  );
+  if (repeated) {
+    throw new UserError(`--output names ${repeated.path} twice`, "Give each report a file of its own");
+  }
   if (outputs.every((output) => output.format !== undefined)) {
     printResult(render(flags.format, stdoutScreen()));
   }

@@ -26,7 +26,9 @@ export function projectAround(folder: string): Project {
 
 /** The top of the work tree as Git sees it, or the folder of a bare repository. */
 export async function repositoryRoot(folder: string): Promise<string> {
-  const top = await tryGit(folder, ["rev-parse", "--show-toplevel"]);
+  // In the hook of a linked work tree, Git sets GIT_DIR alone, and then takes any folder for the top.
+  const start = Deno.env.has("GIT_DIR") ? findRepository(folder) ?? folder : folder;
+  const top = await tryGit(start, ["rev-parse", "--show-toplevel"]);
   // In a bare repository that prints nothing, and before Git 2.25 it succeeds all the same.
   const path = top.stdout || await git(folder, ["rev-parse", "--absolute-git-dir"]);
   return Deno.realPathSync(path.replace(/\n$/, ""));

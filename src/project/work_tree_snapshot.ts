@@ -1,11 +1,15 @@
 // The files on disk that belong to a project: the tracked ones, and the untracked ones that are not ignored.
+import { unlessUserError } from "../core/errors.ts";
 import { isWithin, parentOf } from "../core/paths.ts";
 import { type GitEntry, readIndex, workTreePaths } from "../git/repository.ts";
 import { filterOverrides, GitNotFound } from "../git/run.ts";
-import { lstat } from "../store/files.ts";
+import { lstat, readNamedFile } from "../store/files.ts";
 import type { Project } from "../store/result_folder.ts";
+import { decodeLossy } from "../text/decode.ts";
 import { diskSnapshot, listFolders, modeOnDisk } from "./folder_snapshot.ts";
 import { type Entry, isRegular, MODE, type Snapshot } from "./snapshot.ts";
+
+const MOST_BYTES = 8 << 20;
 
 /** A scope that is ignored as a whole is read all the same, since the user has named it. */
 export async function openWorkTreeSnapshot(project: Project, scopes: readonly string[]): Promise<Snapshot> {
@@ -35,11 +39,15 @@ async function listWithGit(project: Project, scopes: readonly string[]): Promise
   ]);
   const isEdited = new Set([...unstaged, ...index.unwatched]);
   const entries = tracked.filter((entry) => entry !== undefined).map((entry) =>
-    isEdited.has(entry.path) && entry.mode !== MODE.gitlink ? editedEntry(root, entry) : entry
+    (isEdited.has(entry.path) || entry.conflicted) && entry.mode !== MODE.gitlink
+      ? editedEntry(root, entry)
+      : entry
   );
   for (const path of untracked) {
-    if (path.endsWith("/")) entries.push({ path: path.slice(0, -1), mode: MODE.gitlink });
-    else entries.push({ path, mode: modeOnDisk(`${root}/${path}`) });
+    if (!path.endsWith("/")) entries.push({ path, mode: modeOnDisk(`${root}/${path}`) });
+    else if (!isLinkedWorkTree(`${root}/${path}`)) {
+      entries.push({ path: path.slice(0, -1), mode: MODE.gitlink });
+    }
   }
 
   const unlisted = scopes.filter((scope) =>
@@ -65,11 +73,29 @@ function trackedEntry(entry: GitEntry, info: Deno.FileInfo | undefined): Entry |
 }
 
 function editedEntry(root: string, tracked: Entry): Entry {
-  const { path, conflicted } = tracked;
+  const { path } = tracked;
+  // Git holds a conflict open until the file is staged, even if it has been resolved on disk.
+  const conflicted = tracked.conflicted && !isResolved(`${root}/${path}`) || undefined;
   const edited = { path, mode: modeOnDisk(`${root}/${path}`), conflicted };
   // On Windows only the index knows the run bit, and an edit does not change it.
   const keepsMode = Deno.build.os === "windows" && isRegular(tracked) && isRegular(edited);
   return keepsMode ? { ...edited, mode: tracked.mode } : edited;
+}
+
+function isResolved(path: string): boolean {
+  const text = smallFileText(path);
+  return text !== undefined && !/^<{7}/m.test(text);
+}
+
+/** Another checkout, such as agents keep in `.claude/worktrees`, is no part of this one. */
+function isLinkedWorkTree(folder: string): boolean {
+  return /^gitdir: .*[\\/]worktrees[\\/]/.test(smallFileText(`${folder}.git`) ?? "");
+}
+
+function smallFileText(path: string): string | undefined {
+  const info = lstat(path);
+  if (!info?.isFile || info.size > MOST_BYTES) return undefined;
+  return unlessUserError(() => decodeLossy(readNamedFile(path, MOST_BYTES)));
 }
 
 /** Like `lstat`, but a path that leads through a symlink is absent. */

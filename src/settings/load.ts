@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { UserError } from "../core/errors.ts";
 import { isWithin, parentOf } from "../core/paths.ts";
 import { openFolderSnapshot } from "../project/folder_snapshot.ts";
@@ -77,12 +77,23 @@ export function unreadSettings(
   );
   const isIgnored = snapshot.origin === "worktree" && !findEntry(snapshot, SETTINGS_FILE) &&
     lstat(join(snapshot.root, SETTINGS_FILE));
+  const looksAbove = snapshot.isPartial && !snapshot.isRepository && !findEntry(snapshot, SETTINGS_FILE);
+  const above = looksAbove ? settingsAbove(snapshot.root) : undefined;
   return [
     ...nested.length > 0
       ? [`${listSome(nested)} was not read: settings lie at the root, or are named with --config`]
       : [],
+    ...above
+      ? [`${above} was not read: without Git, settings lie in the current folder, or are named with --config`]
+      : [],
     ...isIgnored ? [`${SETTINGS_FILE} was not read, since Git ignores it. Name it with --config`] : [],
   ];
+}
+
+function settingsAbove(folder: string): string | undefined {
+  const parent = dirname(folder);
+  if (parent === folder) return undefined;
+  return lstat(join(parent, SETTINGS_FILE)) ? join(parent, SETTINGS_FILE) : settingsAbove(parent);
 }
 
 function isNearSettingsFile(path: string): boolean {

@@ -66,7 +66,7 @@ export const hasOwnLayout = perObject(({ root, skillPaths, promptPaths }: Plugin
 });
 
 function newPlugin(root: string, { name }: Record<string, unknown>, skillPaths: string[]): Plugin {
-  const title = typeof name === "string" ? name : lastSegment(root);
+  const title = typeof name === "string" && name !== "" ? name : lastSegment(root) || ".";
   return { root, name: title, clients: [], skillPaths, promptPaths: [], configPaths: [] };
 }
 

@@ -8,6 +8,9 @@ import { perSkill, type Skill } from "./skill.ts";
 /** It starts at a dot or a slash and looks behind, because trying every word as a start is many times slower. */
 const BARE_NAME = /\.\w[\w.-]*(?<=([\w.-]+))|\/(?![\w-])(?<=(?<![\w./-])([\w-]+\/))/g;
 
+/** Nothing shows where a name with spaces or in another script starts, so each takes a search of the body. */
+const MOST_UNUSUAL_NAMES = 500;
+
 /** The text of each, by its path from the skill's folder. */
 export const linkedFiles = perSkill((skill): Map<string, string> => {
   const texts = new Map<string, string>();
@@ -26,6 +29,10 @@ function namingTest(skill: Skill): (path: string) => boolean {
   const words = new Set<string | undefined>();
   for (const [, dotted, folder] of skill.bodyText.matchAll(BARE_NAME)) {
     words.add((folder ?? /^.+\.\w+/.exec(dotted!)?.[0])?.toLowerCase());
+  }
+  const unusual = skill.outside.map(({ path }) => lastSegment(path)).filter((name) => /[^\w.-]/.test(name));
+  for (const name of unusual.slice(0, MOST_UNUSUAL_NAMES)) {
+    if (skill.bodyText.includes(name)) words.add(name.toLowerCase());
   }
   return (path) =>
     targets.has(path) || words.has(lastSegment(path).toLowerCase()) ||

@@ -80,7 +80,7 @@ function applyTo(file: FixedFile, findings: readonly Finding[]): boolean {
   const getsRunBit = !file.executable && fixed.applied.some((fix) => fix.file === "make-executable");
   if (fixed.text === text && !getsRunBit) return false;
   file.executable ||= getsRunBit;
-  file.after = encodeUtf8(fixed.text);
+  if (fixed.text !== text) file.after = encodeUtf8(fixed.text);
   file.rules = [...file.rules, ...fixed.applied.map(({ rule }) => rule)];
   return true;
 }

@@ -9,6 +9,7 @@ import { type Selection, selectSkills } from "../../catalog/select.ts";
 import { editNotices, unreadEditsDuring } from "../../catalog/work_tree.ts";
 import { unique } from "../../core/collections.ts";
 import { UserError } from "../../core/errors.ts";
+import type { Finding } from "../../engine/finding.ts";
 import type { Inspector } from "../../kinds/checkpoints/lint.ts";
 import type { Policy } from "../../kinds/skill/policy/built_in.ts";
 import { openResultFolder } from "../../store/result_folder.ts";
@@ -50,8 +51,18 @@ export async function lint(paths: readonly string[], request: LintRequest): Prom
   const after = outcome.fixes.length === 0
     ? outcome
     : await lintOnce(paths, { ...request, fixes: undefined });
-  const fixed = saved.map(({ path, rules }) => ({ path, rules }));
-  return { ...after, report: { ...after.report, fixed }, fixes: saved, refusals };
+  const unmended = saved.filter((file) => stillLacksRunBit(file, after.report.findings));
+  for (const { path } of unmended) {
+    refusals.push(`Git ignores run bits here (core.fileMode), so run git update-index --chmod=+x ${path}`);
+  }
+  const mended = saved.filter((file) => !unmended.includes(file) || file.after !== file.before);
+  const fixed = mended.map(({ path, rules }) => ({ path, rules }));
+  return { ...after, report: { ...after.report, fixed }, fixes: mended, refusals };
+}
+
+function stillLacksRunBit({ path, executable }: FixedFile, findings: readonly Finding[]): boolean {
+  return Boolean(executable) &&
+    findings.some(({ fix }) => fix?.file === "make-executable" && fix.path === path);
 }
 
 function lintOnce(paths: readonly string[], request: LintRequest): Promise<LintOutcome> {

@@ -1,7 +1,8 @@
 // A Markdown file of a skill, and the words around a place in it. A page is parsed only when someone asks.
 import { lazy } from "../../../core/collections.ts";
 import type { Range } from "../../../engine/source_file.ts";
-import { lineAt, textOf } from "../../../text/decode.ts";
+import { scannableText } from "../../../security/files.ts";
+import { lineAt } from "../../../text/decode.ts";
 import { type Line, type Markdown, readMarkdown } from "../../../text/markdown.ts";
 import { marginOf } from "../../../text/markdown_inline.ts";
 import { splitLines } from "../../../text/strings.ts";
@@ -53,7 +54,7 @@ const pages = perSkill((skill) => {
     if (/\.md$/i.test(path)) {
       byPath.set(
         path,
-        lazy(() => otherPage(path, skill.texts().get(path) ?? textOf(bytes))),
+        lazy(() => otherPage(path, skill.texts().get(path) ?? scannableText(bytes))),
       );
     }
   }
