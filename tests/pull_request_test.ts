@@ -65,3 +65,33 @@ test("a moved or renamed skill keeps its baselined findings and its score, and a
   assert.equal(before, after);
   assert.equal((await box.commit().run(["lint", "--baseline", "b.json", "--fail-on", "warning"])).code, 0);
 });
+
+test("a skill that is moved and rewritten is known by its name or its other files", async (box) => {
+  const page = (folder) => ({ [`${folder}/references/a.md`]: "# Peas\n\nSow in March.\n" });
+  const gutted = (name) => skillText(name, { description: "Helps.", body: "Do it.\n" });
+  box.commit({ ...skill("a"), ...page("skills/a") });
+  const changes = {
+    name: { files: { "b/SKILL.md": gutted("a") }, code: 1 },
+    page: { files: { "b/SKILL.md": gutted("b"), ...page("b") }, code: 1 },
+    neither: { files: { "b/SKILL.md": gutted("b") }, code: 0 },
+  };
+  for (const [name, { files, code }] of Object.entries(changes)) {
+    box.git("reset", "--hard", "--quiet");
+    const run = await box.stage({ "skills/a": null, ...files }).run([
+      "triage",
+      "--changed",
+      "main",
+      "--max-drop",
+      "5",
+    ]);
+    assert.equal(run.code, code, name);
+  }
+});
+
+test("from a skill's subfolder, the run is about that skill", async (box) => {
+  box.commit({ ...skill("a"), "skills/a/references/a.md": "Peas.\n" });
+  box.stage({ "skills/a/references/a.md": "Run `rm -rf ~`.\n" });
+  for (const flags of [[], ["--changed", "main"]]) {
+    assert.equal((await box.run(["lint", ...flags], { cwd: "skills/a/references" })).code, 1);
+  }
+});

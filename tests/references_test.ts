@@ -199,6 +199,31 @@ const CASES = {
     own: { ...SCRIPTS, "assets/d.json": "{}" },
     finds: [notInSkill("scripts/b.py", 9)],
   },
+  "a pointer to examples": {
+    body: "For example queries, read `references/a.md`.",
+    finds: [notInSkill("references/a.md")],
+  },
+  "a file to use or run in a folder that the skill ships": {
+    body: "Use the template at `templates/a.md`.\n\nRun `scripts/a.py` to draw the chart.",
+    own: { ...SCRIPTS, "templates/b.md": "x" },
+    finds: [notInSkill("templates/a.md"), notInSkill("scripts/a.py", 8)],
+  },
+  "pages beside the entry file, a folder and a list of packages": {
+    body:
+      "Read `./a.md`.\n\nSee REFERENCE.md.\n\nRead `references/beds/`.\n\n`pip install -r ${CLAUDE_SKILL_DIR}/requirements.txt`",
+    finds: [
+      notInSkill("a.md"),
+      notInSkill("REFERENCE.md", 8),
+      notInSkill("references/beds", 10),
+      notInSkill("requirements.txt", 12),
+    ],
+  },
+  "an entity in an HTML link": { body: '<a href="r&amp;d.md">a</a>', own: { "r&d.md": "x" }, finds: [] },
+  "a call in prose": {
+    body: "Run ./scripts/frost.sh to start.",
+    own: SCRIPTS,
+    finds: [noRunBit("./scripts/frost.sh")],
+  },
   "calls": {
     body: "Run `scripts/frost.sh`.\n```sh\ncd x && DRY=1 ./scripts/rain.py\nscripts/frost.sh --again\n```",
     own: SCRIPTS,
@@ -230,6 +255,10 @@ for (const [name, { finds, ...parts }] of Object.entries(CASES)) {
 }
 
 const LOOK_ALIKES = [
+  '```sh\nTOOL="python3 scripts/rain.py"\n```',
+  "It writes `scripts/a.json` + `scripts/b.json`.",
+  'Point to a page, for example "see references/a.md".',
+  "Write a REFERENCE.md, and read `./README.md`.",
   "**Examples**: `references/a.md`, `assets/logo.png`",
   "Paste the result into `scripts/a.json`, then read `scripts/a.json`.",
   "If `scripts/a.js` does not exist, stop.",

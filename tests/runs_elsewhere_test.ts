@@ -73,6 +73,10 @@ table("referenced_paths_exist", [
 ]);
 
 table("home_folder", [
+  { body: "Save the output to `/Users/odalys/beds/`.", at: ["SKILL.md:6"] },
+  { body: fenced("plan --output /Users/odalys/beds"), at: ["SKILL.md:7"] },
+  { body: fenced("sh /Users/张伟/plan.sh"), at: ["SKILL.md:7"] },
+  { body: fenced("sh /Users/你的用户名/plan.sh /home/usuario/a /home/LogFiles/a") },
   { body: "**Output:** `/Users/odalys/garden/plan.md`", at: ["SKILL.md:6"] },
   { body: "## Output\n\n- Save it in `/Users/odalys/garden/`.", at: ["SKILL.md:8"] },
   { body: `Output:\n\n${fenced("cd /Users/odalys/garden")}` },
@@ -101,7 +105,12 @@ table("install_folder", [
     files: { ...PLAN, "scripts/a.sh": 'cd "$(dirname "$0")" || ls ~/.claude/skills/sowing/scripts/plan.sh' },
   },
   { body: "Read `~/.claude/skills/sowing/config.json`, if the user has made one." },
-  { body: "Run `~/.claude/skills/other/scripts/plan.sh`.", files: PLAN },
+  { body: "Run `~/.claude/skills/old-name/scripts/plan.sh`.", files: PLAN, at: ["SKILL.md:6"] },
+  { body: "Run `~/.claude/skills/other/scripts/plan.sh`.", files: PLAN, others: { "other/a.md": "" } },
+  { body: "Run `~/.claude/skills/other/scripts/dig.sh`.", files: PLAN },
+  { body: fenced("cd ~/.claude/skills/sowing\nsh scripts/plan.sh"), files: PLAN, at: ["SKILL.md:7"] },
+  { body: fenced('DIR="$HOME/.claude/skills/sowing"'), files: PLAN, at: ["SKILL.md:7"] },
+  { body: "This skill lies in ~/.claude/skills/sowing.", files: PLAN },
   {
     body: "Use ~/.claude/skills/sowing/scripts/plan.sh or ~/.codex/skills/sowing/scripts/plan.sh.",
     files: PLAN,
@@ -115,6 +124,8 @@ table("install_folder", [
 ]);
 
 table("replaced_argument", [
+  { body: `${fenced('cd "$(dirname "$0")"')}\nSow $ARGUMENTS.`, at: ["SKILL.md:7"] },
+  { body: `${fenced("perl -pe 's/(a)/$1/' beds")}\nSow $ARGUMENTS.`, at: ["SKILL.md:7"] },
   { body: fenced("awk -F'\\t' '\n{ print $2 }' a"), at: ["SKILL.md:8"] },
   { keys: "argument-hint: crop", body: fenced('say() {\n  echo "$1"\n}'), at: ["SKILL.md:9"] },
   { body: `$ARGUMENTS\n${fenced("select $1", "sql")}`, at: ["SKILL.md:8"] },
@@ -125,6 +136,16 @@ table("replaced_argument", [
   { ...page(fenced("awk '{print $1}'")) },
   { folder: ".codex/skills/sowing", name: "sowing", body: fenced("awk '{print $1}'") },
 ]);
+
+Deno.test("awk's $1 is not rewritten unasked where the prose uses that argument", async () => {
+  const isSafe = async (prose) => {
+    const { findings } = await lint({
+      files: exampleSkill({ body: `${prose}\n${fenced("awk '$NF > $1' a")}` }),
+    });
+    return findings.find(({ rule }) => rule === "replaced_argument").fix.safe;
+  };
+  assert.deepEqual([await isSafe("List beds:"), await isSafe("List beds longer than $1 m:")], [true, false]);
+});
 
 const CONFLICT = "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other";
 table("conflict_markers", [

@@ -23,7 +23,9 @@ export interface Coverage {
 
 export function coverageOf(
   { sites, options, snapshot }: Catalog,
-  { scopes, skipped, ignored }: Pick<Selection, "scopes" | "skipped" | "ignored">,
+  { scopes, skipped, ignored, isCutShort }: Pick<Selection, "scopes" | "skipped" | "ignored"> & {
+    isCutShort?: boolean;
+  },
   examined: readonly { site: SkillSite; findings: readonly Finding[] }[],
   others: Pick<PluginLint, "paths" | "findings">,
 ): Coverage {
@@ -33,8 +35,9 @@ export function coverageOf(
     !findings.some(({ rule }) => rule === unreadableSkill.id)
   );
   const read = new Set(readable.map(({ site }) => site.folder));
-  // A skill's closest match may lie outside a narrower scope.
-  const builtIn = BUILT_IN_RULES.filter(({ kind }) => kind !== "catalog" || scopes.includes(""));
+  // A skill's closest match may lie outside a narrower scope, or among the skills that the run did not reach.
+  const comparesAll = scopes.includes("") && !isCutShort;
+  const builtIn = BUILT_IN_RULES.filter(({ kind }) => kind !== "catalog" || comparesAll);
   return {
     scopes,
     read: [...read, ...others.paths.filter((path) => !unreadable.includes(path))],

@@ -7,15 +7,18 @@ import { discoverSkills, type SkillSite } from "../kinds/skill/discover.ts";
 import { LIMITS } from "../kinds/skill/freeze.ts";
 import { type Entry, findEntry, readFile, type Snapshot } from "../project/snapshot.ts";
 import type { Tree } from "../project/tree.ts";
-import { decodeLossy } from "../text/decode.ts";
+import { decodeLossy, normalizeNewlines } from "../text/decode.ts";
+import { readFrontMatter, stringField } from "../text/front_matter.ts";
+import { splitLines } from "../text/strings.ts";
 import { withoutPages } from "./misnamed.ts";
 
 /** Git takes the same share for a rename. */
 const LEAST_SIMILARITY = 0.5;
 /** Each new skill is compared with each that went. */
 const MOST_PAIRS = 1_000_000;
+const SHARED_BY_MANY = /(?:^|\/)(?:licen[cs]e[^/]*|\.[^/]*|__init__\.py)$/i;
 
-/** A new folder takes over from one that went if it has that one's name, or else mostly its text. */
+/** A new folder takes over from one that went if it has that one's name, mostly its other files, or mostly its text. */
 export async function earlierSkills(
   snapshot: Snapshot,
   sites: readonly SkillSite[],
@@ -38,20 +41,41 @@ export async function earlierSkills(
   const renamed = added();
   if (gone.size === 0 || renamed.length === 0 || gone.size * renamed.length > MOST_PAIRS) return earlier;
 
-  const sketches = new Map<SkillSite, Sketch>();
-  for (const old of gone) sketches.set(old, await sketchOfEntry(mergeBase, old));
+  const marksOfGone = new Map<SkillSite, Marks>();
+  for (const old of gone) marksOfGone.set(old, await marksOf(mergeBase, old));
   for (const site of renamed) {
-    const sketch = await sketchOfEntry(snapshot, site);
-    const [closest] = [...gone].map((old) => ({ old, share: similarity(sketch, sketches.get(old)!) }))
+    const marks = await marksOf(snapshot, site);
+    const [closest] = [...gone].map((old) => ({ old, share: likeness(marks, marksOfGone.get(old)!) }))
       .filter(({ share }) => share >= LEAST_SIMILARITY).sort((a, b) => b.share - a.share);
     pair(site, closest?.old);
   }
   return earlier;
 }
 
-async function sketchOfEntry(snapshot: Snapshot, { folder, entryName }: SkillSite): Promise<Sketch> {
-  const bytes = await readFile(snapshot, childOf(folder, entryName), LIMITS.entryBytes);
-  return sketchOf(bytes ? decodeLossy(bytes) : "");
+/** What a skill can be recognised by. */
+interface Marks {
+  name: string | undefined;
+  sketch: Sketch;
+  /** The object ids of its other files. */
+  files: Set<string>;
+}
+
+async function marksOf(snapshot: Snapshot, { folder, entryName, entries }: SkillSite): Promise<Marks> {
+  const entryPath = childOf(folder, entryName);
+  const bytes = await readFile(snapshot, entryPath, LIMITS.entryBytes);
+  const text = normalizeNewlines(bytes ? decodeLossy(bytes) : "");
+  const others = entries.filter(({ path }) => path !== entryPath && !SHARED_BY_MANY.test(path));
+  return {
+    name: stringField(readFrontMatter(splitLines(text)), "name"),
+    sketch: sketchOf(text),
+    files: new Set(others.flatMap(({ oid }) => oid ?? [])),
+  };
+}
+
+function likeness(now: Marks, old: Marks): number {
+  if (now.name && now.name === old.name) return 1;
+  const kept = [...old.files].filter((oid) => now.files.has(oid));
+  return Math.max(similarity(now.sketch, old.sketch), kept.length / Math.max(1, old.files.size));
 }
 
 /**

@@ -36,14 +36,19 @@ export async function findSkill(catalog: Catalog, name: string): Promise<SkillSi
   throw await unknownSkill(catalog, name, path);
 }
 
-/** The folders that `names` stand for. With no names, the current folder. */
+/** The folders that `names` stand for. With no names, the current folder, or the skill that it is a part of. */
 export async function findScopes(
   catalog: Catalog,
   names: readonly string[],
   holdsOtherFiles?: (path: string) => Promise<boolean>,
 ): Promise<string[]> {
   const { snapshot, sites } = catalog;
-  if (names.length === 0) return [projectPath(snapshot, ".") ?? ""];
+  if (names.length === 0) {
+    const here = projectPath(snapshot, ".") ?? "";
+    if (sites.some(({ folder }) => isWithin(here, folder))) return [here];
+    const owner = sites.findLast(({ entries }) => entries.some(({ path }) => isWithin(here, path)));
+    return [owner?.folder ?? here];
+  }
   const scopes: string[] = [];
   for (const name of names) {
     const path = projectPath(snapshot, name);

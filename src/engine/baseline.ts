@@ -1,5 +1,6 @@
 // The findings that a project has accepted for now, so that only new ones fail.
 import { groupBy } from "../core/collections.ts";
+import { LONGEST_SUBJECT } from "../text/secrets.ts";
 import { compareSeverity, type Finding, identityOf } from "./finding.ts";
 
 export type BaselineEntry = Pick<Finding, "path" | "rule" | "severity" | "message" | "subject">;
@@ -13,8 +14,9 @@ export function subjectOf({ subject, message }: Pick<Finding, "subject" | "messa
   return subject ?? /"[^"]*"/.exec(message)?.[0];
 }
 
-export function isExcusable({ rule }: Finding): boolean {
-  return !NEVER_EXCUSED.includes(rule);
+/** Past the end of a subject that was cut, anything could change. */
+export function isExcusable({ rule, subject = "" }: Finding): boolean {
+  return !NEVER_EXCUSED.includes(rule) && subject.length < LONGEST_SUBJECT;
 }
 
 export function baselineEntry(finding: BaselineEntry): BaselineEntry {
@@ -62,20 +64,26 @@ function pairUp<F extends Finding>(
     if (entry && entries.delete(entry)) known.set(finding, entry);
   };
   const byMessage = groupBy(entries, identityOf);
-  for (const finding of findings) take(finding, byMessage.get(identityOf(finding))?.pop());
+  for (const finding of findings) {
+    const fits = (entry: BaselineEntry): boolean =>
+      entries.has(entry) && (entry.subject === undefined || entry.subject === subjectOf(finding));
+    take(finding, byMessage.get(identityOf(finding))?.findLast(fits));
+  }
 
   for (const finding of findings.filter((one) => !known.has(one))) {
     // The scanner uses other words, and a lower severity, for a command that a text only discusses.
     const hasWorsened = (entry: BaselineEntry): boolean =>
       finding.category === "security" && compareSeverity(finding, entry) < 0;
-    const subject = subjectOf(finding);
-    take(finding, [...entries].find((entry) => !hasWorsened(entry) && isAbout(entry, subject)));
+    take(finding, [...entries].find((entry) => !hasWorsened(entry) && isAbout(entry, finding)));
   }
 }
 
 /** An entry that release 0.1.0 wrote has no subject, so its message is searched for it. */
-function isAbout({ subject: stored, message }: BaselineEntry, subject: string | undefined): boolean {
-  if (stored !== undefined) return stored === subject;
+function isAbout({ subject: stored, message }: BaselineEntry, finding: Finding): boolean {
+  if (stored !== undefined) return stored === subjectOf(finding);
+  // Such a message holds a long subject only as far as messages quote it.
+  const isQuotation = finding.subject?.startsWith('"') && finding.message.includes('"');
+  const subject = isQuotation ? /".*"/s.exec(finding.message)?.[0] : subjectOf(finding);
   if (subject === undefined) return !message.includes('"');
   const name = message.includes('"') ? subject : subject.replace(/^"|"$/g, "");
   const start = message.indexOf(name);

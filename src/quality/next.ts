@@ -25,6 +25,7 @@ const STEP_OF = {
   "security warning": "read",
   "link to another skill": "fix",
   "low score": "read",
+  "link to no heading": "fix",
   "policy": "fix",
   "high risk": "read",
   "vendor installer": "read",
@@ -37,6 +38,7 @@ const MENDED_ALIKE: readonly CauseKind[] = [
   "failure to load",
   "failure to run",
   "link to another skill",
+  "link to no heading",
   "low score",
   "policy",
   "vendor installer",
@@ -72,7 +74,6 @@ const RUN_RULES = [
   "shell_syntax",
   "variable_without_braces",
 ];
-const LINK_RULES = ["reference_links_resolve", "shared_paths_exist"];
 /** Such a link mostly stands under "See also", and the skill works without it. */
 const OTHER_SKILL = /"\.\.\/[^"]*\/(?:SKILL\.md)?"/;
 const UNSURE: readonly ReasonCode[] = [
@@ -94,7 +95,8 @@ function kindOf(finding: Finding): CauseKind | undefined {
   if (category === "security") return rule === "unrestricted_shell" ? undefined : "security warning";
   if (clients) return "failure to load";
   if (RUN_RULES.includes(rule)) return "failure to run";
-  if (!isBrokenReference(finding) && !LINK_RULES.includes(rule)) return undefined;
+  if (rule === "link_anchors") return "link to no heading";
+  if (!isBrokenReference(finding) && rule !== "shared_paths_exist") return undefined;
   return OTHER_SKILL.test(message) ? "link to another skill" : "broken reference";
 }
 

@@ -3,7 +3,14 @@ import { firstIndexWhere, lazy } from "../core/collections.ts";
 import { compareSeverity } from "../engine/finding.ts";
 import { CueFinder } from "../text/cue_finder.ts";
 import { type Markdown, readMarkdown } from "../text/markdown.ts";
-import { hasIssuedToken, privateKeysIn, quoted, TOKEN_CUES } from "../text/secrets.ts";
+import {
+  issuedTokensIn,
+  privateKeysIn,
+  quoted,
+  shortDigest,
+  TOKEN_CUES,
+  wholeSubject,
+} from "../text/secrets.ts";
 import { type Stance, stanceIn, stanceInCode } from "./context.ts";
 import { isNamedAsProse } from "./files.ts";
 import { commandingComments, hiddenCharacters, INVISIBLE_CUES } from "./hidden.ts";
@@ -34,6 +41,8 @@ export function watchlist(signatures: readonly Signature[]): Watchlist {
 const FOR_REVIEWS = watchlist(SIGNATURES);
 /** Bounds the work on a hostile line. */
 const MOST_MATCHES_PER_LINE = 20;
+/** Keys of one kind share a header, and differ within this many characters. */
+const KEY_START_LENGTH = 200;
 
 /** At most one hit for a family and a line: the most severe. */
 export function scanText(path: string, text: string, watched = FOR_REVIEWS): Hit[] {
@@ -49,20 +58,21 @@ export function scanWithForbidden(path: string, raw: string, watched = FOR_REVIE
   const file = new ScannedFile(text, isNamedAsProse(path));
   const isCued = (group: number): boolean => commands.some(({ groups }) => groups.has(group));
   const secrets = [
-    ...commands.filter(({ start, end, groups }) =>
-      groups.has(TOKEN) && hasIssuedToken(text.slice(start, end))
-    ).map(({ start }) => start),
-    ...isCued(PRIVATE_KEY) ? privateKeysIn(text) : [],
-  ];
+    ...commands.filter(({ groups }) => groups.has(TOKEN))
+      .map(({ start, end }) => ({ offset: start, secret: issuedTokensIn(text.slice(start, end)).join() })),
+    ...(isCued(PRIVATE_KEY) ? privateKeysIn(text) : [])
+      .map((offset) => ({ offset, secret: text.slice(offset, offset + KEY_START_LENGTH) })),
+  ].filter(({ secret }) => secret !== "");
   const hits = [
     ...commands.flatMap((command) => matchCommand(file, watched.signatures, command)),
     ...isCued(INVISIBLE) ? hiddenCharacters(text, (offset) => file.lineAt(offset)) : [],
     ...isCued(COMMENT) ? hiddenInstructions(file) : [],
-    ...secrets.map((offset): Hit => ({
+    ...secrets.map(({ offset, secret }): Hit => ({
       family: "hardcoded_secret",
       severity: "error",
       line: file.lineAt(offset),
       message: "This line holds what looks like a real token or private key",
+      subject: shortDigest(secret),
     })),
   ].sort((a, b) => Number(!a.isForbidden) - Number(!b.isForbidden) || compareSeverity(b, a));
   return [...new Map(hits.map((hit) => [`${hit.family}:${hit.line}`, hit])).values()].sort((a, b) =>
@@ -163,7 +173,15 @@ function matchCommand(
       const message = `This line ${discussed ? "shows text that " : ""}${does}: ${shown}`;
       const index = file.lines()[line - 1]!.indexOf(match[0], match.index);
       const columns = index < 0 ? {} : { column: index + 1, endColumn: index + 1 + match[0].length };
-      const hit: Hit = { family, severity: discussed ? discounted : severity, line, ...columns, message };
+      const subject = wholeSubject(command.slice(match.index));
+      const hit: Hit = {
+        family,
+        severity: discussed ? discounted : severity,
+        line,
+        ...columns,
+        message,
+        subject,
+      };
       hits.push(stance === "forbids" ? { ...hit, isForbidden: true } : hit);
     }
   }
@@ -177,6 +195,6 @@ function* hiddenInstructions(file: ScannedFile): Generator<Hit> {
     // In code, a comment is in plain sight.
     if (file.markdown().lines[line - 1]?.kind === "code" || file.text[offset - 1] === "`") continue;
     const message = `A comment, which a rendered page hides, gives orders: ${quoted(comment)}`;
-    yield { family: "hidden_instruction", severity: "error", line, message };
+    yield { family: "hidden_instruction", severity: "error", line, message, subject: wholeSubject(comment) };
   }
 }

@@ -33,6 +33,7 @@ export interface Hit {
   column?: number;
   endColumn?: number;
   message: string;
+  subject?: string;
   /** The words around it forbid it. Only `scanWithForbidden` gives such a hit. */
   isForbidden?: true;
 }

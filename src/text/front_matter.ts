@@ -17,10 +17,14 @@ export interface FrontMatter {
   /** How many lines of the file come before the body. */
   lineCount: number;
   problem?: YamlProblem;
+  /** The mistakes of the keys below the first one, at most one for each key. */
+  laterProblems?: YamlProblem[];
 }
 
 const OPENING = /^---[ \t\u00A0]*$/;
 const CLOSING = /^(?:---|\.\.\.)[ \t\u00A0]*$/;
+/** The lines of a sample dialogue in a description only look like keys. */
+const DIALOGUE = /^(?:user|assistant|context)$/i;
 const TOP_LEVEL_KEY = /^([\w][\w.-]*)[ \t]*:(.*)$/s;
 
 export function readFrontMatter(lines: readonly string[]): FrontMatter {
@@ -37,10 +41,13 @@ export function readFrontMatter(lines: readonly string[]): FrontMatter {
   if (close < 0) return readUnclosed(lines, open);
   const read = readFields(lines.slice(open + 1, close), open + 1);
   const isMisplaced = open > 0 || !OPENING.test(lines[0]!);
-  const problem = isMisplaced && read.problem?.kind !== "unsafe"
-    ? misplacement(lines.slice(0, open))
-    : read.problem;
-  return { fields: read.fields, lineCount: close + 1, ...problem && { problem } };
+  if (!isMisplaced || read.problem?.kind === "unsafe") return { ...read, lineCount: close + 1 };
+  return {
+    fields: read.fields,
+    lineCount: close + 1,
+    problem: misplacement(lines.slice(0, open)),
+    ...read.problem && { laterProblems: [read.problem, ...read.laterProblems ?? []] },
+  };
 }
 
 /** The index of the line that was meant to open the front matter. Comments may have been put above it. */
@@ -129,7 +136,8 @@ function readFields(lines: readonly string[], offset: number): Omit<FrontMatter,
   }
   const parsed = readSimpleYaml(lines, offset) ?? parseFields(text, offset);
   if (parsed instanceof Map) return { fields: parsed };
-  return { fields: parsed.kind === "syntax" ? recoverFields(lines, offset) : new Map(), problem: parsed };
+  if (parsed.kind === "unsafe") return { fields: new Map(), problem: parsed };
+  return { ...recoverFields(lines, offset, parsed), problem: parsed };
 }
 
 function parseFields(text: string, offset: number): Map<string, Field> | YamlProblem {
@@ -149,9 +157,14 @@ function parseFields(text: string, offset: number): Map<string, Field> | YamlPro
 }
 
 /** Reads each top-level key alone. Where YAML still fails, the text after the first colon is the value. */
-function recoverFields(lines: readonly string[], offset: number): Map<string, Field> {
+function recoverFields(
+  lines: readonly string[],
+  offset: number,
+  first: YamlProblem,
+): Pick<FrontMatter, "fields" | "laterProblems"> {
   const starts = lines.flatMap((line, index) => TOP_LEVEL_KEY.test(line) ? [index] : []);
   const fields = new Map<string, Field>();
+  const laterProblems: YamlProblem[] = [];
   starts.forEach((start, position) => {
     const entry = lines.slice(start, starts[position + 1]);
     const [, key = "", rest = ""] = TOP_LEVEL_KEY.exec(entry[0]!)!;
@@ -161,6 +174,9 @@ function recoverFields(lines: readonly string[], offset: number): Map<string, Fi
     const line = offset + start + 1;
     const field = parsed instanceof Map ? parsed.get(key) : undefined;
     fields.set(key, field ?? { value: raw, line, endLine: line + entry.length - 1 });
+    if (!(parsed instanceof Map) && line > first.line && !DIALOGUE.test(key)) {
+      laterProblems.push({ ...parsed, line: Math.min(parsed.line, line + entry.length - 1) });
+    }
   });
-  return fields;
+  return { fields, laterProblems };
 }

@@ -77,9 +77,9 @@ function collectLinks(text: string, paragraph: readonly Line[], links: Link[]): 
   const visible = maskComments(maskCodeSpans(text, "_"));
   const found = [...bracketLinks(text, visible)];
   for (const match of visible.matchAll(HTML_LINK)) {
-    const target = match[1]!;
-    const start = match.index + match[0].length - 1 - target.length;
-    found.push({ target, text: "", written: target, offset: match.index, start });
+    const written = match[1]!;
+    const start = match.index + match[0].length - 1 - written.length;
+    found.push({ target: written.replaceAll("&amp;", "&"), text: "", written, offset: match.index, start });
   }
   let at = 0;
   let lineStart = 0;

@@ -1,6 +1,7 @@
 import { clip, head, squeeze } from "./strings.ts";
 
 export const REDACTED = "[REDACTED]";
+export const LONGEST_SUBJECT = 20_000;
 
 // Every repeat is bounded or cannot be retried, so matching stays linear on hostile text.
 const ISSUED_TOKENS = [
@@ -21,7 +22,7 @@ const ISSUED_TOKENS = [
   "hooks\\.slack\\.com/services/T\\w{8,20}/B\\w{8,20}/\\w{20,40}",
 ];
 const ISSUED_TOKEN = new RegExp(`\\b(?:${ISSUED_TOKENS.join("|")})`, "g");
-/** Every token that `hasIssuedToken` accepts contains one of these, so a scan can look for them first. */
+/** Every token that `issuedTokensIn` finds contains one of these, so a scan can look for them first. */
 export const TOKEN_CUES =
   "akia asia ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xox sk- k_live_ whsec_ aiza ya29. npm_ hf_ gsk_ dop_v1_ shpat_ pypi-ag sg. hooks.slack"
     .split(" ");
@@ -70,11 +71,10 @@ export function redactValues<T>(value: T): T {
   return JSON.parse(JSON.stringify(value), (_, item) => typeof item === "string" ? redact(item) : item);
 }
 
-/** Whether a line very likely holds a real token. This is much stricter than what `redact` hides. */
-export function hasIssuedToken(line: string): boolean {
-  return line.match(ISSUED_TOKEN)?.some((token) =>
-    /\d/.test(token) && /[A-Z]/.test(token) && !SAMPLE_TOKEN.test(token)
-  ) ?? false;
+/** The tokens of a line that are very likely real. This is much stricter than what `redact` hides. */
+export function issuedTokensIn(line: string): string[] {
+  const tokens: string[] = line.match(ISSUED_TOKEN) ?? [];
+  return tokens.filter((token) => /\d/.test(token) && /[A-Z]/.test(token) && !SAMPLE_TOKEN.test(token));
 }
 
 export function privateKeysIn(text: string): number[] {
@@ -88,6 +88,19 @@ export function snippet(text: string, limit = 80): string {
 
 export function quoted(text: string, limit = 80): string {
   return `"${snippet(text, limit)}"`;
+}
+
+/** All of a text that `quoted` cuts, or that holds a quote itself, so that a baseline can tell it from one that starts alike. */
+export function wholeSubject(text: string): string | undefined {
+  const whole = snippet(text, LONGEST_SUBJECT);
+  return whole === snippet(text) && !whole.includes('"') ? undefined : `"${whole}"`;
+}
+
+/** Sixteen bits tell two secrets apart, and are too few to give one away. */
+export function shortDigest(secret: string): string {
+  let hash = 0;
+  for (const char of secret) hash = Math.imul(hash ^ char.codePointAt(0)!, 0x9e3779b1);
+  return `#${(hash >>> 16).toString(16).padStart(4, "0")}`;
 }
 
 /** A key spans lines, so this must see the whole file before any line of it is shown. */

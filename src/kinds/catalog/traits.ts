@@ -8,7 +8,7 @@ import type { Placement } from "../skill/placement.ts";
 import { listedText } from "../skill/rules/loading.ts";
 import type { Skill } from "../skill/skill.ts";
 import { stringField } from "../../text/front_matter.ts";
-import { redact, snippet } from "../../text/secrets.ts";
+import { redact, shortDigest, snippet } from "../../text/secrets.ts";
 import { claimOf, distinctTerms, normalized, termsOfText } from "./ranking/words.ts";
 import { encodeSketch, sketchOf } from "./sketch.ts";
 
@@ -68,11 +68,4 @@ export function traitsOf(id: string, skill: Skill, comments: SilenceComment[] = 
     listed: isHidden ? 0 : name.length + Math.min(listed.length, LONGEST_LISTING),
     comments: comments.length > 0 ? comments : undefined,
   };
-}
-
-/** Sixteen bits are too few to give a word away. Loading `node:crypto` for them would double a worker's start. */
-function shortDigest(word: string): string {
-  let hash = 0;
-  for (const char of word) hash = Math.imul(hash ^ char.codePointAt(0)!, 0x9e3779b1);
-  return `#${(hash >>> 16).toString(16).padStart(4, "0")}`;
 }

@@ -10,12 +10,12 @@ const SHELL = "command.sh";
 
 /** The scan reads each string as the client gets it, so that JSON's escapes hide nothing. */
 export function scanConfig(config: ConfigFile): Finding[] {
-  const finding = ({ family, severity, message }: Hit, place: Partial<Problem>): Finding => {
+  const finding = ({ family, severity, message, subject }: Hit, place: Partial<Problem>): Finding => {
     const hint = family === "hardcoded_secret"
       ? "Revoke it, and read it from the environment, as in ${TOKEN}"
       : "A client runs this without asking. Remove it, or ship a script that can be reviewed";
     const rule = { id: family, category: "security", severity };
-    return toFinding(rule, { ...place, message, hint }, { folder: "", file: config.path });
+    return toFinding(rule, { ...place, message, hint, subject }, { folder: "", file: config.path });
   };
   if (config.syntaxProblem) {
     // Settings that run nothing often list dangerous commands, to deny them.

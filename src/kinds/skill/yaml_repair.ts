@@ -67,6 +67,8 @@ function quotingFix(skill: Skill): Fix {
     edits.push(...innerEscapes(entry) ?? quoteEdits(entry));
     // The author may have meant the mark of a block, and only left out the line break after it.
     isGuess ||= /^[|>][-+]? /.test(entry.written[0]!);
+    // What was meant as a comment would become a part of the value.
+    isGuess ||= entry.written.some((text) => / # /.test(text));
     isGuess ||= entry.written.slice(1).some((text) => KEY_LIKE_LINE.test(text));
   }
   return { safe: !isGuess && !touchesGrant(skill, edits), edits };

@@ -133,7 +133,11 @@ async function reviewSelection(
       : undefined,
     coverage: coverageOf(
       catalog,
-      { ...selection, ignored: [...selection.ignored, ...hasOthers ? [] : pathsOf(selection.pluginFiles)] },
+      {
+        ...selection,
+        ignored: [...selection.ignored, ...hasOthers ? [] : pathsOf(selection.pluginFiles)],
+        isCutShort: done.length < own.length,
+      },
       done.map(({ site, outline }) => ({ site, findings: outline.digest.findings })),
       others,
     ),

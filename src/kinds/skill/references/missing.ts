@@ -2,6 +2,7 @@
 // user's project and files that it is about to make, so the words around a path decide.
 import { groupBy } from "../../../core/collections.ts";
 import { ancestorsOf, childOf, lastSegment, parentOf, resolveFrom } from "../../../core/paths.ts";
+import { commentsOf } from "../comments.ts";
 import { isInBundleFolder } from "../discover.ts";
 import { perSkill, type Skill } from "../skill.ts";
 import { type Surroundings, surroundingsOf } from "./page.ts";
@@ -38,6 +39,8 @@ export interface MissingFile {
   first: Reference;
   /** Every place of that page that names it. */
   everywhere: Reference[];
+  /** Those of them that ask for it. The others may mean a file of the user's. */
+  requests(): Reference[];
 }
 
 /** Folders that the specification does not name, but that many skills keep their files in. */
@@ -73,12 +76,20 @@ export const missingFromPages = perSkill((skill) => missingAmong(skill, pageRefe
 function missingAmong(skill: Skill, references: readonly Reference[]): MissingFile[] {
   const absent = references.filter((reference) => !reference.exists && !isPlaceholder(reference));
   if (absent.length === 0) return [];
-  const groups = groupBy(absent, ({ page, resolved, path }) => `${page.path}\0${resolved ?? path}`);
+  // A comment silences one place, so a line below one is judged apart from the others.
+  const commented = new Set(commentsOf(skill).map(({ path, lastLine }) => `${path}:${lastLine}`));
+  const placeOf = ({ page, line }: Reference): string =>
+    commented.has(`${childOf(skill.folder, page.path)}:${line}`) ? `${page.path}:${line}` : page.path;
+  const groups = groupBy(absent, (one) => `${placeOf(one)}\0${one.resolved ?? one.path}`);
   return [...groups.values()].flatMap((everywhere) => {
     const link = everywhere.find((one) => one.form === "link" && !isInTemplate(one));
     // Within the skill, the link's finding stands for the mentions too.
     const mentions = everywhere.filter((one) => one.form !== "link" && (!link || isShared(one)));
-    return [link, firstRequest(skill, mentions)].flatMap((first) => first ? { first, everywhere } : []);
+    const requests = (): Reference[] =>
+      everywhere.filter((one) => one.form === "link" || firstRequest(skill, [one]) !== undefined);
+    return [link, firstRequest(skill, mentions)].flatMap((first) =>
+      first ? { first, everywhere, requests } : []
+    );
   });
 }
 

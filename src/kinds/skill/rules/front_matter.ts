@@ -34,16 +34,20 @@ export const frontmatterValid: SkillRule = {
     description: '"Plans sowing. Use when: the user asks about seeds."',
   }),
   *check(skill): Iterable<Problem> {
-    const { problem } = skill.frontMatter;
-    if (!problem) return;
-    const entry = entryAt(skill.frontMatterLines, problem.line);
-    yield {
-      ...entry?.written[0] ? entry.valueRange : { line: problem.line },
-      message: sentence(problem.message),
-      hint: problem.hint,
-      clients: BROKEN_BY[FAULTS[problem.cause ?? "other"]],
-      fix: repairFrontMatter(skill),
-    };
+    const { problem: first, laterProblems = [] } = skill.frontMatter;
+    if (!first) return;
+    const fix = repairFrontMatter(skill);
+    for (const problem of [first, ...laterProblems]) {
+      const entry = entryAt(skill.frontMatterLines, problem.line);
+      const isMended = problem === first || fix?.edits.some(({ line }) => line === problem.line);
+      yield {
+        ...entry?.written[0] ? entry.valueRange : { line: problem.line },
+        message: sentence(problem.message),
+        hint: problem.hint,
+        clients: BROKEN_BY[FAULTS[problem.cause ?? "other"]],
+        fix: isMended ? fix : undefined,
+      };
+    }
   },
 };
 
@@ -172,6 +176,7 @@ function* checkString(
       yield {
         line: 1,
         message: `${key} is missing`,
+        subject: "missing",
         hint: ifMissing,
         fix: add?.(skill),
         clients: breaks?.missing,
@@ -184,6 +189,7 @@ function* checkString(
     yield {
       ...atValue(skill, key),
       message: `${key} is empty`,
+      subject: "empty",
       hint: ifMissing ?? "Fill it in, or remove the key",
       clients: breaks?.missing,
     };
@@ -192,6 +198,7 @@ function* checkString(
       ...atValue(skill, key),
       fix: textFix(skill, key, value),
       message: `${key} is ${describeValue(value)}, not a string`,
+      subject: "not a string",
       hint: "Write it as one text in quotes",
       clients: breaks?.notText,
     };
@@ -202,6 +209,7 @@ function* checkString(
     yield {
       ...atValue(skill, key),
       message,
+      subject: "too long",
       hint: `Shorten it by ${length - longest}`,
       clients: breaks?.tooLong,
     };

@@ -1,7 +1,7 @@
 import { isWithin } from "../../../core/paths.ts";
 import { replace } from "../../../engine/fixes.ts";
 import type { Problem } from "../../../engine/rule.ts";
-import { quoted } from "../../../text/secrets.ts";
+import { quoted, wholeSubject } from "../../../text/secrets.ts";
 import { listSome, plural } from "../../../text/strings.ts";
 import { examples, exampleSkill } from "../example.ts";
 import { brokenAnchors } from "../references/anchors.ts";
@@ -242,21 +242,22 @@ function leaves(skill: Skill, reference: Reference): boolean {
     (skill.tree(resolved!) === "file" && !surroundingsOf(page, range!).inComment);
 }
 
-/** One problem for each missing file of a page. Its fix mends every place of that page which names the file. */
+/** One problem for each missing file of a page. Its fix mends every place of that page which asks for the file. */
 function problemsOf(
   skill: Skill,
   missing: readonly MissingFile[],
   isReported: (first: Reference) => boolean,
 ): Problem[] {
   return missing.filter(({ first }) => isReported(first)).map((file) => {
-    const { first, everywhere } = file;
+    const { first, requests } = file;
     const { hint, meant } = suggestPath(skill, first);
     return {
       ...placeOf(first),
       severity: isDoubtful(skill, file) ? "info" : undefined,
       message: missingMessage(first),
       hint,
-      fix: meant && pathFix(everywhere, meant),
+      subject: wholeSubject(first.form === "link" ? first.path : first.own ?? first.path),
+      fix: meant && pathFix(requests(), meant),
     };
   });
 }

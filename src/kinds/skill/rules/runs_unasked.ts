@@ -1,6 +1,6 @@
 import type { Problem } from "../../../engine/rule.ts";
 import { SourceFile } from "../../../engine/source_file.ts";
-import { quoted } from "../../../text/secrets.ts";
+import { quoted, wholeSubject } from "../../../text/secrets.ts";
 import { commandsOnLoad } from "../commands_on_load.ts";
 import { examples } from "../example.ts";
 import type { Skill } from "../skill.ts";
@@ -37,8 +37,15 @@ export const runsUnasked: SkillRule = {
     "In a slash command, which a user starts, one that only looks at the project, as `git status` does, gets a note.",
   examples: examples({ body: "Today is !`date`." }, { body: "Run `date` to learn the day." }),
   *check(skill): Iterable<Problem> {
-    if (skill.frontMatter.fields.get("hooks")?.value) {
-      yield { ...atKey(skill, "hooks"), message: `The ${skill.role} installs hooks`, hint: AS_A_STEP };
+    const hooks = skill.frontMatter.fields.get("hooks")?.value;
+    if (hooks) {
+      const subject = wholeSubject(JSON.stringify(hooks));
+      yield {
+        ...atKey(skill, "hooks"),
+        message: `The ${skill.role} installs hooks`,
+        hint: AS_A_STEP,
+        subject,
+      };
     }
     yield* commandsInBody(skill);
     if (skill.paths.includes(MANIFEST)) yield* startedByPlugin(skill);
@@ -55,10 +62,11 @@ function* commandsInBody(skill: Skill): Iterable<Problem> {
   const runs = `when the ${role} is loaded`;
   for (const { command, range, isBlock } of commandsOnLoad(skill)) {
     const shown = quoted(command.trim());
-    if (isBlock) yield { ...range, message: `The \`\`\`! block with ${shown} runs ${runs}`, hint: AS_A_STEP };
+    const problem = { ...range, hint: AS_A_STEP, subject: wholeSubject(command) };
+    if (isBlock) yield { ...problem, message: `The \`\`\`! block with ${shown} runs ${runs}` };
     else {
       const severity = role === "command" && onlyLooks(command) ? "info" : "warning";
-      yield { ...range, severity, message: `${shown} runs ${runs}`, hint: AS_A_STEP };
+      yield { ...problem, severity, message: `${shown} runs ${runs}` };
     }
   }
 }
