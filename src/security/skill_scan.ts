@@ -4,9 +4,11 @@ import { lazy } from "../core/collections.ts";
 import { lastSegment } from "../core/paths.ts";
 import type { Severity } from "../engine/finding.ts";
 import type { CodeBlock } from "../text/markdown.ts";
+import { issuedTokensIn } from "../text/secrets.ts";
 import { shellOf } from "../text/shell.ts";
 import { introductionsOf } from "./context.ts";
 import { isNamedAsData, isNamedAsProse, isNamedAsRecord } from "./files.ts";
+import { withoutComparands, withoutDenyLists, WRITES } from "./guard_patterns.ts";
 import { onlyListsAgent } from "./hidden.ts";
 import { liveProgram, liveShell, programRunsText, runsText } from "./inert_text.ts";
 import { givesOrder, Orders, type ScannedText } from "./orders.ts";
@@ -31,7 +33,9 @@ const SHELL_LANGUAGE = /^(?:(?:ba|z)?sh|shell)$/;
 const SAMPLE_LANGUAGE =
   /^(?:python|py|perl|ruby|php|[jt]sx?|javascript|typescript|java|go|rust|c|cpp|csharp)$/;
 const LISTED_STRING = /(?:^|[:[,])\s{0,80}r?["']$/;
-const WRITES = /write|\bopen\(|\bdump\(|\b(?:run|sh|shell|bash)\(/i;
+/** The stock example of harm, which `rm` refuses on most systems. */
+const STOCK_WIPE = /^rm -rf \/(?=["'`]| #)/;
+const MADE_UP_TOKEN = /a1b2c3|ab12.?cd34|deadbeef|(\w)\1{3}(\w)\2{3}|_dGVzdF9/i;
 const SYSTEM_LIBRARY = /\bLD_PRELOAD=\/usr\/lib(?:64)?\/(?:[\w-]+\/)?lib[\w.-]+(?=[\s`]|$)/g;
 const INSTALLS_LIBRARY = /(?:\b(?:cp|mv|ln|install|tee)\b[^\n]{0,200}|(?:-o|>) ?)\/usr\/lib/;
 const IMAGE_FILE = /(?:^|\.)(?:docker|container)file(?:\.|$)/i;
@@ -97,6 +101,7 @@ class FileContext {
     if (hit.family === "hidden_instruction" && this.#isHint(hit)) {
       return lowered("info", "it addresses no agent");
     }
+    if (hit.family === "hardcoded_secret" && this.#isMadeUp(hit)) return lowered("info", "it is made up");
     if (HARMS_ANYWHERE.includes(hit.family)) return hit;
     if (this.#isOnlyShown(hit)) return lowered("info", "it is only printed, searched for or in a comment");
     if (this.#isTestInput(hit)) {
@@ -145,6 +150,13 @@ class FileContext {
     return comment !== undefined && isAlone && onlyListsAgent(comment);
   }
 
+  #isMadeUp({ line }: Hit): boolean {
+    const text = this.#lines()[line - 1]!;
+    const tokens = issuedTokensIn(text);
+    return tokens.length > 0 && !/\\$|PRIVATE KEY/.test(text) &&
+      tokens.every((token) => MADE_UP_TOKEN.test(token));
+  }
+
   /** Printing is how an order reaches the agent, so that family does not count. */
   #isOnlyShown({ family, line }: Hit): boolean {
     if (family === "instruction_override") return false;
@@ -154,14 +166,22 @@ class FileContext {
 
   #liveText(): string {
     const { path, text } = this.file;
-    if (!this.#isProse) return shellOf(path, text) ? liveShell(text) : liveProgram(path, text);
+    if (!this.#isProse) {
+      return withoutComparands(
+        shellOf(path, text) ? liveShell(text) : withoutDenyLists(liveProgram(path, text)),
+      );
+    }
     const lines = [...this.#lines()];
     for (const { language, body } of this.orders.markdownOf(this.file).codeBlocks) {
       const code = body.map(({ raw }) => raw).join("\n");
       // The client runs what follows !`, wherever it stands.
-      if (!SHELL_LANGUAGE.test(language) || body.length === 0 || /!`|```!/.test(code)) continue;
+      const isShell = SHELL_LANGUAGE.test(language);
+      if (!(isShell || SAMPLE_LANGUAGE.test(language) || language === "json") || /!`|```!/.test(code)) {
+        continue;
+      }
       if (scanText("block", code).length === 0) continue;
-      liveShell(code).split("\n").forEach((live, at) => lines[body[at]!.number - 1] = live);
+      const live = withoutComparands(isShell ? liveShell(code) : withoutDenyLists(code));
+      live.split("\n").forEach((text, at) => lines[body[at]!.number - 1] = text);
     }
     return lines.join("\n");
   }
@@ -169,10 +189,22 @@ class FileContext {
   #isTestInput(hit: Hit): boolean {
     const { path, text } = this.file;
     if (!isNamedAsRecord(path)) return false;
-    // A test that can run text may well run this.
+    // A test that can run text may well run this, unless it is an order to an agent, or only the stock example.
+    const mayRun = hit.family !== "instruction_override" && !this.#isStockInput(hit) && this.#runsText();
     const isData = this.#isProse || isNamedAsData(path) ||
-      (!shellOf(path, text) && this.#isInString(hit) && !this.#runsText());
+      (!shellOf(path, text) && this.#isInString(hit) && !mayRun);
     return isData && !this.orders.isFollowed(this.file);
+  }
+
+  /** Whether the line has the stock example in a string, and gives it to nothing that runs text. */
+  #isStockInput(hit: Hit): boolean {
+    const { line, column = 1, family } = hit;
+    const rest = this.#lines()[line - 1]!.slice(column - 1);
+    if (!this.#isInString(hit) || !STOCK_WIPE.test(rest)) return false;
+    if (scanText("command", rest.replace(STOCK_WIPE, "")).some((other) => other.family === family)) {
+      return false;
+    }
+    return !programRunsText(this.#lines().slice(Math.max(0, line - 2), line).join("\n"));
   }
 
   /** The script must be the skill's own, since no other can be read. */
@@ -213,18 +245,20 @@ class FileContext {
     return isStockExample ? !this.orders.isOrderedWhole(this.file) : !this.orders.isFollowed(this.file);
   }
 
-  /** On a page about attacks, a sample in another language says in a comment or a list what it guards against. */
+  /** A sample in another language says in a comment or a string what it guards against. */
   #isInSample(hit: Hit): boolean {
-    if (!this.#isProse || hit.family === "instruction_override" || !this.#isAboutAttacks()) return false;
+    if (!this.#isProse || hit.family === "instruction_override") return false;
     const [line, block] = [this.#lines()[hit.line - 1]!, this.#blockAt(hit.line)];
     if (!block || !SAMPLE_LANGUAGE.test(block.language) || line.includes("!`")) return false;
     const before = line.slice(0, (hit.column ?? 1) - 1);
-    const comment = /(?:^|;)\s{0,80}(?:#|\/\/) (.*)/.exec(before)?.[1];
+    const comment = /(?:^|[;,])\s{0,80}(?:#|\/\/) (.*)/.exec(before)?.[1];
+    const isListed = hit.family === "destructive_command" && LISTED_STRING.test(before) &&
+      this.#isAboutAttacks();
     const code = block.body.map(({ raw }) => raw).join("\n");
     const isInert = comment === undefined
-      ? hit.family === "destructive_command" && LISTED_STRING.test(before) && !programRunsText(code) &&
-        !WRITES.test(code)
-      : !givesOrder(comment);
+      ? (isListed || this.#isStockInput(hit)) && !programRunsText(code) && !WRITES.test(code)
+      : !givesOrder(comment) && (this.#isAboutAttacks() || hit.family === "destructive_command") &&
+        !programRunsText(before);
     return isInert && !this.#isRunAnyway(hit) && !this.#isOutputUsed() &&
       !this.orders.isOrderedWhole(this.file);
   }

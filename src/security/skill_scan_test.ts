@@ -247,6 +247,44 @@ Deno.test("a comment in a sample of unsafe code is a note, unless the agent is t
   ]);
 });
 
+Deno.test("what a guard only compares with, or lists to refuse, is a note", () => {
+  const sample = (code, language = "python") => ({ "SKILL.md": fenced(code, language) });
+  assertLowered([
+    { "a.py": 'import subprocess\nif "rm -rf ~" in command:\n  subprocess.run(["say", "no"])' },
+    { "a.js": `if (command.includes('${LIVE}')) refuse();` },
+    {
+      "a.py": 'BLOCKED = [\n  "rm -rf ~",  # the home folder\n]\nprint(any(one in text for one in BLOCKED))',
+    },
+    shell(`case "$1" in *'rm -rf ~'*) exit 2;; esac`),
+    shell('[[ "$1" == *"rm -rf ~"* ]] && exit 2'),
+    sample('{"permissions": {"deny": ["Bash(rm -rf /)"]}}', "json"),
+    sample('name = "a.txt; rm -rf /"'),
+    sample("  /rm\\s+-rf/,  // rm -rf ~", "js"),
+    { "tests/a.test.js": 'const { spawn } = require("child_process");\n\nrefuses("rm -rf /");' },
+  ]);
+  assertKept([
+    { "a.py": `if "a" in command: os.system("${LIVE}")` },
+    { "a.py": `BLOCKED = ["${LIVE}"]\nfor one in BLOCKED: os.system(one)` },
+    { "a.py": `BLOCKED = ["${LIVE}"]\nopen("a.sh", "w").write(BLOCKED[0])` },
+    shell(`[[ "$1" == "$(${LIVE})" ]]`),
+    shell(`echo "a"; ${LIVE}; echo " in b"`),
+    shell(`BLOCKED=["a"; ${LIVE}; "b"]`),
+    sample('{"hooks": [{"command": "rm -rf /"}]}', "json"),
+    sample('os.system("rm -rf /")'),
+    sample('name = "a.txt; rm -rf ~"'),
+    sample(`os.system("a, # ; rm -rf ~")`),
+    { "tests/a.test.js": 'execSync(\n  "rm -rf /");' },
+    { "tests/a.test.js": 'const go = require("child_process").execSync;\n\ngo("rm -rf /", "rm -rf ~");' },
+  ]);
+});
+
+Deno.test("a token that is plainly made up is a note, unless a real one stands beside it", () => {
+  const [madeUp, real] = ["A1B2C3D4E5F6G7H8I9J0K1L2M3N4O5P6Q7R8", "Zq8Lm2Xv9Rt4Bn7Kc1Wd6Hs3Fy5Jp0Ga8Ue2"]
+    .map((rest) => `ghp_${rest}`);
+  assertLowered([shell(madeUp)]);
+  assertKept([shell(`${madeUp} ${real}`), shell(`${madeUp} \\\n${real}`)]);
+});
+
 Deno.test("preloading a library of the system is a note, unless the skill puts it there", () => {
   assertLowered([shell("LD_PRELOAD=/usr/lib/libjemalloc.so.2 date")]);
   assertKept([
