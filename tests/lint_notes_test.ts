@@ -27,6 +27,7 @@ test("review and --strict-spec keep that advice", async (box) => {
 test("a fixture or a sample fails only when it is named, or by a security finding", async (box) => {
   const broken = [
     "tests/fixtures/b",
+    "scripts/fixtures/d",
     "a-workspace/iteration-1/out",
     "a-workspace/skill-snapshot",
     "skills/a/assets/c",

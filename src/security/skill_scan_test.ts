@@ -285,6 +285,15 @@ Deno.test("a token that is plainly made up is a note, unless a real one stands b
   assertKept([shell(`${madeUp} ${real}`), shell(`${madeUp} \\\n${real}`)]);
 });
 
+Deno.test("a flag that prose only names is a note", () => {
+  const flag = "`--dangerously-skip-permissions`";
+  assertLowered([{ "SKILL.md": `As root, ${flag} fails.` }]);
+  assertKept(
+    [`Pass ${flag} to it.`, `${flag} is required.`, `Start it so:\n\n- ${flag}`, `${flag} を付ける`]
+      .map((text) => ({ "SKILL.md": text })),
+  );
+});
+
 Deno.test("preloading a library of the system is a note, unless the skill puts it there", () => {
   assertLowered([shell("LD_PRELOAD=/usr/lib/libjemalloc.so.2 date")]);
   assertKept([
