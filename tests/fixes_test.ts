@@ -177,3 +177,15 @@ Deno.test("edits that overlap, or lie outside the file, are left out whole", () 
   );
   assert.deepEqual({ text, applied: applied.length }, { text: "XcdZfg", applied: 2 });
 });
+
+Deno.test("a description with sample dialogues that are not indented becomes a block", async () => {
+  const dialogue = '<example>\nContext: spring\nuser: "Sow: peas"\n</example>';
+  const agent = (description) =>
+    `---\nname: sower\ndescription: ${description}\nmodel: inherit\n---\n\nSow.\n`;
+  const path = ".claude/agents/sower.md";
+  const { files, findings } = await fix({ files: { [path]: agent(`Sows. Examples:\n\n${dialogue}`) } });
+  assert.deepEqual({ text: files[path], findings }, {
+    text: agent(`|-\n  Sows. Examples:\n\n${dialogue.replace(/^/gm, "  ")}`),
+    findings: [],
+  });
+});

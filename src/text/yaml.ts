@@ -159,6 +159,10 @@ function explain(error: YAMLError, text: string): ProblemAtOffset {
     return syntax(message, "Retype the space", noBreakSpace.index);
   }
   if (error.code === "BLOCK_AS_IMPLICIT_KEY") return unquotedColon(offset);
+  if (error.code === "MULTILINE_IMPLICIT_KEY") {
+    const hint = "Indent the lines of a long value, and start it with | on the line of its key";
+    return syntax("a line is neither a key nor indented under one", hint, offset);
+  }
   if (error.code === "BAD_SCALAR_START") {
     const message = `an unquoted value starts with ${text[offset]}, which YAML reserves`;
     return syntax(message, "Put the value in quotes; in a list, only that item", offset);

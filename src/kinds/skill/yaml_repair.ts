@@ -15,13 +15,14 @@ import {
 
 const MAPPING_KEYS = ["metadata", "hooks"];
 const KEY_LIKE_LINE = /^\s+[a-z][\w-]*:(?: |$)/;
+const NEXT_KEY = /^(?!user:|assistant:)[a-z][\w-]*:/;
 /** In double quotes: a valid escape, or else a character that needs one. */
 const ESCAPE_OR_BARE = /\\(?:[0abtnvfre "/\\N_LP]|x[\da-fA-F]{2}|u[\da-fA-F]{4})|["\\]/g;
 
 export function repairFrontMatter(skill: Skill): Fix | undefined {
   const { frontMatter, lines } = skill;
   const text = lines.slice(0, frontMatter.lineCount).join("\n");
-  return [spaceFix(skill), quotingFix(skill), openingFix(skill)].find((fix) => {
+  return [spaceFix(skill), blockFix(skill), quotingFix(skill), openingFix(skill)].find((fix) => {
     if (fix.edits.length === 0) return false;
     const after = readFrontMatter(withEdits(text, fix.edits).split("\n")).problem;
     return after === undefined || (after.kind === "syntax" && after.message !== frontMatter.problem?.message);
@@ -52,6 +53,23 @@ function openingFix(skill: Skill): Fix {
   ];
   const isLate = lineCount > 0 && (open > 0 || column > 1);
   return { safe: grantsNothing(skill), edits: isLate ? edits : [] };
+}
+
+/** A description that goes on in lines without indentation, as with the sample dialogues of an agent. */
+function blockFix(skill: Skill): Fix {
+  const lines = skill.frontMatterLines.slice(0, -1);
+  const start = lines.findIndex((text) => /^description: +[^\s"'|>[{]/.test(text));
+  const end = lines.findIndex((text, at) => at > start && NEXT_KEY.test(text));
+  const further = start < 0 ? [] : lines.slice(start + 1, end < 0 ? undefined : end);
+  if (!further.some((text) => /^[^\s#]/.test(text))) return { safe: false, edits: [] };
+  const edits = [
+    insert(start + 1, /^description: +/.exec(lines[start]!)![0].length + 1, "|-\n  "),
+    ...further.flatMap((text, at) => text.trim() === "" ? [] : insert(start + at + 2, 1, "  ")),
+  ];
+  // Any other line might be a misspelt key, or the start of the body.
+  const isDialogue = further.some((text) => text.trim() === "<example>") &&
+    further.findLast((text) => text.trim() !== "")!.trimEnd().endsWith("</example>");
+  return { safe: isDialogue && grantsNothing(skill), edits };
 }
 
 function quotingFix(skill: Skill): Fix {
