@@ -19,7 +19,8 @@ import { gitBlobId } from "../../store/hash.ts";
 import { decodeLossy, normalizeNewlines } from "../../text/decode.ts";
 import { snippet } from "../../text/secrets.ts";
 import { type DownloadFolders, type Examined, examineSkill } from "./handler.ts";
-import { examineScripts, isScript, scriptsNamedIn } from "./plugin_scripts.ts";
+import { examineScripts } from "./plugin_scripts.ts";
+import { scriptsAmong, withCalledScripts } from "./script_search.ts";
 
 /** A skill, or all that a plugin holds besides its skills. */
 export interface Audited
@@ -84,8 +85,8 @@ async function auditPlugins(
   const promptsOf = groupBy(allPrompts, holderOf);
   const configsOf = groupBy(allConfigs, ({ root }) => root);
   const skillSitesOf = groupBy(catalog.sites, ({ placement }) => placement.pluginRoot);
-  const scriptsOf = groupBy(
-    pluginRoots.size === 0 ? [] : snapshot.entries.filter(isScript),
+  const filesOf = groupBy(
+    pluginRoots.size === 0 ? [] : snapshot.entries,
     ({ path }) => ancestorsOf(path).find((up) => skillAt.has(up) || pluginRoots.has(up)),
   );
   const skillFindings = skills.flatMap(({ findings }) => findings);
@@ -105,9 +106,9 @@ async function auditPlugins(
     const pages = pluginRoots.has(folder)
       ? [...promptTexts, ...await entryTextsOf(snapshot, skillSitesOf.get(folder) ?? [])]
       : [];
-    const named = scriptsNamedIn(catalog, folder, [...texts, ...pages]);
-    const found = skill ? [] : [...scriptsOf.get(folder) ?? [], ...named];
-    const scripts = [...new Set(found)].sort((a, b) => compareText(a.path, b.path));
+    const shipped = skill ? [] : await scriptsAmong(snapshot, filesOf.get(folder) ?? []);
+    const scripts = skill ? [] : await withCalledScripts(catalog, folder, shipped, [...texts, ...pages]);
+    scripts.sort((a, b) => compareText(a.path, b.path));
     if (prompts.length + configs.length + scripts.length === 0) continue;
     if (scripts.length > 0) {
       parts.push(await examineScripts(catalog, folder, scripts, [...texts, ...promptTexts]));

@@ -1,50 +1,20 @@
 // A plugin's scripts outside its skills, such as those that its hooks start.
 import type { Catalog } from "../../catalog/catalog.ts";
 import { startHandler } from "../../catalog/pool_worker.ts";
-import { SkillFolders } from "../../catalog/skill_folders.ts";
-import { perObject } from "../../core/collections.ts";
-import { below, childOf, isWithin, lastSegment } from "../../core/paths.ts";
-import { PROJECT_SETTINGS } from "../../kinds/plugin/configs.ts";
+import { below, childOf, lastSegment } from "../../core/paths.ts";
 import type { Capability } from "../../kinds/skill/capabilities/capability.ts";
 import { ENTRY_FILE } from "../../kinds/skill/discover.ts";
-import { freezeSkill } from "../../kinds/skill/freeze.ts";
+import { freezeSkill, type FrozenSkill } from "../../kinds/skill/freeze.ts";
 import { UNPLACED } from "../../kinds/skill/placement.ts";
 import { memorySnapshot } from "../../project/memory_snapshot.ts";
-import { type Entry, isRegular, MODE } from "../../project/snapshot.ts";
+import { type Entry, MODE, type Snapshot } from "../../project/snapshot.ts";
 import { isNamedAsRecord } from "../../security/files.ts";
 import { encodeUtf8 } from "../../text/decode.ts";
 import { type Examined, examineSkill } from "./handler.ts";
+import { WORD } from "./script_search.ts";
 
-const SCRIPT_PATH = /\.(?:(?:ba|z)?sh|py|[cm]?[jt]s|rb|pl|php|ps1|bat|cmd)$|(?:^|\/)(?:hooks|bin)\/[^./]+$/;
-const WORD = /[\w./-]+/g;
-const ROOT_PREFIX = /^(?:\w*(?:PROJECT_DIR|PLUGIN_ROOT)|\.)?\//;
-
-export function isScript(entry: Entry): boolean {
-  return isRegular(entry) && SCRIPT_PATH.test(entry.path);
-}
-
-const entriesByPath = perObject((entries: readonly Entry[]) =>
-  new Map(entries.map((entry) => [entry.path, entry]))
-);
-const skillFoldersOf = perObject((sites: Catalog["sites"]) => new SkillFolders(sites));
-
-/** The scripts outside skills that `callers` name from `folder`, or that lie with a project's hooks. */
-export function scriptsNamedIn(
-  { snapshot, sites }: Catalog,
-  folder: string,
-  callers: readonly { path: string; text: string }[],
-): Entry[] {
-  const named = callers.flatMap(({ text }) => text.match(WORD) ?? []).flatMap((word) => {
-    const entry = entriesByPath(snapshot.entries).get(childOf(folder, word.replace(ROOT_PREFIX, "")));
-    // A program needs no extension, but a bare word such as LICENSE is no call.
-    const isBareProgram = /\/[^./]+$/.test(word);
-    return entry && (isScript(entry) || (isBareProgram && isRegular(entry))) ? entry : [];
-  });
-  const withHooks = callers.some(({ path }) => path === PROJECT_SETTINGS)
-    ? snapshot.entries.filter((entry) => isWithin(".claude/hooks", entry.path) && isScript(entry))
-    : [];
-  return [...named, ...withHooks].filter(({ path }) => !skillFoldersOf(sites).isInsideSkill(path));
-}
+/** Each try reads the scripts again. */
+const MOST_TRIES = 8;
 
 /**
  * Reads them as the files of a made-up skill. Its entry file holds the words of `callers`,
@@ -63,15 +33,7 @@ export async function examineScripts(
     under: { ...snapshot, entries: scripts },
     isExecutable: () => false,
   });
-  const frozen = await freezeSkill(withEntry, {
-    id: folder,
-    folder,
-    entryName: ENTRY_FILE,
-    entries: [entry, ...scripts],
-    nested: [],
-    placement: UNPLACED,
-    role: "skill",
-  }, false);
+  const frozen = await freezeReadable(withEntry, folder, [entry, ...scripts]);
   const result = startHandler(examineSkill, { options, tree: { files: [], links: [] }, setup: [folder] })(
     frozen,
   );
@@ -86,4 +48,21 @@ export async function examineScripts(
       finding.path !== entry.path ? finding : finding.unchecked ? { ...finding, path: folder || "." } : []
     ),
   };
+}
+
+/** One file that cannot be read must not hide what the others hold. */
+async function freezeReadable(
+  snapshot: Snapshot,
+  folder: string,
+  entries: Entry[],
+  tries = MOST_TRIES,
+): Promise<FrozenSkill> {
+  const site = { id: folder, folder, entryName: ENTRY_FILE, nested: [], placement: UNPLACED };
+  const frozen = await freezeSkill(snapshot, { ...site, entries, role: "skill" }, false);
+  const faulty = new Set(frozen.faults.map(({ path }) => path));
+  if (faulty.size === 0 || faulty.has(ENTRY_FILE) || tries === 1) return frozen;
+  const others = entries.filter(({ path }) => !faulty.has(below(folder, path)));
+  const rest = await freezeReadable(snapshot, folder, others, tries - 1);
+  const unscanned = frozen.faults.map(({ path, message }) => ({ path, reason: message }));
+  return { ...rest, unscanned: [...rest.unscanned, ...unscanned] };
 }
