@@ -194,6 +194,18 @@ test("--fix never writes through a symlink", async (box) => {
   );
 });
 
+test("--fix leaves a file with hard links alone, says so, and mends the others", async (box) => {
+  box.commit({ ...skill("a", BROKEN), ...skill("b", BROKEN) });
+  const [path, twin] = [`${box.root}/skills/a/SKILL.md`, `${box.base}/twin.md`];
+  Deno.linkSync(path, twin);
+  const { code, stderr } = await box.run(["lint", "--fix"]);
+  assert.equal(code, 2);
+  assert.match(stderr, /SKILL\.md has hard links/);
+  assert.equal(Deno.statSync(twin).nlink, 2);
+  assert.equal(box.read("skills/a/SKILL.md"), skillText("a", BROKEN));
+  assert.notEqual(box.read("skills/b/SKILL.md"), skillText("b", BROKEN));
+});
+
 test("--fix leaves a file alone that changed since it was read", async (box) => {
   // The second file's own lock holds the run back, once it has read both and written the first.
   const { editUserFile } = await import("../src/store/user_file.ts");

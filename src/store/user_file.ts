@@ -16,8 +16,20 @@ export class FileChanged extends UserError {
 export function replaceUserFile(path: string, expected: Uint8Array | null, next: Uint8Array): void {
   editUserFile(path, (before) => {
     if (!sameContent(before, expected)) throw new FileChanged(path);
+    if (before && sameContent(before, next)) return before;
+    refuseHardLinks(path);
     return next;
   });
+}
+
+/** For a file that people write. A rename parts it from its links, and a write in place changes files that nobody named. */
+export function refuseHardLinks(path: string): void {
+  const info = lstat(path);
+  if (!info?.isFile || (info.nlink ?? 1) <= 1) return;
+  throw new UserError(
+    `${path} has hard links, which an edit would split, so it was left alone`,
+    "Edit it by hand, or put a copy in its place",
+  );
 }
 
 /**

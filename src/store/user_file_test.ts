@@ -38,6 +38,15 @@ test("an edit writes exactly its bytes, keeps the mode, and leaves no other file
   }
 });
 
+test("a file with hard links is refused, unless its content stays", (path, folder) => {
+  Deno.writeTextFileSync(path, "old");
+  Deno.linkSync(path, join(folder, "twin.md"));
+  assert.throws(() => replaceUserFile(path, bytes("old"), bytes("new")), /has hard links/);
+  replaceUserFile(path, bytes("old"), bytes("old"));
+  assert.deepEqual([Deno.statSync(path).nlink, Deno.readTextFileSync(path)], [2, "old"]);
+  assert.deepEqual(namesIn(folder), ["notes.md", "twin.md"]);
+});
+
 test("a file that root edits still belongs to its owner", (path) => {
   Deno.writeTextFileSync(path, "old");
   Deno.chownSync(path, 1234, 5678);

@@ -10,7 +10,7 @@ import { wrap } from "../../report/wrap.ts";
 import { SETTINGS_FILE } from "../../settings/load.ts";
 import { lstat } from "../../store/files.ts";
 import { hashJson } from "../../store/hash.ts";
-import { editUserFile } from "../../store/user_file.ts";
+import { editUserFile, refuseHardLinks } from "../../store/user_file.ts";
 import { decodeVerbatim, encodeUtf8 } from "../../text/decode.ts";
 import { redact } from "../../text/secrets.ts";
 import { plural } from "../../text/strings.ts";
@@ -48,6 +48,7 @@ export async function chooseSkills(
   const ids = skills.filter(({ chosen }) => chosen).map(({ id }) => id);
   const written = write && ids.length > 0;
   if (written) {
+    refuseHardLinks(file);
     editUserFile(file, (before) => encodeUtf8(withChoice(file, before ? decodeVerbatim(before) : "", ids)));
   }
   return { schemaVersion: 1, file, written, skills };

@@ -4,7 +4,7 @@ import { type Mapping, readMapping } from "../../kinds/spec/mapping.ts";
 import type { MappedSpec } from "../../kinds/spec/spec.ts";
 import { createFolder } from "../../store/files.ts";
 import { sha256 } from "../../store/hash.ts";
-import { editUserFile, FileChanged } from "../../store/user_file.ts";
+import { editUserFile, FileChanged, refuseHardLinks } from "../../store/user_file.ts";
 import { decodeVerbatim, encodeUtf8, requireText } from "../../text/decode.ts";
 import { cellText, readDocument } from "../../text/document.ts";
 import { withLinesAdded } from "../../text/lines.ts";
@@ -65,6 +65,7 @@ export function writeMapping(
   const expected = spec.mappingDocument ? sha256(spec.mappingDocument.bytes) : null;
   editUserFile(path, (before) => {
     if ((before && sha256(before)) !== expected) throw new FileChanged(path);
+    refuseHardLinks(path);
     for (const [other, content] of Object.entries(companions)) {
       editUserFile(prepare(root, other), () => encodeUtf8(content));
     }
