@@ -157,6 +157,16 @@ const CASES = {
   "the outer key in a manifest": [plugin({ hooks: { hooks: events("date") } }), [
     /^error hook_event 4: "hooks"/,
   ]],
+  "a hook that names its event in a field": [plugin({ hooks: [{ event: "Stop", script: "a.sh" }] }), [
+    /^warning hook_event 5: "event"/,
+  ]],
+  "a list of hooks with an unknown event": [plugin({ hooks: [events("date"), { Sunrise: [] }] }), [
+    /^warning hook_event \d+: "Sunrise"/,
+  ]],
+  "servers in a file that Git ignores": [
+    plugin({ mcpServers: ["./.mcp.json", "./dist/a.json"] }, { ".gitignore": ".mcp.json\ndist\n" }),
+    [/^error manifest_path 4: .*ignored by Git/],
+  ],
   "an event that may be new": [plugin({ hooks: { Sunrise: [] } }), [/^warning hook_event 4: "Sunrise"/]],
   "Cursor's own hooks": [{
     ".cursor-plugin/plugin.json": json({ name: "a", hooks: "hooks/c.json", rules: "rules/*.mdc" }),

@@ -66,6 +66,7 @@ export class ResultCache {
         [...skill.files, ...skill.unread].map(({ path, mode, oid }) => [path, mode, oid]),
         skill.faults,
         skill.unscanned,
+        skill.partNames,
       ];
     const { id, folder, nested, placement, role } = skill;
     const movedFrom = this.#earlier?.get(folder)?.folder;

@@ -1,5 +1,6 @@
 import { childOf } from "../core/paths.ts";
 import { COMMENT_MARK, type SilenceComment } from "../engine/comments.ts";
+import { partNamesFor } from "../kinds/plugin/part_names.ts";
 import { markdownComments } from "../kinds/skill/comments.ts";
 import type { SkillSite } from "../kinds/skill/discover.ts";
 import { freezeSkill, type FrozenSkill, LIMITS } from "../kinds/skill/freeze.ts";
@@ -13,6 +14,8 @@ export async function freezeFrom(
   site: SkillSite,
 ): Promise<FrozenSkill> {
   const skill = await freezeSkill(snapshot, site, options.allFiles);
+  const partNames = partNamesFor(snapshot, skill);
+  if (partNames) skill.partNames = await partNames;
   if (!mergeBase) return skill;
   const baseComments: SilenceComment[] = [];
   const files = [...skill.files, ...skill.outside.filter(({ path }) => /\.md$/i.test(path))];

@@ -140,7 +140,9 @@ async function lintAll(
     cacheHits,
     isStale(old, treeBefore): boolean {
       const site = sites.get(old.id);
-      return !site ||
+      // These rest on the names inside other files, which no probe records.
+      const restsOnNames = results.get(old.id)?.outline.findings.some(({ rule }) => rule.startsWith("part_"));
+      return !site || restsOnNames ||
         JSON.stringify([old.role, old.placement]) !== JSON.stringify([site.role, site.placement]) ||
         results.get(old.id)!.probes().some(([path, kind]) => treeBefore(path) !== kind);
     },

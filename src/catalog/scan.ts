@@ -48,7 +48,8 @@ export async function scan<Outline>(
     onProgress?.(results.size);
   };
   const reuse = (skill: SkillSite | FrozenSkill): boolean => {
-    if (!cache || keys.has(skill.id)) return false;
+    // The names of a plugin's parts belong to the key, and only a frozen skill has them.
+    if (!cache || (keys.has(skill.id) && !("partNames" in skill))) return false;
     // Git names a file's content without reading it. A file that was edited since must be read first.
     if ("entries" in skill && skill.entries.some(({ oid }) => oid === undefined)) return false;
     const key = cache.keyOf(skill);

@@ -11,6 +11,12 @@ export interface UnknownEvent {
 
 /** The keys of a map of hooks that are no event of Claude Code. A string under one is a note, and no hook. */
 export function unknownEvents(events: Record<string, unknown>): UnknownEvent[] {
+  if (typeof events.event === "string") {
+    const message = '"event" is not an event, so this hook never runs';
+    const hint =
+      'Make the event the key, as in "Stop": [{ "hooks": [{ "type": "command", "command": "…" }] }]';
+    return [{ event: "event", meant: undefined, message, hint }];
+  }
   const unknown = Object.keys(events).filter((key) =>
     !HOOK_EVENTS.includes(key) && typeof events[key] !== "string"
   );

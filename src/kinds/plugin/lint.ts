@@ -14,8 +14,10 @@ import { openContext, readConfig, readScripts } from "./read.ts";
 import { CONFIG_RULES } from "./rules/mod.ts";
 import { filesUsedBy } from "./rules/scripts.ts";
 import { scanConfig } from "./scan.ts";
+import { scriptFindings } from "./script_findings.ts";
+import { ScriptOwners } from "./script_owners.ts";
 
-/** The findings of each file, by its path. Those of a marketplace may lie in the files that it leaves out. */
+/** The findings of each file, by its path. They may lie in its scripts, or in what a marketplace leaves out. */
 export async function lintConfigs(
   project: {
     snapshot: Snapshot;
@@ -24,11 +26,19 @@ export async function lintConfigs(
     options: ReviewOptions;
   },
   sites: readonly ConfigSite[],
+  { withScripts = true } = {},
 ): Promise<Map<string, Finding[]>> {
   const { options } = project;
   const { snapshot, context } = await openContext(project, sites);
   const filter = settingsFilter(options);
   const results = new Map<string, Finding[]>();
+  const owners = new ScriptOwners(context);
+  const keep = (found: readonly Finding[], site: ConfigSite): Finding[] => {
+    const targets = [...options.clients ?? [], ...site.inPlugin ? [site.client] : []];
+    return found.flatMap((finding) =>
+      filter(options.ownedByRootSkill ? ROOT_SKILL : finding.path, weighedForTargets(finding, targets)) ?? []
+    );
+  };
   for (const site of sites) {
     const config = await readConfig(snapshot, site);
     const origin = { folder: "", file: config.path };
@@ -37,15 +47,16 @@ export async function lintConfigs(
       continue;
     }
     await readScripts(snapshot, context, filesUsedBy(config, context));
-    const targets = [...options.clients ?? [], ...site.inPlugin ? [site.client] : []];
     const found = [
       ...CONFIG_RULES.flatMap((rule) => runRule(rule, config, context, origin)),
       ...scanConfig(config),
     ];
-    const kept = found.flatMap((finding) =>
-      filter(options.ownedByRootSkill ? ROOT_SKILL : finding.path, weighedForTargets(finding, targets)) ?? []
-    );
-    results.set(site.path, withinLimit(kept.sort(compareFindings), config.path));
+    results.set(site.path, withinLimit(keep(found, site).sort(compareFindings), config.path));
+    if (withScripts) owners.add(site, config);
+  }
+  for (const owner of owners.all()) {
+    const found = keep(await scriptFindings(snapshot, context, owner), owner.site);
+    results.get(owner.site.path)!.push(...withinLimit(found.sort(compareFindings), owner.site.path));
   }
   return results;
 }

@@ -12,6 +12,7 @@ import {
 import { followSymlinks } from "../../project/symlinks.ts";
 import { standInOf } from "../../text/stand_in.ts";
 import { formatBytes, groupDigits } from "../../text/strings.ts";
+import type { PartNames } from "../plugin/part_calls.ts";
 import { BUNDLE_FOLDERS, isInBundleFolder, type SkillSite } from "./discover.ts";
 
 export const LIMITS = {
@@ -62,6 +63,8 @@ export interface FrozenSkill extends Omit<SkillSite, "entries"> {
   transient: boolean;
   /** Under `--changed`: the comments that its files had before the change. */
   baseComments?: SilenceComment[];
+  /** Those of its plugin, if its text has a call that only they can settle. */
+  partNames?: PartNames;
 }
 
 /** Small enough that little is read past the bundle limit. */

@@ -39,6 +39,7 @@ export interface Skill {
   scanned: readonly FrozenFile[];
   unscanned: readonly UnscannedFile[];
   tree: Tree;
+  partNames: FrozenSkill["partNames"];
   /** What `perSkill` has computed. */
   derived: unknown[];
 }
@@ -78,6 +79,7 @@ export function parseSkill(frozen: FrozenSkill, tree: Tree): Skill | Fault[] {
     scanned: [...frozen.files, ...frozen.outside],
     unscanned: frozen.unscanned,
     tree,
+    partNames: frozen.partNames,
     derived: new Array(derivedCount),
   };
 }

@@ -139,7 +139,8 @@ async function configFindings(
   configs: readonly ConfigSite[],
 ): Promise<Map<string, Finding[]>> {
   if (configs.length === 0) return new Map();
-  const all = await (await import("../../kinds/plugin/lint.ts")).lintConfigs(catalog, configs);
+  const { lintConfigs } = await import("../../kinds/plugin/lint.ts");
+  const all = await lintConfigs(catalog, configs, { withScripts: false });
   const kept = (finding: Finding): Finding[] => {
     // Hooks in a file that does not parse were not seen.
     if (finding.rule === unreadableSkill.id || finding.rule === "plugin_json_valid") {

@@ -57,12 +57,19 @@ export async function withCalledScripts(
   return [...scripts];
 }
 
+/** Few words are a file's name, and to resolve each would double the time of an audit. */
+const fileNamesIn = perObject((entries: readonly Entry[]) =>
+  new Set(entries.map(({ path }) => lastSegment(path)))
+);
+
 /** A path may start at any of `starts`, and must not leave the last, which holds the others. */
 async function scriptsNamedIn(snapshot: Snapshot, text: string, starts: readonly string[]): Promise<Entry[]> {
+  const names = fileNamesIn(snapshot.entries);
   const called = new Set<Entry>();
   const named = new Set<Entry>();
   const filesOfWord = new Map<string, Entry[]>();
   for (const { 0: word, index } of text.matchAll(WORD)) {
+    if (!names.has(lastSegment(word))) continue;
     if (!filesOfWord.has(word)) filesOfWord.set(word, filesAt(snapshot, word, starts));
     for (const entry of filesOfWord.get(word)!) {
       // A program needs no extension, but a bare word such as LICENSE is no call.

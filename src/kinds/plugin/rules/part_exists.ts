@@ -1,20 +1,12 @@
-import { childOf, lastSegment } from "../../../core/paths.ts";
+import { groupBy } from "../../../core/collections.ts";
+import { childOf } from "../../../core/paths.ts";
 import type { Problem } from "../../../engine/rule.ts";
-import { SourceFile } from "../../../engine/source_file.ts";
-import { stringField } from "../../../text/front_matter.ts";
 import { quoted } from "../../../text/secrets.ts";
-import { escapeRegExp } from "../../../text/strings.ts";
-import { entryPage, surroundingsOf } from "../../skill/references/page.ts";
-import { illustrates, isMadeOrOptional } from "../../skill/references/wording.ts";
 import type { SkillRule } from "../../skill/rules/rule.ts";
 import type { Skill } from "../../skill/skill.ts";
+import { agentKey, filesNamed, type PartCall } from "../part_calls.ts";
 import { exampleCommand, examplePlugin } from "./example.ts";
-
-const CALL = String.raw`(?<=(?<![\w/.:~<-])/|\bsubagent_type\W{1,5}|\bSkill\((?:skill)?\W{0,4})`;
-const PART_NAME = String.raw`([a-z][\w-]{0,63}(?::[a-z][\w-]{0,63}){0,3})(?<!-)(?![\w*{<[-]|[:.][\w*{<[])`;
-const FOLDERS = ["skills", "commands", "agents"];
-const NOT_MEANT_TO_EXIST =
-  /\b(?:old|former(?:ly)?|previously|legacy|deprecated|removed|renamed|replace[sd]|alias|future|planned|coming|no longer|instead of)\b/i;
+import { callsIn, isMeant } from "./meant_calls.ts";
 
 export const partExists: SkillRule = {
   id: "part_exists",
@@ -24,8 +16,9 @@ export const partExists: SkillRule = {
   roles: ["skill", "command", "agent"],
   summary: "A command, skill or agent that the text calls by the plugin's own name exists",
   detail:
-    "It reads `/plugin:name`, `Skill(plugin:name)` and `subagent_type`. Examples, names that the text calls old or planned, and " +
-    "plugins whose parts do not lie in the usual folders under their own names are left alone.",
+    "It reads `/plugin:name`, `Skill(plugin:name)` and `subagent_type`. A skill or a command answers to its path and to its `name`; " +
+    "an agent that has a `name` answers only to that. Examples, names that the text calls old or planned, and " +
+    "plugins whose parts do not lie in the usual folders are left alone.",
   examples: {
     bad: examplePlugin({}, { "commands/sow.md": exampleCommand("Then run /garden:water.") }),
     good: examplePlugin({}, {
@@ -34,38 +27,37 @@ export const partExists: SkillRule = {
     }),
   },
   *check(skill): Iterable<Problem> {
-    const { plugin, pluginRoot, loadedBy } = skill.placement;
-    if (!plugin || !loadedBy.includes("claude-code")) return;
-    if (!skill.bodyText.includes(`${plugin}:`) || !namesPartsByPath(skill)) return;
-    const source = new SourceFile(skill.entryName, skill.text);
-    const seen = new Set<string>();
-    const calls = new RegExp(`${CALL}${escapeRegExp(plugin)}:${PART_NAME}`, "g");
-    for (const match of skill.bodyText.matchAll(calls)) {
-      const path = match[1]!.replaceAll(":", "/");
-      if (seen.has(path)) continue;
-      seen.add(path);
-      const files = FOLDERS.flatMap((folder) => [`${folder}/${path}`, `${folder}/${path}.md`]);
-      if (files.some((file) => skill.tree(childOf(pluginRoot!, file)) !== "absent")) continue;
-      const start = skill.bodyStart + match.index;
-      const range = source.range(start, start + match[0].length);
-      const words = surroundingsOf(entryPage(skill), range);
-      const isSampleOutput = words.line.kind === "code" && /\S.*\/$/.test(words.before);
-      if (words.inComment || isSampleOutput || illustrates(words) || isMadeOrOptional(words)) continue;
-      if ([words.heading, words.before, words.after].some((text) => NOT_MEANT_TO_EXIST.test(text))) continue;
+    const { plugin, pluginRoot } = skill.placement;
+    if (!plugin || !skill.bodyText.includes(`${plugin}:`)) return;
+    if (skill.tree(childOf(pluginRoot!, "workflows")) !== "absent") return;
+    const calls = callsIn(skill, (call) => call.hasNamespace && isMissing(skill, call));
+    for (const [call] of groupBy(calls, ({ name }) => name).values()) {
+      if (!isMeant(skill, call!)) continue;
+      const { form, name, range } = call!;
+      const shown = quoted(`${plugin}:${name}`);
       yield {
         ...range,
-        message: `No command, skill or agent of the plugin has a file for ${quoted(match[0])}`,
-        hint: "Add it, or name one that it has. If a file has that name inside, give the file the name too",
+        message: `No ${
+          form === "agent" ? "agent" : "command, skill or agent"
+        } of the plugin is named ${shown}`,
+        hint: form === "agent"
+          ? "Add it, or name one that it has. An agent goes by the name in its front matter, after those of its subfolders"
+          : "Add it, or name one that it has",
       };
     }
   },
 };
 
-/** Only paths can be looked up, so this file must show that the plugin's names are its paths. */
-function namesPartsByPath({ placement, folder, entryName, role, frontMatter, tree }: Skill): boolean {
-  const root = placement.pluginRoot!;
-  const fileName = role === "skill" ? lastSegment(folder) : entryName.replace(/\.md$/, "");
-  return !placement.hasOwnLayout &&
-    (stringField(frontMatter, "name") ?? fileName) === fileName &&
-    tree(childOf(root, "workflows")) === "absent";
+function isMissing({ placement, partNames, tree }: Skill, { form, name }: PartCall): boolean {
+  const isThere = (path: string): boolean => tree(childOf(placement.pluginRoot!, path)) !== "absent";
+  // The cache learns from these looks that the result rests on those files.
+  if (form !== "agent" && filesNamed(name).some(isThere)) return false;
+  const path = name.replaceAll(":", "/");
+  const isGroupOrAgent = [`skills/${path}`, `commands/${path}`, `agents/${path}.md`].some(isThere);
+  if (!partNames?.isComplete) return false;
+  if (partNames.agents.some((agent) => agentKey(agent) === agentKey(name))) return false;
+  if (form === "agent") return true;
+  const isDeclared = partNames.skills.includes(name) ||
+    partNames.declared.includes(`${placement.plugin}:${name}`);
+  return !isGroupOrAgent && !isDeclared;
 }

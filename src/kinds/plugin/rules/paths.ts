@@ -1,6 +1,6 @@
 // Rules about the paths that a manifest or a marketplace declares.
 import { isRecord } from "../../../core/collections.ts";
-import { below, childOf, isWithin, parentOf, resolveFrom } from "../../../core/paths.ts";
+import { below, childOf, isWithin, lastSegment, parentOf, resolveFrom } from "../../../core/paths.ts";
 import type { Fix } from "../../../engine/finding.ts";
 import { replace } from "../../../engine/fixes.ts";
 import type { Problem } from "../../../engine/rule.ts";
@@ -137,7 +137,11 @@ function pathProblem(
         fix: rewrite(meant),
       };
     }
-    if (key !== "source" && context.isIgnoredByGit(target)) return undefined;
+    if (key !== "source" && context.isIgnoredByGit(target)) {
+      // People ignore their own .mcp.json, and so the plugin's too. No build makes that file.
+      if (lastSegment(target) !== ".mcp.json") return undefined;
+      return { message: "is ignored by Git, so no install has it", hint: "Add it with git add --force" };
+    }
     return { message: "does not exist", hint: "Add it, or remove this path" };
   }
   if (kind === "file" && key === "source") {

@@ -10,6 +10,7 @@ import type { Skill } from "../../skill/skill.ts";
 import { atKey, atValue, entryAt, fieldEntry, isTextList, quoteFix } from "../../skill/yaml_entries.ts";
 import { repairFrontMatter } from "../../skill/yaml_repair.ts";
 import { partExists } from "./part_exists.ts";
+import { partNamespace } from "./part_namespace.ts";
 import { pluginFolder } from "./plugin_folder.ts";
 
 const COMMENTS_ABOVE = /^\s*((?:<!--(?:(?!-->)[^]){0,4000}-->\s*){1,5})\n---[ \t]*\n[\w-]+:/;
@@ -174,5 +175,6 @@ export const PROMPT_RULES: readonly SkillRule[] = [
   promptFields,
   promptKey,
   partExists,
+  partNamespace,
   pluginFolder,
 ];

@@ -79,6 +79,13 @@ function isCalledDirectly({ run, before, written }: Use): boolean {
   return run.key === "command" && COMMAND_START.test(before) && !/\.(?:ps1|bat|cmd|exe)$/.test(written);
 }
 
+export function failsByLineEndings(use: Use, { scripts }: ConfigContext): boolean {
+  const { target: path = "" } = use;
+  const text = scripts.get(path)?.text ?? "";
+  if (!/^[^\n]*\r\n/.test(text)) return false;
+  return path.endsWith(".sh") || (text.startsWith("#!") && isCalledDirectly(use));
+}
+
 const SCRIPT = { "hooks/frost.sh": "#!/bin/sh\ndate\n" };
 const CALL = "${CLAUDE_PLUGIN_ROOT}/hooks/frost.sh";
 
@@ -214,8 +221,7 @@ export const hookLineEndings: ConfigRule = {
     for (const use of usesOfRoot(config, context)) {
       const { run, written, target: path = "" } = use;
       const text = context.scripts.get(path)?.text ?? "";
-      if (!/^[^\n]*\r\n/.test(text)) continue;
-      if (!path.endsWith(".sh") && !(text.startsWith("#!") && isCalledDirectly(use))) continue;
+      if (!failsByLineEndings(use, context)) continue;
       yield {
         ...config.rangeOf(run.at),
         message: `${quoted(written, 200)} has CRLF line endings, so it does not run`,

@@ -87,9 +87,14 @@ function eventMaps(
   const holders = (format === "hooks" || format === "settings") && isRecord(value)
     ? [{ at: [], fields: value }]
     : declarationsOf(config, context);
-  return holders.flatMap(({ at, fields: { hooks } }) =>
-    isRecord(hooks) ? [{ at: [...at, "hooks"], events: hooks }] : []
-  );
+  return holders.flatMap(({ at, fields: { hooks } }) => {
+    if (isRecord(hooks)) return [{ at: [...at, "hooks"], events: hooks }];
+    // Only a manifest or an entry may hold a list; elsewhere that is a fault of shape.
+    if (!Array.isArray(hooks) || format === "hooks" || format === "settings") return [];
+    return hooks.flatMap((events: unknown, index) =>
+      isRecord(events) ? { at: [...at, "hooks", index], events } : []
+    );
+  });
 }
 
 const RESERVED_NAME =

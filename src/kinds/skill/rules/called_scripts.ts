@@ -45,7 +45,7 @@ export const crlfShebang: SkillRule = {
   summary: "The #! line of a script that the text calls directly does not end in CRLF",
   detail:
     "Linux and macOS take the carriage return for a part of the interpreter's name, and do not find it. " +
-    "A call through an interpreter does not read that line.",
+    "A call through an interpreter does not read that line. A plugin's own scripts count too, and so do the programs in its `bin/`.",
   examples: examples({ body: CALL, files: { "scripts/frost.py": SCRIPT.replaceAll("\n", "\r\n") } }, CALLED),
   executable: { bad: [SCRIPT_PATH], good: [SCRIPT_PATH] },
   *check(skill): Iterable<Problem> {

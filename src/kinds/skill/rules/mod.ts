@@ -22,6 +22,7 @@ import { LOADING_RULES } from "./loading.ts";
 import * as metadata from "./metadata.ts";
 import { replacedArgument } from "./replaced_argument.ts";
 import type { SkillRule } from "./rule.ts";
+import { scriptImport } from "./script_import.ts";
 import { SECURITY_RULES } from "./security.ts";
 import { shellLineEndings, shellSyntax } from "./shell_scripts.ts";
 import * as tools from "./tools.ts";
@@ -60,6 +61,7 @@ export const ADVISORY_RULES: readonly SkillRule[] = [
   hooksField,
   shellLineEndings,
   shellSyntax,
+  scriptImport,
   body.bodyTokenCount,
   links.referenceLinksResolve,
   links.sharedPathsExist,

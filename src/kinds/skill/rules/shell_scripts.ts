@@ -24,7 +24,7 @@ const shellScripts = perSkill((skill): DecodedFile[] =>
   textFiles(skill).filter(({ path, text }) => shellOf(path, text) && !isFixture(path))
 );
 
-function isFixture(path: string): boolean {
+export function isFixture(path: string): boolean {
   return isNamedAsRecord(path) && /fixture|data|eval/i.test(path);
 }
 
@@ -39,27 +39,31 @@ export const shellLineEndings: SkillRule = {
   category: "portability",
   severity: "warning",
   summary: "A shell script has LF line endings",
-  detail: "A shell takes the CR of a CRLF for part of the line's last word, however the script is started.",
+  detail: "A shell takes the CR of a CRLF for part of the line's last word, however the script is started. " +
+    "The scripts beside a plugin's skills count too. There the fix is unsafe, because a hook may then start to run.",
   examples: examples({ files: { "scripts/plan.sh": "set -e\r\ndate\r\n" } }, {
     files: { "scripts/plan.sh": "set -e\ndate\n" },
   }),
   *check(skill): Iterable<Problem> {
     for (const { path, bytes } of shellScripts(skill)) {
       if (!bytes.includes(CARRIAGE_RETURN)) continue;
-      const raw = decodeLossy(bytes);
-      const at = raw.indexOf("\r\n");
-      if (at < 0) continue;
-      const { line, column } = new SourceFile(path, raw).position(at);
-      yield {
-        path,
-        ...rangeInLine(line, 0, column - 1),
-        message: `The shell script ${path} has CRLF line endings, so its commands end in a stray CR`,
-        hint: "Save it with LF, and keep it so with `*.sh text eol=lf` in .gitattributes",
-        fix: crlfFix(bytes, true),
-      };
+      const problem = lineEndingProblem(path, decodeLossy(bytes));
+      if (problem) yield { ...problem, fix: crlfFix(bytes, true) };
     }
   },
 };
+
+export function lineEndingProblem(path: string, raw: string): Problem | undefined {
+  const at = raw.indexOf("\r\n");
+  if (at < 0) return undefined;
+  const { line, column } = new SourceFile(path, raw).position(at);
+  return {
+    path,
+    ...rangeInLine(line, 0, column - 1),
+    message: `The shell script ${path} has CRLF line endings, so its commands end in a stray CR`,
+    hint: "Save it with LF, and keep it so with `*.sh text eol=lf` in .gitattributes",
+  };
+}
 
 export const shellSyntax: SkillRule = {
   id: "shell_syntax",

@@ -1,0 +1,54 @@
+// Checks in the real Claude Code, against a scripted model, the names that `part_exists` and `part_namespace` rest on. It needs Linux.
+// Usage: names.ts <claude>, where <claude> is a copy that you have installed from npm into a scratch folder.
+import assert from "node:assert/strict";
+import { dirname, join } from "node:path";
+import { ScriptedClient } from "../plugin/client.ts";
+import { clientWithoutNetwork } from "../plugin/offline.ts";
+
+const client = new ScriptedClient(await clientWithoutNetwork());
+const at = (path: string): string => join(client.base, path);
+const part = (keys: string): string => `---\n${keys}\ndescription: Sows.\n---\nSow.\n`;
+
+const files: Record<string, string | object> = {
+  "config/settings.json": { permissions: { allow: ["Skill", "Agent"] } },
+  "club/.claude-plugin/marketplace.json": {
+    name: "club",
+    owner: { name: "Club" },
+    plugins: [{ name: "garden", source: "./garden" }],
+  },
+  "club/garden/.claude-plugin/plugin.json": { name: "garden" },
+  "club/garden/skills/peas/SKILL.md": part("name: sow"),
+  "club/garden/skills/forked/SKILL.md": part("context: fork\nagent: hoer"),
+  "club/garden/commands/water.md": part("name: wet"),
+  "club/garden/agents/raker.md": part("name: hoer"),
+  "club/garden/agents/beds/digger.md": part("model: inherit"),
+};
+for (const [path, content] of Object.entries(files)) {
+  Deno.mkdirSync(dirname(at(path)), { recursive: true });
+  Deno.writeTextFileSync(at(path), typeof content === "string" ? content : JSON.stringify(content));
+}
+await client.run(client.claude, "plugin", "marketplace", "add", at("club"));
+await client.run(client.claude, "plugin", "install", "garden@club");
+
+async function foundAmong(tool: "Skill" | "Agent", names: readonly string[]): Promise<string[]> {
+  const found: string[] = [];
+  for (const name of names) {
+    const input = tool === "Skill"
+      ? { skill: name }
+      : { subagent_type: name, description: "Dig", prompt: "Dig" };
+    const { heard } = await client.start("Sow the peas", { tool, input });
+    if (!/Unknown skill|Agent type .* not found/.test(heard.slice(1).join())) found.push(name);
+  }
+  return found;
+}
+
+const SKILLS = ["garden:peas", "garden:sow", "sow", "garden:water", "garden:wet", "wet"];
+const AGENTS = ["garden:hoer", "garden:beds:digger"];
+const skills = await foundAmong("Skill", [...SKILLS, "peas", "water"]);
+const agents = await foundAmong("Agent", [...AGENTS, "garden:raker", "hoer", "garden:digger", "digger"]);
+const fork = await client.start("/garden:forked");
+await client.close();
+
+assert.deepEqual({ skills, agents }, { skills: SKILLS, agents: AGENTS });
+assert.match(fork.output, /"subagent_type":"general-purpose"/);
+console.log("The client knows a plugin's parts by the names that the rules say.");

@@ -1,0 +1,64 @@
+// Finds and reads the scripts that lie beside a plugin's skills.
+import { groupBy, perObject } from "../../core/collections.ts";
+import { ancestorsOf, below, childOf, isWithin } from "../../core/paths.ts";
+import { prefetched } from "../../project/prefetch.ts";
+import { type Entry, isRegular, readFile, type Snapshot } from "../../project/snapshot.ts";
+import { decodeLossy } from "../../text/decode.ts";
+import { LIMITS } from "../skill/freeze.ts";
+import { isFixture } from "../skill/rules/shell_scripts.ts";
+import { isScriptPath } from "../skill/imports/reader.ts";
+import type { ConfigContext } from "./config.ts";
+import { readScripts } from "./read.ts";
+
+const SHELL_NAME = /\.(?:sh|bash|zsh)$/;
+/** Where a plugin keeps what its pages run. To read every source file of a repository would take too long. */
+const SCRIPT_FOLDER = /^(?:scripts|bin|hooks|tools)\//;
+
+const scriptsByRoot = perObject((context: ConfigContext) =>
+  perObject((entries: readonly Entry[]) => {
+    const roots = new Set(context.plugins.map(({ root }) => root));
+    const skills = new Set(context.skills.map(({ folder }) => folder));
+    const scripts = entries.filter((entry) => isScriptPath(entry.path) && isRegular(entry));
+    return groupBy(scripts, ({ path }) => {
+      const upwards = ancestorsOf(path);
+      const holder = upwards.find((up) => skills.has(up) || roots.has(up));
+      return holder !== undefined && skills.has(holder) ? undefined : holder;
+    });
+  })
+);
+
+/** Their paths. Their texts are then in `context.scripts`. */
+export async function readOwnScripts(
+  snapshot: Snapshot,
+  context: ConfigContext,
+  root: string,
+): Promise<string[]> {
+  const scripts = (scriptsByRoot(context)(snapshot.entries).get(root) ?? []).filter(({ path }) =>
+    (SHELL_NAME.test(path) || SCRIPT_FOLDER.test(below(root, path))) && !isFixture(below(root, path))
+  );
+  const paths = scripts.map(({ path }) => path);
+  if (paths.length > 0) await readScripts(await prefetched(snapshot, scripts), context, paths);
+  return paths;
+}
+
+/** The texts of the plugin's skills, commands and agents. */
+export async function readPages(
+  snapshot: Snapshot,
+  { skills }: ConfigContext,
+  root: string,
+): Promise<string[]> {
+  const entryFiles = new Set(
+    skills.filter(({ placement }) => placement.pluginRoot === root)
+      .map(({ folder, entryName }) => childOf(folder, entryName)),
+  );
+  const isPrompt = (path: string): boolean =>
+    path.endsWith(".md") && ["commands", "agents"].some((folder) => isWithin(childOf(root, folder), path));
+  const pages = snapshot.entries.filter(({ path }) => entryFiles.has(path) || isPrompt(path));
+  const ahead = await prefetched(snapshot, pages);
+  const texts: string[] = [];
+  for (const { path } of pages) {
+    const bytes = await readFile(ahead, path, LIMITS.entryBytes);
+    if (bytes) texts.push(decodeLossy(bytes));
+  }
+  return texts;
+}

@@ -1,0 +1,114 @@
+// Holds the scripts that lie beside a plugin's skills to the rules for a skill's own.
+import { lazy } from "../../core/collections.ts";
+import { below, childOf, parentOf } from "../../core/paths.ts";
+import type { Finding } from "../../engine/finding.ts";
+import { crlfFix } from "../../engine/fixes.ts";
+import { toFinding } from "../../engine/rule.ts";
+import { MODE, type Snapshot } from "../../project/snapshot.ts";
+import { encodeUtf8, normalizeNewlines } from "../../text/decode.ts";
+import { quoted } from "../../text/secrets.ts";
+import { shellOf } from "../../text/shell.ts";
+import {
+  followImports,
+  importProblem,
+  type ImportScope,
+  type MissingImport,
+} from "../skill/imports/missing.ts";
+import { crlfShebang } from "../skill/rules/called_scripts.ts";
+import { scriptImport } from "../skill/rules/script_import.ts";
+import { lineEndingProblem, shellLineEndings } from "../skill/rules/shell_scripts.ts";
+import { callsDirectly, runsScript } from "../skill/imports/runs.ts";
+import type { ConfigContext } from "./config.ts";
+import { readOwnScripts, readPages } from "./own_scripts.ts";
+import { readScripts } from "./read.ts";
+import type { ScriptOwner } from "./script_owners.ts";
+
+const ORIGIN = { folder: "", file: "" };
+/** Of the files that an import may mean. The rarer, such as `*.so`, are ignored in many projects. */
+const LIKELY_SPELLINGS = 3;
+
+/** The texts of the plugin's skills, commands and agents. Few scripts have a fault, so few plugins need them. */
+type Pages = () => Promise<string[]>;
+
+export async function scriptFindings(
+  snapshot: Snapshot,
+  context: ConfigContext,
+  owner: ScriptOwner,
+): Promise<Finding[]> {
+  const own = owner.isPlugin ? await readOwnScripts(snapshot, context, owner.root) : [];
+  const pages = lazy(() => readPages(snapshot, context, owner.root));
+  return [
+    ...await lineEndingFindings(context, owner, own, pages),
+    ...await importFindings(snapshot, context, owner, own, pages),
+  ];
+}
+
+async function lineEndingFindings(
+  context: ConfigContext,
+  { root, reported }: ScriptOwner,
+  own: readonly string[],
+  pages: Pages,
+): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const path of own.filter((path) => !reported.has(path))) {
+    const { mode, text } = context.scripts.get(path)!;
+    if (!text.includes("\r\n")) continue;
+    const bytes = encodeUtf8(text);
+    if (shellOf(path, text)) {
+      // A hook may start to run, so the fix is unsafe.
+      const problem = { ...lineEndingProblem(path, text)!, fix: crlfFix(bytes, false) };
+      findings.push(toFinding(shellLineEndings, problem, ORIGIN));
+      continue;
+    }
+    if (!/^#![^\n]*\r\n/.test(text)) continue;
+    // Claude Code puts a plugin's bin/ on the PATH.
+    const isOnPath = mode === MODE.executable && parentOf(path) === childOf(root, "bin");
+    if (!isOnPath && !(await pages()).some((page) => callsDirectly(page, below(root, path)))) continue;
+    findings.push(toFinding(crlfShebang, {
+      path,
+      line: 1,
+      message: `${quoted(below(root, path), 200)} is called directly, but its #! line ends in CRLF`,
+      hint: "Save the script with LF line endings, and keep them with eol=lf in .gitattributes",
+      fix: crlfFix(bytes, false),
+    }, ORIGIN));
+  }
+  return findings;
+}
+
+async function importFindings(
+  snapshot: Snapshot,
+  context: ConfigContext,
+  { root, hooked }: ScriptOwner,
+  own: readonly string[],
+  pages: Pages,
+): Promise<Finding[]> {
+  const scope = { root, pluginRoot: root, tree: context.tree };
+  const failures = new Map<string, MissingImport>();
+  for (const path of new Set([...hooked, ...own])) {
+    const found = await failuresFrom(snapshot, context, scope, path);
+    if (found.length === 0) continue;
+    if (!hooked.has(path) && !(await pages()).some((page) => runsScript(page, below(root, path)))) continue;
+    for (const one of found) failures.set(`${one.script.path}:${one.missing.offset}`, one);
+  }
+  return [...failures.values()].map((one) => toFinding(scriptImport, importProblem(one, ""), ORIGIN));
+}
+
+async function failuresFrom(
+  snapshot: Snapshot,
+  context: ConfigContext,
+  scope: ImportScope,
+  entry: string,
+): Promise<MissingImport[]> {
+  const failures: MissingImport[] = [];
+  const reached = new Set([entry]);
+  for (const path of reached) {
+    await readScripts(snapshot, context, [path]);
+    const text = normalizeNewlines(context.scripts.get(path)?.text ?? "");
+    const found = followImports({ path, text }, entry, scope);
+    failures.push(...found.failures);
+    for (const next of found.loaded) reached.add(next);
+  }
+  return failures.filter(({ missing }) =>
+    !missing.candidates.slice(0, LIKELY_SPELLINGS).some(context.isIgnoredByGit)
+  );
+}

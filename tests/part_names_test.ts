@@ -1,0 +1,86 @@
+// Calls of a plugin's own commands, skills and agents, by the names that Claude Code knows them by.
+import assert from "node:assert/strict";
+import { examplePlugin } from "../src/kinds/plugin/rules/example.ts";
+import { fix, lint } from "../src/library/mod.ts";
+import { test } from "./harness.ts";
+
+const part = (keys, body = "Sow.") =>
+  `---\n${keys}\ndescription: Sows. Use when asked to sow.\n---\n${body}\n`;
+const PARTS = examplePlugin({}, {
+  "skills/peas/SKILL.md": part("name: sow-peas"),
+  "commands/water.md": part("name: wet"),
+  "commands/weed.md": part("model: inherit"),
+  "commands/review.md": part("model: inherit"),
+  "agents/digger.md": part("name: Bed Digger"),
+  "agents/raker.md": part("model: inherit"),
+  "agents/plan.md": part("name: plan"),
+  "agents/beds/a.md": part("name: hoer"),
+});
+const calling = (body, keys = "name: other") => ({ ...PARTS, "skills/caller/SKILL.md": part(keys, body) });
+const agent = (name) => `Start \`subagent_type: "${name}"\`.`;
+const ofParts = (findings) => findings.map(({ rule }) => rule).filter((rule) => rule.startsWith("part_"));
+
+const CASES = {
+  "skills and commands by their names": [calling("Run /garden:sow-peas and Skill(garden:wet).")],
+  "and by their paths": [calling("Run /garden:peas and Skill(garden:water).")],
+  "by neither": [calling("Run /garden:mulch."), "part_exists"],
+  "agents by their names": [
+    calling(["bed-digger", "raker", "beds:hoer"].map((a) => agent(`garden:${a}`)).join("\n")),
+  ],
+  "an agent by a file name that is not its name": [calling(agent("garden:digger")), "part_exists"],
+  "an agent without its subfolder": [calling(agent("garden:hoer")), "part_exists"],
+  "a skill as an agent": [calling(agent("garden:peas")), "part_exists"],
+  "a call that the text forbids": [calling('Do NOT call `Task(subagent_type="garden:peas")`.')],
+  "an agent without the namespace": [calling(agent("raker")), "part_namespace"],
+  "a fork's agent without it": [calling("Sow.", "context: fork\nagent: raker"), "part_namespace"],
+  "a command without it": [calling('Call Skill(skill: "weed").'), "part_namespace"],
+  "a skill's folder without it": [calling("Call Skill(peas)."), "part_namespace"],
+  "a declared name, which needs none": [calling("Call Skill(sow-peas) and Skill(wet).")],
+  "a fork's agent with it": [calling("Sow.", "context: fork\nagent: garden:raker")],
+  "an agent with no fork": [calling("Sow.", "agent: raker")],
+  "the client's own": [calling(`${agent("Plan")} Call Skill(review).`)],
+  "someone else's": [calling(`${agent("mower")} ${agent("lawn:raker")}`)],
+  "names in prose": [calling("Ask the raker agent, then run /weed.")],
+  "both spellings": [calling(`${agent("garden:raker")} Outside the plugin: ${agent("raker")}`)],
+  "an example": [calling(`For example, ${agent("raker")}`)],
+  "outside a plugin": [{
+    ".claude/agents/raker.md": part("name: raker"),
+    ".claude/commands/sow.md": part("model: inherit", agent("raker")),
+  }],
+};
+for (const [name, [files, ...rules]] of Object.entries(CASES)) {
+  Deno.test(`calls of parts: ${name}`, async () => {
+    assert.deepEqual(ofParts((await lint({ files })).findings), rules);
+  });
+}
+
+Deno.test("the unsafe fix gives every call its full name", async () => {
+  const files = calling(`${agent("hoer")}\n\n${agent("hoer")}`, "name: caller\ncontext: fork\nagent: raker");
+  const full = agent("garden:beds:hoer");
+  assert.equal(
+    (await fix({ files, unsafe: true })).files["skills/caller/SKILL.md"],
+    part("name: caller\ncontext: fork\nagent: garden:raker", `${full}\n\n${full}`),
+  );
+});
+
+test("a cached result lapses when the agent that it calls gets another name", async (box) => {
+  box.commit(calling(agent("garden:raker")));
+  const found = async () => ofParts((await box.json(["lint"])).json.findings);
+  assert.deepEqual([await found(), await found()], [[], []]);
+  box.commit({ "agents/raker.md": part("name: comber") });
+  assert.deepEqual([await found(), await found()], [["part_exists"], ["part_exists"]]);
+});
+
+test("one skill, linted outside Git, knows the names of its plugin's parts", async (box) => {
+  const files = calling(`Run /garden:sow-peas.\n\n${agent("raker")}`);
+  box.write(Object.fromEntries(Object.entries(files).map(([path, text]) => [`../plain/${path}`, text])));
+  const { json } = await box.json(["-C", "../plain", "lint", "skills/caller"]);
+  assert.deepEqual(ofParts(json.findings), ["part_namespace"]);
+});
+
+test("--changed reports a command whose agent the change renames", async (box) => {
+  box.commit({ ...PARTS, "commands/sow.md": part("model: inherit", agent("garden:raker")) });
+  box.commit({ "agents/raker.md": part("name: comber") });
+  const { json } = await box.json(["lint", "--changed", "HEAD~1"]);
+  assert.deepEqual(ofParts(json.findings), ["part_exists"]);
+});
