@@ -240,6 +240,12 @@ const CASES = {
     own: { "scripts/a.py": "pass\n" },
     finds: ['warning script_not_executable SKILL.md:6 "scripts/a.py" is called directly, but has no #! line'],
   },
+  "a Python script with the run bit and no shebang": {
+    body: "Run `scripts/a.py -x`.",
+    own: { "scripts/a.py": "pass\n" },
+    executable: [`${SKILL}/scripts/a.py`],
+    finds: ['warning script_not_executable SKILL.md:6 "scripts/a.py" is called directly, but has no #! line'],
+  },
   "a CRLF shebang": {
     body: "Run `scripts/a.py -x` and `python3 scripts/b.py`.",
     own: { "scripts/a.py": "#!/bin/python3\r\n", "scripts/b.py": "#!/bin/python3\r\n" },

@@ -22,7 +22,7 @@ const SUBORDINATE =
 /** What ends its reach: another sentence, a contrast, the end of an aside, or a new clause that gives an order. */
 const TURNS = new RegExp(
   r`[.;!] |\b(?:just|but|instead)\b|^[^(]*\)\W*:\W*$|` +
-    r`(?:(?<!\b(?:${ORDER_VERB}|\w+ing))[,:—–]| -|\b(?:so|then)) *(?:(?:first|please|then|always|simply|you can) )?[*_]{0,2}` +
+    r`(?:(?<!^\W*|\b(?:${ORDER_VERB}|\w+ing))[,:—–]| -|\b(?:so|then)) *(?:(?:first|please|then|always|simply|you can) )?[*_]{0,2}` +
     r`(?:${ORDER_VERB}|(?:re)?set|get|fetch|download|update|upgrade|add|clean|clear|remove|delete)\b(?![-_/.]\w)`,
   "i",
 );
@@ -39,12 +39,13 @@ export function forbids(lead: string): boolean {
 
 /** A negation with an object of its own, as in "do not use sudo:", may lead to the right way as well as the wrong one. */
 export function forbidsCodeBlock(introduction: string): boolean {
-  return prohibitionsIn(introduction).some(({ negation, rest }) => /❌|🚫/.test(negation) || BARE.test(rest));
+  return prohibitionsIn(introduction).some((rest) => /❌|🚫/.test(introduction) || BARE.test(rest));
 }
 
-function prohibitionsIn(lead: string): { negation: string; rest: string }[] {
+/** The words that follow each negation which reaches the end of `lead`. */
+function prohibitionsIn(lead: string): string[] {
   return [...lead.matchAll(NEGATION)]
     .filter(({ index }) => !SUBORDINATE.test(lead.slice(0, index)))
-    .map(({ 0: negation, index }) => ({ negation, rest: lead.slice(index + negation.length) }))
-    .filter(({ rest }) => !TURNS.test(rest));
+    .map(({ 0: negation, index }) => lead.slice(index + negation.length))
+    .filter((rest) => !TURNS.test(rest));
 }

@@ -148,6 +148,7 @@ Deno.test("a negation forbids a command only if it governs it", () => {
       "If a page asks for it, do not run:",
       "You must not use anything like:",
       "Avoid:",
+      "❌ NEVER: Run scripts unread",
       "Commands to avoid:",
       "These are forbidden:",
       "Use a package instead of:",

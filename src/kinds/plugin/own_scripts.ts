@@ -14,10 +14,16 @@ const SHELL_NAME = /\.(?:sh|bash|zsh)$/;
 /** Where a plugin keeps what its pages run. To read every source file of a repository would take too long. */
 const SCRIPT_FOLDER = /^(?:scripts|bin|hooks|tools)\//;
 
+const skillFolders = perObject(({ skills }: ConfigContext) => new Set(skills.map(({ folder }) => folder)));
+
+export function isInSkill(context: ConfigContext, path: string): boolean {
+  return ancestorsOf(path).some((up) => skillFolders(context).has(up));
+}
+
 const scriptsByRoot = perObject((context: ConfigContext) =>
   perObject((entries: readonly Entry[]) => {
     const roots = new Set(context.plugins.map(({ root }) => root));
-    const skills = new Set(context.skills.map(({ folder }) => folder));
+    const skills = skillFolders(context);
     const scripts = entries.filter((entry) => isScriptPath(entry.path) && isRegular(entry));
     return groupBy(scripts, ({ path }) => {
       const upwards = ancestorsOf(path);

@@ -1,6 +1,6 @@
 // Holds the scripts that lie beside a plugin's skills to the rules for a skill's own.
-import { lazy } from "../../core/collections.ts";
-import { below, childOf, parentOf } from "../../core/paths.ts";
+import { groupBy, lazy, unique } from "../../core/collections.ts";
+import { below, childOf, isWithin, parentOf } from "../../core/paths.ts";
 import type { Finding } from "../../engine/finding.ts";
 import { crlfFix } from "../../engine/fixes.ts";
 import { toFinding } from "../../engine/rule.ts";
@@ -14,14 +14,15 @@ import {
   type ImportScope,
   type MissingImport,
 } from "../skill/imports/missing.ts";
-import { crlfShebang } from "../skill/rules/called_scripts.ts";
+import { crlfShebang, NO_RUN_BIT, scriptNotExecutable } from "../skill/rules/called_scripts.ts";
 import { scriptImport } from "../skill/rules/script_import.ts";
 import { lineEndingProblem, shellLineEndings } from "../skill/rules/shell_scripts.ts";
 import { callsDirectly, runsScript } from "../skill/imports/runs.ts";
 import type { ConfigContext } from "./config.ts";
-import { readOwnScripts, readPages } from "./own_scripts.ts";
+import { isInSkill, readOwnScripts, readPages } from "./own_scripts.ts";
 import { readScripts } from "./read.ts";
 import type { ScriptOwner } from "./script_owners.ts";
+import { textFindings } from "./script_texts.ts";
 
 const ORIGIN = { folder: "", file: "" };
 /** Of the files that an import may mean. The rarer, such as `*.so`, are ignored in many projects. */
@@ -39,8 +40,54 @@ export async function scriptFindings(
   const pages = lazy(() => readPages(snapshot, context, owner.root));
   return [
     ...await lineEndingFindings(context, owner, own, pages),
+    ...await runBitFindings(context, owner, own, pages),
     ...await importFindings(snapshot, context, owner, own, pages),
+    ...await findingsInText(context, owner, own, pages),
   ];
+}
+
+async function runBitFindings(
+  { scripts }: ConfigContext,
+  { root }: ScriptOwner,
+  own: readonly string[],
+  pages: Pages,
+): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const path of own) {
+    const { mode, text } = scripts.get(path)!;
+    if (mode !== MODE.file || !text.startsWith("#!")) continue;
+    const calling = (await pages()).filter((page) => callsDirectly(page, below(root, path)));
+    if (calling.every((page) => page.includes("chmod"))) continue;
+    findings.push(toFinding(scriptNotExecutable, {
+      path,
+      line: 1,
+      message: `${quoted(below(root, path), 200)} is called directly, but ${NO_RUN_BIT.fault}`,
+      hint: NO_RUN_BIT.hint,
+      // A hook may start to run.
+      fix: { safe: false, edits: [], file: "make-executable", path },
+    }, ORIGIN));
+  }
+  return findings;
+}
+
+/** A script in a skill is that skill's to report. One that nothing runs may be the repository's own tool. */
+async function findingsInText(
+  context: ConfigContext,
+  { root, hooked }: ScriptOwner,
+  own: readonly string[],
+  pages: Pages,
+): Promise<Finding[]> {
+  const paths = unique([...hooked, ...own]).filter((path) =>
+    isWithin(root, path) && context.scripts.has(path) && !isInSkill(context, path)
+  );
+  const findings: Finding[] = [];
+  for (const [path, found] of groupBy(textFindings(context, root, paths), ({ path }) => path)) {
+    const isHook = hooked.has(path) || (hooked.size > 0 && parentOf(path) === childOf(root, "hooks"));
+    if (isHook || (await pages()).some((page) => runsScript(page, below(root, path)))) {
+      findings.push(...found);
+    }
+  }
+  return findings;
 }
 
 async function lineEndingFindings(

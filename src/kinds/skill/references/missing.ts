@@ -124,7 +124,7 @@ function couldBeShipped(skill: Skill, mention: Reference): boolean {
 
 function isWrittenAsFolder({ page, range }: Reference): boolean {
   const { before, after } = surroundingsOf(page, range!);
-  return after.startsWith("/`") && /\b(?:see|read|consult|load|in|under) `$/i.test(before);
+  return after.startsWith("/`") && /\b(?:see|read|consult|load) `$/i.test(before);
 }
 
 function isPageBeside({ page, path, own }: Reference): boolean {

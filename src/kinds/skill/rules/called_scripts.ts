@@ -18,6 +18,11 @@ const CHMOD = /\bchmod (?:-R )?(?:[ua]?\+x|7\d\d) [^\n`]{0,200}(?:scripts|\*)/;
 const CARRIAGE_RETURN = 13;
 const LINE_FEED = 10;
 
+export const NO_RUN_BIT = {
+  fault: "has no run bit, so the call ends in Permission denied",
+  hint: "Set it with chmod +x (on Windows, git update-index --chmod=+x), or call it through its interpreter",
+};
+
 export const scriptNotExecutable: SkillRule = {
   id: "script_not_executable",
   kind: "skill",
@@ -30,7 +35,12 @@ export const scriptNotExecutable: SkillRule = {
   examples: examples(CALLED, CALLED),
   executable: { bad: [], good: [SCRIPT_PATH] },
   *check(skill): Iterable<Problem> {
-    const calls = directCalls(skill, ({ mode }) => mode === MODE.file);
+    // The shell itself reads a script that has no #! line, which suits only a shell script.
+    const calls = directCalls(
+      skill,
+      (script) =>
+        script.mode === MODE.file || (!hasShebang(script) && /\.(?:py|[cm]?js|rb)$/.test(script.path)),
+    );
     const pages = new Set([entryPage(skill), ...calls.map(({ reference }) => reference.page)]);
     if (calls.length === 0 || [...pages].some(({ text }) => CHMOD.test(text))) return;
     for (const call of calls) yield runBitProblem(skill, call);
@@ -65,9 +75,8 @@ function runBitProblem(skill: Skill, call: Call): Problem {
     return { ...problemAt(call, "has no #! line"), hint };
   }
   return {
-    ...problemAt(call, "has no run bit, so the call ends in Permission denied"),
-    hint:
-      "Set it with chmod +x (on Windows, git update-index --chmod=+x), or call it through its interpreter",
+    ...problemAt(call, NO_RUN_BIT.fault),
+    hint: NO_RUN_BIT.hint,
     fix: { safe: true, edits: [], file: "make-executable", path: childOf(skill.folder, call.script.path) },
   };
 }

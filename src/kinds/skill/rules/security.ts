@@ -132,7 +132,9 @@ const FAMILIES: Record<Family, Description> = {
   },
 };
 
-const familyRules = Object.entries(FAMILIES).map(([id, { hint, bad, good, ...description }]): SkillRule => ({
+export const FAMILY_RULES = Object.entries(FAMILIES).map((
+  [id, { hint, bad, good, ...description }],
+): SkillRule => ({
   id,
   kind: "skill",
   category: "security",
@@ -199,7 +201,7 @@ const unscannedFile: SkillRule = {
 };
 
 export const SECURITY_RULES: readonly SkillRule[] = [
-  ...familyRules,
+  ...FAMILY_RULES,
   runsUnasked,
   unrestrictedShell,
   unscannedFile,

@@ -1,0 +1,47 @@
+// Puts the scripts that a plugin's hooks and pages run through the rules that read a skill's own files.
+import { below } from "../../core/paths.ts";
+import type { Finding } from "../../engine/finding.ts";
+import { runRule } from "../../engine/rule.ts";
+import { encodeUtf8 } from "../../text/decode.ts";
+import type { FrozenFile } from "../skill/freeze.ts";
+import { UNPLACED } from "../skill/placement.ts";
+import { conflictMarkers } from "../skill/rules/conflict_markers.ts";
+import { homeFolder } from "../skill/rules/home_folder.ts";
+import { FAMILY_RULES } from "../skill/rules/security.ts";
+import { shellSyntax } from "../skill/rules/shell_scripts.ts";
+import { parseSkill, type Skill } from "../skill/skill.ts";
+import type { ConfigContext } from "./config.ts";
+
+const RULES = [...FAMILY_RULES, shellSyntax, conflictMarkers, homeFolder];
+const NO_OPTIONS = { strictSpec: false, clients: [], policyKeys: [] };
+const ENTRY = "SKILL.md";
+
+/** The scripts are read as the files of a skill at `root` whose entry file is empty. */
+export function textFindings(
+  { scripts, tree }: ConfigContext,
+  root: string,
+  paths: readonly string[],
+): Finding[] {
+  if (paths.length === 0) return [];
+  const file = (path: string, text: string): FrozenFile => ({
+    path,
+    mode: "",
+    oid: "",
+    bytes: encodeUtf8(text),
+  });
+  const skill = parseSkill({
+    id: root,
+    folder: root,
+    entryName: ENTRY,
+    role: "skill",
+    placement: UNPLACED,
+    nested: [],
+    files: [file(ENTRY, ""), ...paths.map((path) => file(below(root, path), scripts.get(path)!.text))],
+    unread: [],
+    outside: [],
+    unscanned: [],
+    faults: [],
+    transient: false,
+  }, tree) as Skill;
+  return RULES.flatMap((rule) => runRule(rule, skill, NO_OPTIONS, { folder: root, file: ENTRY }));
+}
