@@ -60,3 +60,13 @@ test("--output keeps a file's mode, and neither replaces nor follows a symlink",
   assert.match(box.read("../report"), /peas/);
   assert.equal(modeOf(box.path("../report")), 0o640);
 });
+
+test("a report never takes the place of a spec's file, but may replace an earlier report", async (box) => {
+  branchWithSpec(box).write({ ".kiro/specs/login/tasks.md": "- [ ] 1. Log in\n" });
+  for (const path of [MAPPING, ".kiro/specs/login/tasks.md"]) {
+    await box.refuses(["coherence", "validate", STEM, "--output", path], /a file of a spec/);
+  }
+  box.write({ ".docs/report.md": "old" });
+  await box.run(["coherence", "validate", STEM, "--output", ".docs/report.md"]);
+  assert.notEqual(box.read(".docs/report.md"), "old");
+});
