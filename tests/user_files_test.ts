@@ -61,10 +61,15 @@ test("--output keeps a file's mode, and neither replaces nor follows a symlink",
   assert.equal(modeOf(box.path("../report")), 0o640);
 });
 
-test("a report never takes the place of a spec's file, but may replace an earlier report", async (box) => {
+test("a report never takes the place of an input, but may replace an earlier report", async (box) => {
   branchWithSpec(box).write({ ".kiro/specs/login/tasks.md": "- [ ] 1. Log in\n" });
   for (const path of [MAPPING, ".kiro/specs/login/tasks.md"]) {
     await box.refuses(["coherence", "validate", STEM, "--output", path], /a file of a spec/);
+  }
+  for (
+    const path of ["a.zip", "skills-lock.json", ".claude/settings.json", ".mcp.json", "evals/evals.json"]
+  ) {
+    await box.write({ [path]: "{}" }).refuses(["rules", "--output", path], /would overwrite/);
   }
   box.write({ ".docs/report.md": "old" });
   await box.run(["coherence", "validate", STEM, "--output", ".docs/report.md"]);

@@ -5,10 +5,7 @@ import { lstat } from "../store/files.ts";
 import { editUserFile } from "../store/user_file.ts";
 import { encodeUtf8 } from "../text/decode.ts";
 import { printNotice, printResult, printToStderr, stdoutScreen } from "./console.ts";
-
-const FOLDER_SPEC_FILE = /\/(?:specs|openspec)\/.+\/(?:requirements|spec|tasks|design|plan|proposal)\.md$/;
-/** The files of one spec in `.docs` all have the name of its plan. */
-const DOCS_FILE = /\/\.docs\/[\w-]+\/([^/]+\.md)$/;
+import { describeInput } from "./input_files.ts";
 
 export interface OutputFlags<Format extends string = string> {
   format: Format;
@@ -51,13 +48,6 @@ export function emit<Format extends string>(flags: OutputFlags<Format>, renderer
   }
 }
 
-function isSpecFile(path: string): boolean {
-  const whole = resolve(path).replaceAll("\\", "/");
-  const plan = whole.replace(DOCS_FILE, "/.docs/plans/$1");
-  return Boolean(lstat(path)) &&
-    (FOLDER_SPEC_FILE.test(whole) || (DOCS_FILE.test(whole) && Boolean(lstat(plan))));
-}
-
 /** A JSON report can serve as the next run's baseline, so it may take the place of one. */
 function refuseOwnInput(flags: OutputFlags, format: string, path: string): void {
   const { config, baseline, writeBaseline } = flags as Partial<
@@ -71,8 +61,9 @@ function refuseOwnInput(flags: OutputFlags, format: string, path: string): void 
   const flag = Object.entries(inputs).find(([, input]) =>
     input !== undefined && resolve(input) === resolve(path)
   )?.[0];
-  if (isSpecFile(path)) {
-    throw new UserError(`--output would overwrite ${path}, a file of a spec`, "Give the report another file");
+  const input = describeInput(path);
+  if (input) {
+    throw new UserError(`--output would overwrite ${path}, ${input}`, "Give the report another file");
   }
   if (flag) {
     throw new UserError(
