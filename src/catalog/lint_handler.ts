@@ -2,6 +2,7 @@ import { type PackedReply, packing } from "./packed.ts";
 import type { SkillHandler } from "./pool_worker.ts";
 import type { SilencedFinding } from "../engine/comments.ts";
 import type { Finding } from "../engine/finding.ts";
+import { type AgentName, agentNameOf } from "../kinds/catalog/agent_name.ts";
 import { type Traits, traitsOf } from "../kinds/catalog/traits.ts";
 import { SkillLinter } from "../kinds/skill/linter.ts";
 import type { SkillRule } from "../kinds/skill/rules/rule.ts";
@@ -12,6 +13,7 @@ export interface LintOutline {
   silenced: SilencedFinding[];
   /** The file that the front matter names for the skill's checkpoints. */
   checkpoints?: string;
+  agent?: AgentName;
 }
 
 export function lintSkillsWith(ownRules: readonly SkillRule[]): SkillHandler<undefined, PackedReply> {
@@ -24,7 +26,8 @@ export function lintSkillsWith(ownRules: readonly SkillRule[]): SkillHandler<und
         ? traitsOf(frozen.id, skill, pendingComments)
         : null;
       const checkpoints = skill && stringField(skill.frontMatter, "checkpoints");
-      return { outline: { findings, silenced, checkpoints }, record: JSON.stringify(traits) };
+      const agent = skill && agentNameOf(skill, pendingComments);
+      return { outline: { findings, silenced, checkpoints, agent }, record: JSON.stringify(traits) };
     });
   };
 }

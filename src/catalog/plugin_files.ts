@@ -133,10 +133,15 @@ async function lintAll(
   if (interrupted) throw new Interrupted();
   const sites = new Map(files.prompts.map((site) => [site.id, site]));
   const parts = files.prompts.map(({ id }) => results.get(id)!.outline);
+  const agents = parts.flatMap(({ agent }) => agent ?? []);
+  const compared = agents.length < 2
+    ? []
+    : [(await import("../kinds/catalog/agents.ts")).lintAgents(agents, catalog.options)];
+  const all = [...parts, ...compared];
   return {
     paths: pathsOf(files).sort(compareText),
-    findings: [...parts.flatMap(({ findings }) => findings), ...await configFindings(catalog, files)],
-    silenced: parts.flatMap(({ silenced }) => silenced),
+    findings: [...all.flatMap(({ findings }) => findings), ...await configFindings(catalog, files)],
+    silenced: all.flatMap(({ silenced }) => silenced),
     cacheHits,
     isStale(old, treeBefore): boolean {
       const site = sites.get(old.id);

@@ -38,12 +38,12 @@ function isKeptElsewhere(skill: Traits, copy: Traits): boolean {
   return skill.name === copy.name && placeOf(skill) !== placeOf(copy);
 }
 
-const duplicateName: Rule<Comparison> = {
+export const duplicateName: Rule<Comparison> = {
   id: "duplicate_name",
   kind: "catalog",
   category: "catalog",
   severity: "warning",
-  summary: "No two skills of one plugin or skills folder have the same name",
+  summary: "No two skills, and no two agents, of one plugin or folder have the same name",
   detail:
     "A client that has both loads only one of them. A plugin has its own namespace, and a copy in a client's folder is meant for that client. Between other folders, such as drafts and a catalog or two releases, this is a note.",
   examples: {

@@ -30,7 +30,7 @@ export const runTexts = perObject(({ format, value }: ConfigFile): readonly RunT
 });
 
 export function isHook({ format }: ConfigFile, { at }: RunText): boolean {
-  return format === "hooks" || (format !== "servers" && at.includes("hooks"));
+  return format === "hooks" || (format !== "servers" && format !== "lsp" && at.includes("hooks"));
 }
 
 function textsOfSections(fields: unknown, at: JsonPath, sections: readonly string[]): RunText[] {

@@ -33,6 +33,8 @@ export interface ConfigContext {
   manifestIn(root: string, config: ConfigFile): { path: string; value: Record<string, unknown> } | undefined;
   /** The path that is the same but for its case. */
   otherCase(path: string): string | undefined;
+  /** The files in a folder and below it. */
+  filesIn(folder: string): string[];
   isIgnoredByGit(path: string): boolean;
   /** The files that hooks and servers name, by path. They are read before the rules run. */
   scripts: Map<string, { mode: string; text: string }>;

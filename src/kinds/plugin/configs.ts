@@ -2,14 +2,14 @@
 import { CLIENTS } from "../../clients/clients.ts";
 import { CLIENT_IDS, type ClientId } from "../../clients/ids.ts";
 import { compareText } from "../../core/collections.ts";
-import { ancestorsOf, childOf } from "../../core/paths.ts";
+import { ancestorsOf, childOf, lastSegment } from "../../core/paths.ts";
 import type { Snapshot } from "../../project/snapshot.ts";
 import type { SkillSite } from "../skill/discover.ts";
 import { MARKETPLACE_FILE, type Plugin } from "./discover.ts";
 
 export interface ConfigSite {
   path: string;
-  format: "manifest" | "marketplace" | "hooks" | "servers" | "settings";
+  format: "manifest" | "marketplace" | "hooks" | "servers" | "lsp" | "settings";
   /** The client whose format it has. */
   client: ClientId;
   /** The folder that its paths start at. */
@@ -36,8 +36,17 @@ const BY_NAME: readonly (Omit<ConfigSite, "path" | "root"> & { name: string })[]
 /** Only what it runs is read. One further down in a project is a sample or a template. */
 export const PROJECT_SETTINGS = ".claude/settings.json";
 
+/** No client loads these, though each looks as if Claude Code did. */
+export const STRAY_FILES: readonly { path: string; format: ConfigSite["format"] }[] = [
+  { path: ".claude/hooks.json", format: "hooks" },
+  { path: ".claude/mcp.json", format: "servers" },
+];
+const AT_PROJECT_ROOT = [{ path: PROJECT_SETTINGS, format: "settings" as const }, ...STRAY_FILES];
+const LSP_FILE = ".lsp.json";
+
 export function isConfigName(path: string): boolean {
-  return path === PROJECT_SETTINGS || BY_NAME.some(({ name }) => `/${path}`.endsWith(`/${name}`));
+  return AT_PROJECT_ROOT.some((file) => file.path === path) || lastSegment(path) === LSP_FILE ||
+    BY_NAME.some(({ name }) => `/${path}`.endsWith(`/${name}`));
 }
 
 export function findConfigs(
@@ -53,20 +62,15 @@ export function findConfigs(
     const { name, ...site } = known;
     sites.set(path, { ...site, path, root: path.slice(0, -name.length).replace(/\/$/, "") });
   }
-  if (paths.has(PROJECT_SETTINGS)) {
-    sites.set(PROJECT_SETTINGS, {
-      path: PROJECT_SETTINGS,
-      format: "settings",
-      client: "claude-code",
-      root: "",
-      inPlugin: false,
-    });
+  for (const { path, format } of AT_PROJECT_ROOT) {
+    if (paths.has(path)) sites.set(path, { path, format, client: "claude-code", root: "", inPlugin: false });
   }
   for (const { root, clients, configPaths } of plugins) {
     const client = clients.includes("claude-code") ? "claude-code" : clients[0]!;
     const usual = [
       { path: childOf(root, "hooks/hooks.json"), format: "hooks" as const, client },
       { path: childOf(root, ".mcp.json"), format: "servers" as const, client },
+      { path: childOf(root, LSP_FILE), format: "lsp" as const, client },
     ];
     for (const site of [...usual, ...configPaths]) {
       if (paths.has(site.path) && !sites.get(site.path)?.inPlugin) {

@@ -17,7 +17,7 @@ export interface Plugin {
   /** The files and folders that it names as its commands and agents, besides the usual two folders. */
   promptPaths: { path: string; role: "command" | "agent" }[];
   /** Likewise, the files that it names as its hooks and servers. */
-  configPaths: { path: string; format: "hooks" | "servers"; client: ClientId }[];
+  configPaths: { path: string; format: "hooks" | "servers" | "lsp"; client: ClientId }[];
 }
 
 export const MAX_MANIFEST_BYTES = 4 << 20;
@@ -87,6 +87,7 @@ function joined(plugin: Plugin, client: ClientId, manifest: Record<string, unkno
       ...plugin.configPaths,
       ...pathsAt("hooks").map((path) => ({ path, format: "hooks" as const, client })),
       ...pathsAt("mcpServers").map((path) => ({ path, format: "servers" as const, client })),
+      ...pathsAt("lspServers").map((path) => ({ path, format: "lsp" as const, client })),
     ],
   };
 }

@@ -67,11 +67,12 @@ export async function findPrompts(
     const place = upwards.map((up) => named.get(up) ?? clientPlace(up)).find(Boolean);
     if (skill !== undefined && (place?.placement.pluginRoot !== skill || isEntryFileName(path))) continue;
     if (place && entry.mode === MODE.symlink) links.set(entry, place);
-    else if (place) add(entry, place);
+    else if (place) add(entry, upwards.some(clientPlace) ? alsoInProject(place) : place);
     else if (isRegular(entry)) {
-      const folder = upwards.map(lastSegment).find((name) => name === "commands" || name === "agents");
+      const folder = singularFolderOf(path) ??
+        upwards.map(lastSegment).find((name) => name === "commands" || name === "agents");
       const placement = { ...UNPLACED, pluginRoot: upwards.find((up) => roots.has(up)) };
-      if (folder) loose.set(entry, { role: folder === "agents" ? "agent" : "command", placement });
+      if (folder) loose.set(entry, { role: folder.startsWith("agent") ? "agent" : "command", placement });
     }
   }
 
@@ -85,10 +86,27 @@ export async function findPrompts(
     if (!targets) add(entry, place);
     for (const target of targets ?? []) {
       const isSkill = isEntryFileName(target.path) && skillFolders.has(parentOf(target.path));
-      if (!isSkill && !sites.has(target.path)) add(target, place);
+      if (isSkill) continue;
+      const known = sites.get(target.path);
+      if (!known) add(target, place);
+      else if ([entry.path, ...ancestorsOf(entry.path)].some(clientPlace)) {
+        sites.set(target.path, alsoInProject(known));
+      }
     }
   }
   return [...sites.values()].sort((a, b) => compareText(a.id, b.id));
+}
+
+/** `agent` or `command`, if the file lies in a folder of `.claude` that lacks its last letter. */
+export function singularFolderOf(path: string): string | undefined {
+  return /(?:^|\/)\.claude\/(agent|command)\//.exec(path)?.[1];
+}
+
+function alsoInProject<P extends Pick<SkillSite, "placement">>(place: P): P {
+  const { placement } = place;
+  return placement.plugin === undefined
+    ? place
+    : { ...place, placement: { ...placement, isAlsoInProject: true } };
 }
 
 function siteOf(entry: Entry, place: Place): SkillSite {

@@ -2,7 +2,7 @@
 import ignore, { type Ignore } from "ignore";
 import { type Node, parseTree } from "jsonc-parser";
 import { CLIENTS } from "../../clients/clients.ts";
-import { lazy, perObject, remembered } from "../../core/collections.ts";
+import { firstIndexWhere, lazy, perObject, remembered } from "../../core/collections.ts";
 import { ancestorsOf, below, childOf, lastSegment, parentOf } from "../../core/paths.ts";
 import { type Range, SourceFile } from "../../engine/source_file.ts";
 import { prefetched } from "../../project/prefetch.ts";
@@ -121,6 +121,11 @@ export async function openContext(
   const manifestPaths = sites.filter(({ format }) => format === "marketplace").flatMap(({ client }) =>
     plugins.map(({ root }) => childOf(root, CLIENTS[client].manifests[0]!))
   );
+  for (const { root, client, inPlugin } of sites) {
+    if (inPlugin && client === "claude-code") {
+      manifestPaths.push(childOf(root, CLIENTS[client].manifests[0]!));
+    }
+  }
   const ignorePaths = gitignorePaths(entries);
   const wanted = new Set([...sites.map(({ path }) => path), ...manifestPaths, ...ignorePaths]);
   const snapshot = await prefetched(
@@ -136,6 +141,7 @@ export async function openContext(
   const byLowerCase = lazy(() =>
     new Map(entries.flatMap(({ path }) => [path, parentOf(path)]).map((path) => [path.toLowerCase(), path]))
   );
+  const sortedPaths = lazy(() => entries.map(({ path }) => path).sort());
   const mayHoldSkill = lazy(() => {
     const folders = new Map<string, boolean>();
     for (const entry of entries) {
@@ -162,6 +168,11 @@ export async function openContext(
       return texts.has(path) ? { path, value: manifestAt(path) } : undefined;
     },
     otherCase: (path) => byLowerCase().get(path.toLowerCase()),
+    filesIn(folder): string[] {
+      const indexOf = (bound: string): number => firstIndexWhere(sortedPaths(), (path) => path >= bound);
+      // "0" is the character after "/".
+      return sortedPaths().slice(indexOf(`${folder}/`), indexOf(`${folder}0`));
+    },
     isIgnoredByGit(path): boolean {
       // The nearest file that mentions the path decides. What is absent may be a file or a folder.
       for (const folder of ancestorsOf(path)) {

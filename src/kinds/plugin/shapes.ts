@@ -32,6 +32,21 @@ export const HOOK_EVENTS: readonly string[] = (
   "WorktreeRemove PreModelSwitch PostModelSwitch"
 ).split(" ");
 
+/** Their matchers are compared with a tool's name. */
+export const TOOL_EVENTS: readonly string[] =
+  "PreToolUse PermissionRequest PermissionDenied PostToolUse PostToolUseFailure".split(" ");
+/** Events whose matchers are compared with one of a few words. */
+export const MATCHED_WORDS: ReadonlyMap<string, readonly string[]> = new Map([
+  ["SessionStart", ["startup", "resume", "clear", "compact", "fork"]],
+  ["Setup", ["init", "maintenance"]],
+  ["PreCompact", ["manual", "auto"]],
+  ["PostCompact", ["manual", "auto"]],
+]);
+export const COMMON_TOOLS: readonly string[] = (
+  "Agent AskUserQuestion Bash Edit Glob Grep MultiEdit NotebookEdit Read Skill Task TodoWrite WebFetch WebSearch Write"
+).split(" ");
+export const MODEL_ALIASES: readonly string[] = ["inherit", "sonnet", "opus", "haiku", "fable"];
+
 const TEXTS = listOf(TEXT);
 const FILLED = textThat((text) => text !== "", "is empty", "Fill it in");
 const oneOrMore = (...shapes: Shape[]): Shape => either(...shapes, listOf(either(...shapes)));
@@ -51,7 +66,20 @@ const MATCHERS = listOf(objectWith({ hooks: listOf(HOOK) }, { matcher: TEXT }));
 /** An unknown event has a rule of its own. */
 export const EVENTS = objectWith({}, Object.fromEntries(HOOK_EVENTS.map((event) => [event, MATCHERS])));
 
-const LOCAL_SERVER = objectWith({ command: FILLED }, { args: TEXTS, env: mapOf(TEXT) });
+/** No shell splits a server's command. A path may have spaces, and so may a variable's default. */
+const WITH_ARGUMENTS = /^[\w.-]+ +\S| --?[a-z]| \$\{/;
+const ONE_WORD = textThat(
+  (command) => !WITH_ARGUMENTS.test(command.replace(/:-[^}]{0,200}\}/g, "}")),
+  "holds arguments, but is taken whole for the program's name",
+  'Keep the program in "command", and list the rest under "args"',
+);
+const PROGRAM: Shape = {
+  ...TEXT,
+  inspect: (command: string, at) => mismatches(command === "" ? FILLED : ONE_WORD, command, at),
+};
+const LANGUAGE_SERVERS = mapOf(objectWith({ command: PROGRAM, extensionToLanguage: mapOf(TEXT) }));
+
+const LOCAL_SERVER = objectWith({ command: PROGRAM }, { args: TEXTS, env: mapOf(TEXT) });
 const REMOTE_SERVER = objectWith({ url: TEXT }, { headers: mapOf(TEXT) });
 const TYPED_SERVER = tagged("type", {
   "stdio": LOCAL_SERVER,
@@ -114,12 +142,19 @@ const PLUGIN_FIELDS: Record<string, Shape> = {
   outputStyles: oneOrMore(TEXT),
   hooks: oneOrMore(JSON_FILE, EVENTS),
   mcpServers: oneOrMore(endingIn(/\.(?:json|mcpb|dxt)$/, "a .json or .mcpb file"), SERVERS),
-  lspServers: oneOrMore(JSON_FILE, mapOf(objectWith({ command: TEXT, extensionToLanguage: mapOf(TEXT) }))),
+  lspServers: oneOrMore(JSON_FILE, LANGUAGE_SERVERS),
   userConfig: mapOf(OPTION),
   channels: LIST,
   settings: OBJECT,
 };
 
+export const PLUGIN_KEYS: readonly string[] = Object.keys(PLUGIN_FIELDS);
+
+const REPOSITORY = textThat(
+  (repo) => /^[\w.-]+\/[\w.-]+$/.test(repo),
+  "is not of the form owner/name, so the plugin cannot be installed",
+  'Write owner/name, or for an address { "source": "url", "url": … }',
+);
 const PINS = {
   ref: TEXT,
   sha: textThat((sha) => /^[\da-f]{40}$/.test(sha), "is not a whole commit id", "Give all 40 characters"),
@@ -131,7 +166,7 @@ const SOURCE = either(
     'Write { "source": "url", "url": … }',
   ),
   tagged("source", {
-    "github": objectWith({ repo: TEXT }, PINS),
+    "github": objectWith({ repo: REPOSITORY }, PINS),
     "url": objectWith({ url: TEXT }, PINS),
     "git-subdir": objectWith({ url: TEXT, path: TEXT }, PINS),
     "npm": objectWith({ package: TEXT }),
@@ -166,13 +201,21 @@ const CLAUDE_CODE: Record<ConfigSite["format"], Shape> = {
   hooks: HOOKS_FILE,
   settings: objectWith({}, { hooks: EVENTS }),
   servers: depending((file) => "mcpServers" in file ? objectWith({ mcpServers: SERVERS }) : BARE_SERVERS),
+  lsp: LANGUAGE_SERVERS,
 };
 
 /** Keys such as `$schema` may stand beside the servers. */
 const BARE_SERVERS: Shape = {
   ...OBJECT,
-  inspect: (file: Record<string, unknown>, at) =>
-    mismatches(SERVERS, Object.fromEntries(Object.entries(file).filter(([, value]) => isRecord(value))), at),
+  *inspect(file: Record<string, unknown>, at): Iterable<Mismatch> {
+    for (const [key, value] of Object.entries(file)) {
+      if (!isRecord(value)) continue;
+      if (/^(?:mcp|(?:mcp[-_]?)?servers?)$/i.test(key) && Object.values(value).every(isRecord)) {
+        const problem = "is not the key that Claude Code reads, so no server under it starts";
+        yield mismatch([...at, key], problem, 'Rename it to "mcpServers"');
+      } else yield* mismatches(SERVERS, { [key]: value }, at);
+    }
+  },
 };
 
 const OTHER_CLIENTS: Record<ConfigSite["format"], Shape> = {
@@ -190,6 +233,7 @@ const OTHER_CLIENTS: Record<ConfigSite["format"], Shape> = {
   hooks: OBJECT,
   servers: OBJECT,
   settings: OBJECT,
+  lsp: OBJECT,
 };
 
 export function shapeOf({ format, client, inPlugin }: ConfigSite): Shape {
@@ -201,16 +245,22 @@ export function shapeOf({ format, client, inPlugin }: ConfigSite): Shape {
 const optional = (shape: Shape): Shape => ({ ...either(shape, NULL), name: shape.name });
 /** Codex reads any scalar as text. */
 const SCALAR = optional({ ...either(TEXT, NUMBER, BOOLEAN), name: TEXT.name });
-const scalars = (keys: string): Shape =>
-  objectWith({}, Object.fromEntries(keys.split(" ").map((key) => [key, SCALAR])));
+const scalars = (keys: readonly string[]): Shape =>
+  objectWith({}, Object.fromEntries(keys.map((key) => [key, SCALAR])));
 
-/** A skill's `agents/openai.yaml`. */
+/** The sections of a skill's `agents/openai.yaml`, each with its keys. */
+export const OPENAI_KEYS = {
+  interface: "display_name short_description icon_small icon_large brand_color default_prompt".split(" "),
+  policy: ["allow_implicit_invocation"],
+  dependencies: ["tools"],
+};
+
 export const OPENAI_METADATA = objectWith({}, {
   interface: optional(
-    scalars("display_name short_description icon_small icon_large brand_color default_prompt"),
+    scalars(OPENAI_KEYS.interface),
   ),
   policy: optional(objectWith({}, { allow_implicit_invocation: optional(BOOLEAN) })),
   dependencies: optional(
-    objectWith({}, { tools: listOf(scalars("type value description transport command url")) }),
+    objectWith({}, { tools: listOf(scalars("type value description transport command url".split(" "))) }),
   ),
 });

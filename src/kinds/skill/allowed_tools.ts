@@ -1,8 +1,8 @@
 import type { FrontMatter } from "../../text/front_matter.ts";
 
-/** The grants in `allowed-tools`, such as `Read` and `Bash(git log *)`. */
-export function allowedTools(frontMatter: FrontMatter): string[] {
-  const value = frontMatter.fields.get("allowed-tools")?.value;
+/** The grants in `allowed-tools` or a key like it, such as `Read` and `Bash(git log *)`. */
+export function allowedTools(frontMatter: FrontMatter, key = "allowed-tools"): string[] {
+  const value = frontMatter.fields.get(key)?.value;
   return [value].flat().flatMap((item) => typeof item === "string" ? splitGrants(item) : []);
 }
 

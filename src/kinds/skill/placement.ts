@@ -16,6 +16,8 @@ export interface Placement {
   isLeftOut?: boolean;
   /** The plugin also keeps parts outside the usual folders. */
   hasOwnLayout?: true;
+  /** A client's own folder holds this command or agent of a plugin too, or links to it. */
+  isAlsoInProject?: true;
   /** The clients that load from there. */
   loadedBy: ClientId[];
   /** Those of them whose own folder or plugin it is. */

@@ -31,6 +31,7 @@ export const marketplaceEntry: ConfigRule = {
   summary: "Each entry of a marketplace has a name of its own, and agrees with its plugin's manifest",
   detail: "Users install a plugin by the entry's name, and call its skills by the manifest's. " +
     "The manifest's version wins, so the entry then shows a version that nobody gets. " +
+    "The fix is safe only if the entry's version is the lower one, since otherwise the manifest may be what is behind. " +
     'Claude Code does not load a plugin that has a manifest if its entry has "strict": false and lists components.',
   examples: {
     bad: exampleMarketplace([{ name: "garden", source: "./garden", version: "1.0.0" }], GARDEN),
@@ -71,7 +72,7 @@ export const marketplaceEntry: ConfigRule = {
         const edits = [replace(config.rangeOf([...at, "version"]), JSON.stringify(manifest.version))];
         yield {
           ...problem("version", message, "Keep the version in the manifest alone, or make them equal"),
-          fix: { safe: true, edits },
+          fix: { safe: isOlder(version, manifest.version), edits },
         };
       }
       const component = COMPONENTS.find((key) => key in fields);
@@ -82,6 +83,15 @@ export const marketplaceEntry: ConfigRule = {
     }
   },
 };
+
+/** False if the numbers do not say. */
+function isOlder(version: string, other: string): boolean {
+  const numbersOf = (text: string): number[] =>
+    /^v?(\d+(?:\.\d+)*)/.exec(text)?.[1]!.split(".").map(Number) ?? [];
+  const others = numbersOf(other);
+  const differences = numbersOf(version).map((number, at) => number - (others[at] ?? 0));
+  return (differences.find((difference) => difference !== 0) ?? 0) < 0;
+}
 
 const SKILLS = {
   ...exampleSkill({ folder: "skills/sowing", name: "sowing" }),

@@ -1,4 +1,5 @@
 import type { ConfigRule } from "../config.ts";
+import { hookSyntax } from "./hook_syntax.ts";
 import { marketplaceEntry, notInMarketplace } from "./marketplace.ts";
 import { misplacedPart } from "./misplaced.ts";
 import { manifestPath } from "./paths.ts";
@@ -18,6 +19,7 @@ export const CONFIG_RULES: readonly ConfigRule[] = [
   hookPath,
   hookNotExecutable,
   hookLineEndings,
+  hookSyntax,
   hookInput,
   hookTimeout,
   serverVariable,

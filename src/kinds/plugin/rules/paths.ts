@@ -1,6 +1,6 @@
 // Rules about the paths that a manifest or a marketplace declares.
 import { isRecord } from "../../../core/collections.ts";
-import { below, childOf, isWithin, parentOf, resolveFrom } from "../../../core/paths.ts";
+import { below, childOf, isWithin, lastSegment, parentOf, resolveFrom } from "../../../core/paths.ts";
 import type { Fix } from "../../../engine/finding.ts";
 import { replace } from "../../../engine/fixes.ts";
 import type { Problem } from "../../../engine/rule.ts";
@@ -22,6 +22,8 @@ const EXTRAS = ["apps", "rules", "logo", "contextFileName"];
 const PICTURES = ["logo", "composerIcon", "screenshots"];
 /** A fix that makes one of these load lets it run unasked. */
 const RUNNING = ["hooks", "mcpServers", "lspServers", "source"];
+
+const ROOT_VARIABLE = /^\$\{?\w*PLUGIN_ROOT\}?\//;
 
 interface DeclaredPath {
   at: JsonPath;
@@ -49,7 +51,8 @@ export const manifestPath: ConfigRule = {
   severity: "warning",
   summary: "Every path in a manifest or a marketplace leads to something in the plugin",
   detail: "A path starts with ./ and stays inside the plugin, since an install copies only that folder. " +
-    "A source is a folder, and a path under skills is a folder with a skill. " +
+    "Variables and patterns in it are not replaced. " +
+    "A source is the folder above `.claude-plugin`, and a path under skills is a folder with a skill. " +
     "Build output that Git ignores, and sources in other repositories, are not checked.",
   examples: {
     bad: examplePlugin({ skills: ["./skills/sowing", "./skills/pruning"] }, SOWING),
@@ -109,6 +112,14 @@ function* declaredPaths(
   }
 }
 
+/** Some plugins keep all their parts beside the manifest, and then that folder is a source that works. */
+export function holdsOnlyManifest(folder: string, { filesIn }: ConfigContext): boolean {
+  return lastSegment(folder) === ".claude-plugin" &&
+    filesIn(folder).every((path) =>
+      /^(?:plugin\.json|marketplace\.json|icon\.\w+)$/.test(below(folder, path))
+    );
+}
+
 function pathProblem(
   config: ConfigFile,
   { at, key, written, root, target }: DeclaredPath,
@@ -137,11 +148,30 @@ function pathProblem(
         fix: rewrite(meant),
       };
     }
+    if (/\$[{A-Z]/.test(written)) {
+      const path = resolveFrom(root, written.replace(ROOT_VARIABLE, ""));
+      const isThere = path !== undefined && key !== "source" && context.tree(path) !== "absent";
+      return {
+        message: "has a variable, which is not replaced here",
+        hint: "Start the path with ./ instead",
+        fix: isThere ? rewrite(path) : undefined,
+      };
+    }
+    if (written.includes("*")) {
+      return { message: "is a pattern, which is not expanded", hint: "List each path that it stands for" };
+    }
     if (key !== "source" && context.isIgnoredByGit(target)) return undefined;
     return { message: "does not exist", hint: "Add it, or remove this path" };
   }
   if (kind === "file" && key === "source") {
     return { message: "is a file, not a plugin's folder", hint: "Name the folder that holds the plugin" };
+  }
+  if (key === "source" && holdsOnlyManifest(target, context)) {
+    return {
+      message: "is the manifest's folder, so the plugin is installed without its parts",
+      hint: "Name the folder above it",
+      fix: rewrite(parentOf(target)),
+    };
   }
   if (kind === "file" && key === "skills" && isStrict) {
     const fix = target.endsWith("SKILL.md") ? rewrite(parentOf(target)) : undefined;

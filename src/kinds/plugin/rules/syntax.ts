@@ -4,11 +4,13 @@ import { replace } from "../../../engine/fixes.ts";
 import type { Problem } from "../../../engine/rule.ts";
 import { valueText } from "../../../text/json.ts";
 import type { JsonPath } from "../../../text/json_edit.ts";
+import { nearMiss } from "../../../text/nearest.ts";
 import { quoted } from "../../../text/secrets.ts";
 import { type ConfigContext, type ConfigFile, type ConfigRule, declarationsOf } from "../config.ts";
 import { unknownEvents } from "../hook_events.ts";
+import { deadMatchers } from "../hook_matchers.ts";
 import { mismatches } from "../shape.ts";
-import { shapeOf } from "../shapes.ts";
+import { PLUGIN_KEYS, shapeOf } from "../shapes.ts";
 import { exampleHook, examplePlugin, MANIFEST } from "./example.ts";
 
 export const pluginJsonValid: ConfigRule = {
@@ -41,24 +43,43 @@ export const pluginShape: ConfigRule = {
   severity: "warning",
   summary: "Each field of a manifest, marketplace, hook or server has the type that its client needs",
   detail: "One wrong field makes the client refuse the whole plugin, or drop that hook or server. " +
-    "Fields that the client does not know are left alone.",
+    "A server's command is one program, with its arguments under `args`. " +
+    "A field that the client does not know is left alone, unless it is a misspelling of one that is missing.",
   examples: { bad: examplePlugin({ author: "Ada" }), good: examplePlugin({ author: { name: "Ada" } }) },
-  *check(config): Iterable<Problem> {
+  *check(config, context): Iterable<Problem> {
     if (config.syntaxProblem) return;
     for (const { at, ...problem } of mismatches(shapeOf(config), config.value)) {
       yield { ...config.rangeOf(at), ...problem, clients: [config.client] };
     }
+    if (config.client === "claude-code") yield* misspeltKeys(config, context);
   },
 };
+
+function* misspeltKeys(config: ConfigFile, context: ConfigContext): Iterable<Problem> {
+  for (const { at, fields } of declarationsOf(config, context)) {
+    for (const key of Object.keys(fields)) {
+      // A leading mark is how JSON's authors switch a key off.
+      if (PLUGIN_KEYS.includes(key) || !/^[a-z]/i.test(key)) continue;
+      const meant = nearMiss(key, PLUGIN_KEYS);
+      if (meant === undefined || meant in fields) continue;
+      yield {
+        ...config.keyRangeOf([...at, key]),
+        message: `Claude Code ignores the key ${quoted(key)}`,
+        hint: `Did you mean "${meant}"?`,
+      };
+    }
+  }
+}
 
 export const hookEvent: ConfigRule = {
   id: "hook_event",
   kind: "plugin",
   category: "plugin",
   severity: "warning",
-  summary: "Each hook for Claude Code is under an event that exists",
+  summary: "Each hook for Claude Code is under an event that exists, and has a matcher that can match",
   detail: "The client ignores the others. A name that resembles no known event is only a warning, since " +
-    "a newer version may have it.",
+    "a newer version may have it. A matcher is compared with the tool's name, or with the event's cause such as `startup`, " +
+    "and case counts. So `bash`, `Bash(git commit:*)` and `*.py` match nothing. The fixes are unsafe, because the hook then starts to run.",
   examples: { bad: exampleHook("date", "sessionStart"), good: exampleHook("date") },
   *check(config, context): Iterable<Problem> {
     if (config.client !== "claude-code" || !(config.inPlugin || config.format === "settings")) return;
@@ -74,6 +95,11 @@ export const hookEvent: ConfigRule = {
             ? { safe: false, edits: [replace(range, `"${meant}"`)] }
             : undefined,
         };
+      }
+      for (const { at: place, message, hint, meant } of deadMatchers(events)) {
+        const range = config.rangeOf([...at, ...place]);
+        const fix = meant ? { safe: false, edits: [replace(range, JSON.stringify(meant))] } : undefined;
+        yield { ...range, message, hint, fix };
       }
     }
   },

@@ -1,16 +1,17 @@
 // Rules about the variables and units that hooks and servers count on.
-import { remembered } from "../../../core/collections.ts";
+import { isRecord, remembered } from "../../../core/collections.ts";
 import type { Problem } from "../../../engine/rule.ts";
 import { valueText } from "../../../text/json.ts";
 import { quoted } from "../../../text/secrets.ts";
 import { isHook, runTexts } from "../commands.ts";
-import type { ConfigRule } from "../config.ts";
+import type { ConfigContext, ConfigFile, ConfigRule } from "../config.ts";
 import { unsetInCommand, unsetInScript } from "../hook_input.ts";
 import { exampleHook, examplePlugin, json } from "./example.ts";
 import { usesOfRoot } from "./scripts.ts";
 
 const WITHOUT_BRACES = /(?<![\\$])\$([A-Z][A-Z\d_]{2,80})\b/;
 const SHELL = /(?:^|\/)(?:(?:ba|z|da|fi|s)?sh|nix-shell|wsl|cmd|pwsh|powershell)(?:\.exe)?$/;
+const OPTION = /\$\{user_config\.([^}]{1,200})\}/g;
 const HOUR = 3600;
 
 export const hookInput: ConfigRule = {
@@ -58,12 +59,14 @@ export const serverVariable: ConfigRule = {
   kind: "plugin",
   category: "plugin",
   severity: "warning",
-  summary: "A variable in a server's settings has braces",
+  summary: "A variable in a server's settings has braces, and an option that a plugin uses is declared",
   detail: "Claude Code replaces `${NAME}` there, and passes `$NAME` on as it stands. " +
-    "The arguments of a server that is started through a shell do not count.",
+    "The arguments of a server that is started through a shell do not count. " +
+    "`${user_config.name}` has a value only if the manifest declares it under `userConfig`.",
   examples: { bad: exampleServer("$SEEDS_TOKEN"), good: exampleServer("${SEEDS_TOKEN}") },
-  *check(config): Iterable<Problem> {
+  *check(config, context): Iterable<Problem> {
     if (config.client !== "claude-code") return;
+    yield* undeclaredOptions(config, context);
     for (const { at, text, key, holder } of runTexts(config)) {
       if (config.format !== "servers" && !at.includes("mcpServers")) continue;
       const name = WITHOUT_BRACES.exec(text.slice(0, 2000).replace(/\$\{[^}]*\}/g, ""))?.[1];
@@ -78,6 +81,28 @@ export const serverVariable: ConfigRule = {
     }
   },
 };
+
+function* undeclaredOptions(config: ConfigFile, context: ConfigContext): Iterable<Problem> {
+  if (!config.inPlugin || config.format === "marketplace" || !config.text.includes("user_config.")) return;
+  const manifest = context.manifestIn(config.root, config)?.value;
+  // Without a manifest that can be read, the options are not known.
+  if (manifest?.name === undefined) return;
+  const holders: unknown[] = [manifest, manifest.channels].flat();
+  const declared = new Set(
+    holders.flatMap((one) => isRecord(one) && isRecord(one.userConfig) ? Object.keys(one.userConfig) : []),
+  );
+  for (const run of runTexts(config)) {
+    for (const [written, name] of run.text.matchAll(OPTION)) {
+      if (declared.has(name!)) continue;
+      yield {
+        ...config.rangeOf(run.at),
+        message: `${quoted(written)} has no value, since the manifest does not declare that option`,
+        hint: 'Declare it under "userConfig", or correct its name',
+        clients: isHook(config, run) ? [] : [config.client],
+      };
+    }
+  }
+}
 
 const exampleTimeout = (timeout: number): Record<string, string> => ({
   ...examplePlugin(),

@@ -1,18 +1,24 @@
-import { isRecord } from "../../../core/collections.ts";
+import { groupBy, isRecord } from "../../../core/collections.ts";
 import { ancestorsOf, resolveFrom } from "../../../core/paths.ts";
+import { replace } from "../../../engine/fixes.ts";
 import type { Problem } from "../../../engine/rule.ts";
 import { quoted } from "../../../text/secrets.ts";
 import { textsIn } from "../../plugin/commands.ts";
 import { unsetInCommand } from "../../plugin/hook_input.ts";
 import { unknownEvents } from "../../plugin/hook_events.ts";
+import { deadMatchers } from "../../plugin/hook_matchers.ts";
+import { hasIgnoredKeys } from "../../plugin/agent_keys.ts";
 import { mismatches } from "../../plugin/shape.ts";
 import { EVENTS } from "../../plugin/shapes.ts";
+import { syntaxFault } from "../../plugin/shell_command.ts";
 import { examples } from "../example.ts";
 import type { Skill } from "../skill.ts";
 import { atKey, rangesInValue } from "../yaml_entries.ts";
 import type { SkillRule } from "./rule.ts";
 
 const PLUGIN_SCRIPT = /\$\{?CLAUDE_PLUGIN_ROOT\}?"?\/([\w./-]{1,300}\.(?:sh|py|[cm]?js))\b/;
+const BEFORE_MATCHER = /\bmatcher["']?: *["']?$/;
+const AFTER_MATCHER = /^(?:["',]| *(?:[#}]|$))/;
 /** Placing a fault reads all the hooks. */
 const MOST_FAULTS = 50;
 
@@ -31,19 +37,37 @@ export const hooksField: SkillRule = {
   summary: "The hooks in the front matter can run",
   detail:
     "Claude Code loads the file, and silently drops a hook whose event or shape it does not know. These hooks are held to " +
-    "the same events, shapes and variables as those of a plugin, and a script of the plugin that one names must exist. " +
-    "A file that only other clients load is left alone.",
+    "the same events, matchers, shapes, syntax and variables as those of a plugin, and a script of the plugin that one names must exist. " +
+    "A file that only other clients load is left alone, and so is a plugin's agent, whose hooks `prompt_key` reports.",
   examples: examples({ keys: hooksOn("AfterSowing") }, { keys: hooksOn("Stop") }),
   *check(skill): Iterable<Problem> {
     const hooks = skill.frontMatter.fields.get("hooks")?.value;
     const { loadedBy } = skill.placement;
     if (!hooks || Object.keys(hooks).length === 0 || skill.frontMatter.problem) return;
     if (loadedBy.length > 0 && !loadedBy.includes("claude-code")) return;
+    if (hasIgnoredKeys(skill)) return;
     for (const { word, ...problem } of [...faultsOf(skill, hooks)].slice(0, MOST_FAULTS)) {
       yield { ...rangesInValue(skill, "hooks", word)[0] ?? atKey(skill, "hooks"), ...problem };
     }
+    if (isRecord(hooks)) yield* matcherProblems(skill, hooks);
   },
 };
+
+function* matcherProblems(skill: Skill, hooks: Record<string, unknown>): Iterable<Problem> {
+  const dead = deadMatchers(hooks).slice(0, MOST_FAULTS);
+  for (const [matcher, same] of groupBy(dead, ({ matcher }) => matcher)) {
+    const ranges = rangesInValue(skill, "hooks", matcher).filter(({ line, column, endColumn }) => {
+      const text = skill.lines[line - 1]!;
+      return BEFORE_MATCHER.test(text.slice(0, column - 1)) && AFTER_MATCHER.test(text.slice(endColumn - 1));
+    });
+    for (const [index, { message, hint, meant }] of same.entries()) {
+      // The same word may be right under another event.
+      const range = ranges.length === same.length ? ranges[index] : undefined;
+      const fix = range && meant ? { safe: false, edits: [replace(range, meant)] } : undefined;
+      yield { ...range ?? atKey(skill, "hooks"), message, hint, fix };
+    }
+  }
+}
 
 function* faultsOf({ folder, placement, tree }: Skill, hooks: unknown): Iterable<HookFault> {
   for (const { at, ...problem } of mismatches(EVENTS, hooks, ["hooks"])) {
@@ -53,8 +77,11 @@ function* faultsOf({ folder, placement, tree }: Skill, hooks: unknown): Iterable
   for (const { event, message, hint } of unknownEvents(hooks)) {
     yield { message, hint, word: event || "hooks" };
   }
-  for (const { key, text } of textsIn(hooks)) {
+  for (const run of textsIn(hooks)) {
+    const { key, text } = run;
     if (key !== "command") continue;
+    const fault = syntaxFault(run);
+    if (fault) yield { ...fault, word: text.slice(0, 200).split("\n")[0] || "command" };
     const unset = unsetInCommand(text);
     if (unset) {
       const message = `The hook reads ${quoted(`$${unset.name}`)}, which Claude Code does not set for hooks`;

@@ -1,6 +1,7 @@
 import type { Problem } from "../../../engine/rule.ts";
 import { SourceFile } from "../../../engine/source_file.ts";
 import { quoted } from "../../../text/secrets.ts";
+import { hasIgnoredKeys } from "../../plugin/agent_keys.ts";
 import { commandsOnLoad } from "../commands_on_load.ts";
 import { examples } from "../example.ts";
 import type { Skill } from "../skill.ts";
@@ -34,10 +35,11 @@ export const runsUnasked: SkillRule = {
     "Claude Code runs these before the agent decides anything: hooks in the front matter, a command in backticks " +
     "after an exclamation mark (even in a fenced example), and a fence whose language is an exclamation mark. " +
     "If the skill's folder is also a plugin, its hooks and MCP servers start though the skill is never used. " +
+    "The hooks of an agent that only a Claude Code plugin ships never run, and `prompt_key` reports them. " +
     "In a slash command, which a user starts, one that only looks at the project, as `git status` does, gets a note.",
   examples: examples({ body: "Today is !`date`." }, { body: "Run `date` to learn the day." }),
   *check(skill): Iterable<Problem> {
-    if (skill.frontMatter.fields.get("hooks")?.value) {
+    if (skill.frontMatter.fields.get("hooks")?.value && !hasIgnoredKeys(skill)) {
       yield { ...atKey(skill, "hooks"), message: `The ${skill.role} installs hooks`, hint: AS_A_STEP };
     }
     yield* commandsInBody(skill);

@@ -6,14 +6,12 @@ import type { Range } from "../../../engine/source_file.ts";
 import { nearMiss } from "../../../text/nearest.ts";
 import { quoted } from "../../../text/secrets.ts";
 import { describeValue } from "../../../text/yaml.ts";
+import { COMMON_TOOLS } from "../../plugin/shapes.ts";
 import { allowedTools } from "../allowed_tools.ts";
 import { examples } from "../example.ts";
+import type { Skill } from "../skill.ts";
 import { atValue, fieldEntry, isTextList, rangesInValue, rewriteFix } from "../yaml_entries.ts";
 import type { SkillRule } from "./rule.ts";
-
-const COMMON_TOOLS = (
-  "Agent AskUserQuestion Bash Edit Glob Grep MultiEdit NotebookEdit Read Skill Task TodoWrite WebFetch WebSearch Write"
-).split(" ");
 
 export const allowedToolsField: SkillRule = {
   id: "allowed_tools_field",
@@ -47,40 +45,49 @@ export const unknownTool: SkillRule = {
   kind: "skill",
   category: "portability",
   severity: "warning",
-  summary: "allowed-tools holds no misspelt tool and no unclosed parenthesis",
+  roles: ["skill", "command", "agent"],
+  summary: "allowed-tools, and an agent's tools, hold no misspelt tool and no unclosed parenthesis",
   detail:
     "A misspelt grant grants nothing. Clients have tools of their own, so only a capitalised name that is " +
-    "close to a common tool's counts.",
+    "close to a common tool's counts, and only those commands and agents that Claude Code loads.",
   examples: examples({ keys: "allowed-tools: Read Websearch" }, { keys: "allowed-tools: Read WebSearch" }),
   *check(skill): Iterable<Problem> {
-    const rangesOf = remembered((word: string) => rangesInValue(skill, "allowed-tools", word));
-    const placeOf = (word: string): Partial<Range> => {
-      const whole = atValue(skill, "allowed-tools");
-      return rangesOf(word).find(({ line }) => line === whole.line) ?? whole;
-    };
-    for (const grant of allowedTools(skill.frontMatter)) {
-      const name = grant.split("(")[0]!;
-      const meant = /^[A-Z]/.test(name) ? nearMiss(name, COMMON_TOOLS) : undefined;
-      if (grant.includes("(") && !grant.endsWith(")")) {
-        const ends = /^[^()]*\([^()]*$/.test(grant) ? rangesOf(grant).slice(-1) : [];
-        yield {
-          ...placeOf(grant),
-          message: `The grant ${quoted(grant)} does not end with its parenthesis`,
-          hint: "Close it with )",
-          fix: grantingFix(ends.map(({ line, endColumn }) => insert(line, endColumn, ")"))),
-        };
-      } else if (meant !== undefined && meant !== name) {
-        const starts = rangesOf(grant).map((range) => ({ ...range, endColumn: range.column + name.length }));
-        yield {
-          ...placeOf(grant),
-          message: `Unknown tool ${quoted(name)}`,
-          hint: `Did you mean "${meant}"?`,
-          fix: grantingFix(starts.map((range) => replace(range, meant))),
-        };
-      }
+    const { role, placement } = skill;
+    if (role !== "skill" && !placement.loadedBy.includes("claude-code")) return;
+    for (const key of role === "agent" ? ["tools", "disallowedTools"] : ["allowed-tools"]) {
+      yield* brokenGrants(skill, key);
     }
   },
 };
+
+function* brokenGrants(skill: Skill, key: string): Iterable<Problem> {
+  const rangesOf = remembered((word: string) => rangesInValue(skill, key, word));
+  const placeOf = (word: string): Partial<Range> => {
+    const whole = atValue(skill, key);
+    return rangesOf(word).find(({ line }) => line === whole.line) ?? whole;
+  };
+  for (const grant of allowedTools(skill.frontMatter, key)) {
+    const name = grant.split("(")[0]!;
+    const meant = /^[A-Z]/.test(name) ? nearMiss(name, COMMON_TOOLS) : undefined;
+    if (grant.includes("(") && !grant.endsWith(")")) {
+      const ends = /^[^()]*\([^()]*$/.test(grant) ? rangesOf(grant).slice(-1) : [];
+      yield {
+        ...placeOf(grant),
+        message: `The grant ${quoted(grant)} does not end with its parenthesis`,
+        hint: "Close it with )",
+        fix: grantingFix(ends.map(({ line, endColumn }) => insert(line, endColumn, ")"))),
+      };
+    } else if (meant !== undefined && meant !== name) {
+      const starts = rangesOf(grant).map((range) => ({ ...range, endColumn: range.column + name.length }));
+      yield {
+        ...placeOf(grant),
+        message: `Unknown tool ${quoted(name)}`,
+        hint: `Did you mean "${meant}"?`,
+        fix: grantingFix(starts.map((range) => replace(range, meant))),
+      };
+    }
+  }
+}
 
 function grantingFix(edits: Edit[]): Fix | undefined {
   return edits.length > 0 ? { safe: false, edits } : undefined;
