@@ -14,14 +14,15 @@ const IS_SET = /^CLAUDE_PLUGIN_(?:DATA|OPTION_\w+)$/;
 /** The command has another way to the script, or lets the user's own copy come first. */
 const HAS_FALLBACK = /CLAUDE_PLUGIN_ROOT|(?:\[|\btest) +(?:! +)?-[a-z] /;
 /** The client replaces only the form with braces, and a shell replaces nothing in single quotes. */
-const IN_SINGLE_QUOTES = /^[^"']*(?<!c )'(\$CLAUDE_(?:PLUGIN_ROOT|PROJECT_DIR))\/[^' ]*'/;
+const IN_SINGLE_QUOTES = /^[^"']*(?<!c |eval )'(\$CLAUDE_(?:PLUGIN_ROOT|PROJECT_DIR))\/[^' ]*'/;
 
 /** `ships` says whether the plugin has a file at that path from its root. */
 export function wrongRootIn(command: string, ships: (path: string) => boolean): WrongRoot | undefined {
   if (HAS_FALLBACK.test(command)) return undefined;
   for (const { written, path, problem } of foreignPaths(command)) {
     const own = [path, path.replace(/^\.claude\//, "")].find(ships);
-    if (own === undefined) continue;
+    // A relative path that is right from the plugin's root is reported as any other relative path.
+    if (own === undefined || (own === path && written.startsWith("."))) continue;
     return {
       message: `${quoted(written.replace('"', ""), 200)} ${problem}`,
       hint: `Write ${quoted(`\${CLAUDE_PLUGIN_ROOT}/${own}`, 200)}`,

@@ -15,7 +15,6 @@ const PARTS = [
   { found: "plugin.json", meant: MANIFEST, key: "" },
   { found: "hooks.json", meant: HOOKS, key: "hooks" },
   { found: "mcp.json", meant: ".mcp.json", key: "mcpServers" },
-  { found: "lsp.json", meant: ".lsp.json", key: "lspServers" },
   { found: "skill", meant: "skills", key: "skills" },
   { found: ".claude-plugin/hooks.json", meant: HOOKS, key: "hooks" },
   { found: ".claude-plugin/hooks", meant: "hooks", key: "hooks" },

@@ -69,7 +69,7 @@ function* brokenGrants(skill: Skill, key: string): Iterable<Problem> {
   for (const grant of allowedTools(skill.frontMatter, key)) {
     const name = grant.split("(")[0]!;
     const meant = /^[A-Z]/.test(name) ? nearMiss(name, COMMON_TOOLS) : undefined;
-    if (grant.includes("(") && !grant.endsWith(")")) {
+    if (grant.includes("(") && !/\)["']?$/.test(grant)) {
       const ends = /^[^()]*\([^()]*$/.test(grant) ? rangesOf(grant).slice(-1) : [];
       yield {
         ...placeOf(grant),
