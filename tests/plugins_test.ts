@@ -185,3 +185,12 @@ test("only --unsafe-fixes makes a hook's script run", async (box) => {
   assert.deepEqual(await left("--unsafe-fixes"), []);
   assert.equal(box.read(script), "#!/bin/sh\ndate\n");
 }, Deno.build.os === "windows");
+
+test("the hooks of a plugin's agent count as running if the project links to that agent", async (box) => {
+  const agent = "---\nname: a\ndescription: Sows.\nhooks: { Stop: [] }\n---\nSow.\n";
+  const rules = async () => (await box.json(["lint"])).json.findings.map(({ rule }) => rule);
+  box.write({ [MANIFEST]: json({ name: "garden" }), "garden/agents/a.md": agent });
+  assert.deepEqual(await rules(), ["prompt_key"]);
+  box.write({ ".claude/agents": { symlink: "../garden/agents" } });
+  assert.deepEqual(await rules(), ["runs_unasked", "prompt_key"]);
+});
