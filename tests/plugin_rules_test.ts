@@ -51,7 +51,7 @@ const CASES = {
   "a part that the manifest keeps elsewhere": [
     {
       ...command("Run /garden:water."),
-      ...plugin({ commands: "./extra" }, { "extra/water.md": prompt("Water.") }),
+      ...plugin({ commands: ["./commands", "./extra"] }, { "extra/water.md": prompt("Water.") }),
     },
     [],
   ],
