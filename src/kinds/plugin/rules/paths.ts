@@ -160,7 +160,11 @@ function pathProblem(
     if (written.includes("*")) {
       return { message: "is a pattern, which is not expanded", hint: "List each path that it stands for" };
     }
-    if (key !== "source" && context.isIgnoredByGit(target)) return undefined;
+    if (key !== "source" && context.isIgnoredByGit(target)) {
+      // People ignore their own .mcp.json, and so the plugin's too. No build makes that file.
+      if (lastSegment(target) !== ".mcp.json") return undefined;
+      return { message: "is ignored by Git, so no install has it", hint: "Add it with git add --force" };
+    }
     return { message: "does not exist", hint: "Add it, or remove this path" };
   }
   if (kind === "file" && key === "source") {
