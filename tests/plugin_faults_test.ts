@@ -219,6 +219,14 @@ const CASES = {
   "a script from the project": [hook('sh "$CLAUDE_PROJECT_DIR"/hooks/a.sh'), /user's project/],
   "a script from .claude": [hook("sh .claude/hooks/a.sh"), /user's project/],
   "a script from the home folder": [hook("sh ~/.claude/hooks/a.sh"), /user's home folder/],
+  "a misspelt root in front matter": [
+    plugin({}, {
+      "commands/a.md": prompt(`hooks: ${JSON.stringify({ Stop: [{ hooks: run("sh $PLUGIN_DIR/a.sh") }] })}`),
+      "a.sh": SCRIPT,
+    }),
+    /runs_unasked/,
+    /hooks_field: .*does not set/,
+  ],
   "a misspelt root": [hook("sh ${CLAUDE_PLUGIN_DIR}/hooks/a.sh"), /does not set/],
   "a root in single quotes": [hook("sh '$CLAUDE_PLUGIN_ROOT/hooks/a.sh'"), /single quotes/],
   "single quotes that do no harm": [hook(`sh -c '$CLAUDE_PLUGIN_ROOT/hooks/a.sh'; sh '${ROOT}/hooks/a.sh'`)],

@@ -87,7 +87,7 @@ export const marketplaceEntry: ConfigRule = {
 /** False if the numbers do not say. */
 function isOlder(version: string, other: string): boolean {
   const numbersOf = (text: string): number[] =>
-    /^v?(\d+(?:\.\d+)*)/.exec(text)?.[1]!.split(".").map(Number) ?? [];
+    /^v?(\d+(?:\.\d+)*)/.exec(text)?.[1]?.split(".").map(Number) ?? [];
   const others = numbersOf(other);
   const differences = numbersOf(version).map((number, at) => number - (others[at] ?? 0));
   return (differences.find((difference) => difference !== 0) ?? 0) < 0;

@@ -9,9 +9,12 @@ import type { SkillRule } from "../../skill/rules/rule.ts";
 import type { Skill } from "../../skill/skill.ts";
 import { atKey, atValue, entryAt, fieldEntry, isTextList, quoteFix } from "../../skill/yaml_entries.ts";
 import { repairFrontMatter } from "../../skill/yaml_repair.ts";
+import { IGNORED_IN_PLUGIN } from "../agent_keys.ts";
+import { MODEL_ALIASES } from "../shapes.ts";
 import { partExists } from "./part_exists.ts";
 import { partNamespace } from "./part_namespace.ts";
 import { pluginFolder } from "./plugin_folder.ts";
+import { promptLocation } from "./prompt_location.ts";
 
 const COMMENTS_ABOVE = /^\s*((?:<!--(?:(?!-->)[^]){0,4000}-->\s*){1,5})\n---[ \t]*\n[\w-]+:/;
 /** The lines of a sample dialogue in a description only look like keys. */
@@ -74,7 +77,8 @@ const promptFields: SkillRule = {
   category: "plugin",
   severity: "warning",
   roles: ["command", "agent"],
-  summary: "An agent has a description, and the fields of a command or an agent have the right types",
+  summary:
+    "An agent has a description, and the fields of a command or an agent have the right types and no misspelt model",
   detail:
     "A client picks an agent by its description. Claude Code does not load an agent of .claude/agents " +
     "that lacks a name or a description. A page there that has no front matter, such as a README, is left alone, and so is one in a subfolder that has no key of an agent.",
@@ -102,6 +106,7 @@ const promptFields: SkillRule = {
         fix: key === "allowed-tools" ? undefined : quoteFix(fieldEntry(skill, key), value),
       };
     }
+    yield* misspeltModel(skill);
     if (role !== "agent" || placement.loadedBy.length === 0) return;
     const isInSubfolder = !/(?:^|\/)agents?$/.test(skill.folder);
     if (isInSubfolder && !["name", "description", "tools", "model"].some((key) => fields.has(key))) return;
@@ -127,6 +132,19 @@ const promptFields: SkillRule = {
   },
 };
 
+/** Any other name may be a model of a gateway. */
+function* misspeltModel(skill: Skill): Iterable<Problem> {
+  const model = skill.frontMatter.fields.get("model")?.value;
+  if (typeof model !== "string" || claudeAmong(skill).length === 0) return;
+  const meant = nearMiss(model, MODEL_ALIASES);
+  if (meant === undefined || meant === model.toLowerCase()) return;
+  yield {
+    ...atValue(skill, "model"),
+    message: `Claude Code knows no model ${quoted(model)}`,
+    hint: `Did you mean "${meant}"?`,
+  };
+}
+
 const KEYS_OF_ROLE: Record<string, readonly string[]> = {
   command: ["description", "allowed-tools", "argument-hint", "disable-model-invocation"],
   agent: ["description", "tools", "disallowedTools", "permissionMode", "mcpServers", "maxTurns"],
@@ -143,14 +161,16 @@ const promptKey: SkillRule = {
   category: "plugin",
   severity: "warning",
   roles: ["command", "agent"],
-  summary: "A command or an agent for Claude Code has no misspelt key",
+  summary: "A command or an agent for Claude Code has no key that is ignored",
   detail:
-    "Such a key is ignored. An agent names its tools under `tools`: with `allowed-tools` alone it gets them all. " +
+    "A misspelt key is ignored, and so are `hooks`, `mcpServers` and `permissionMode` in an agent of a plugin. " +
+    "An agent names its tools under `tools`: with `allowed-tools` alone it gets them all. " +
     "Keys that resemble none of the client's are left alone. The fix is unsafe, because the key then takes effect.",
   examples: { bad: exampleAgent("allowed-tools"), good: exampleAgent("tools") },
   *check(skill): Iterable<Problem> {
     const { role, frontMatter: { fields } } = skill;
     if (claudeAmong(skill).length === 0) return;
+    yield* ignoredInPlugin(skill);
     const taken = new Set<string>();
     for (const key of fields.keys()) {
       const isToolsKey = role === "agent" && nearMiss(key, ["allowed-tools"]) !== undefined;
@@ -170,10 +190,27 @@ const promptKey: SkillRule = {
   },
 };
 
+function* ignoredInPlugin(skill: Skill): Iterable<Problem> {
+  const { role, placement, frontMatter: { fields } } = skill;
+  if (role !== "agent" || placement.plugin === undefined) return;
+  for (const [key, hint] of Object.entries(IGNORED_IN_PLUGIN)) {
+    const value = fields.get(key)?.value;
+    if (!value || value === "default" || Object.keys(value).length === 0) continue;
+    yield {
+      ...atKey(skill, key),
+      // The key does its work for those who use the agent in this project.
+      severity: placement.isAlsoInProject ? "info" : "warning",
+      message: `Claude Code ignores the key ${quoted(key)} in an agent of a plugin`,
+      hint,
+    };
+  }
+}
+
 export const PROMPT_RULES: readonly SkillRule[] = [
   promptFrontMatter,
   promptFields,
   promptKey,
+  promptLocation,
   partExists,
   partNamespace,
   pluginFolder,

@@ -1,5 +1,5 @@
 // Rules about the plugin's files that its hooks and servers run or read.
-import { below, isWithin, lastSegment, resolveFrom } from "../../../core/paths.ts";
+import { below, childOf, isWithin, lastSegment, resolveFrom } from "../../../core/paths.ts";
 import { crlfFix } from "../../../engine/fixes.ts";
 import type { Problem } from "../../../engine/rule.ts";
 import { MODE } from "../../../project/snapshot.ts";
@@ -7,8 +7,11 @@ import { encodeUtf8 } from "../../../text/decode.ts";
 import { valueText } from "../../../text/json.ts";
 import { quoted } from "../../../text/secrets.ts";
 import { personalPathIn } from "../../skill/rules/home_folder.ts";
-import { type RunText, runTexts } from "../commands.ts";
+import { isHook, type RunText, runTexts } from "../commands.ts";
 import { type ConfigContext, type ConfigFile, type ConfigRule, declarationsOf } from "../config.ts";
+import { COMMAND_START, type Mention, movedScripts, scriptsRunIn, TESTS } from "../script_calls.ts";
+import { isShellCommand } from "../shell_command.ts";
+import { quotedRootIn, wrongRootIn } from "../wrong_roots.ts";
 import { exampleHook } from "./example.ts";
 
 const ROOT_PATH =
@@ -17,15 +20,15 @@ const PROJECT_PATH =
   /(\$\{CLAUDE_PROJECT_DIR(?::-[^}]{0,200})?\}|\$CLAUDE_PROJECT_DIR)["']?\/([^\s"'`;|&<>(),:]+)/g;
 const RELATIVE_SCRIPT =
   /(?<=^|\s|^["']|\s["'])(?:\.\/)?(?:[\w.-]+\/){0,10}[\w.-]+\.(?:sh|bash|py|[cm]?[jt]s|rb|ps1)(?![^\s"';])/g;
-/** What comes before the first word of a command. */
-const COMMAND_START = /(?:^|[;&|(\n]|\b(?:then|else|do|exec))\s*(?:\w+=\S*\s+)*["']?$/;
 const WRITES =
   /(?:>|\b(?:tee|touch|mkdir|rm)(?: +-\w+)*|\s-o|--(?:out|log|cache|data|db|state)[\w-]*=?)\s*["']?$/;
-const TESTS = /(?:\[|\btest) +(?:! +)?-[a-z] +["']?$/;
 const MADE_LATER =
   /(?:^|\/)(?:logs?|te?mp|\.?cache|node_modules|\.?venv|\.env)(?:\/|$)|\.(?:log|db|sqlite3?|pid|lock|sock|jsonl|local\.\w+)$/;
 const OUTPUT_VARIABLE =
   /(?:^|_)(?:LOGS?|OUT|OUTPUT|CACHE|DATA|DB|STATE|STORAGE|STORE|MEMORY|DIR|HOME)(?:_|$)/;
+
+const NEEDS_PLUGIN = /\$\{?CLAUDE_PLUGIN_ROOT\}?"?\//;
+const PLACEHOLDER = /(?<=^|^--[\w-]{1,40}=)\/?(?:(?:absolute|full|your)\/)?path\/to\/\S*/i;
 
 interface Use {
   run: RunText;
@@ -48,26 +51,46 @@ function textsWithRoots(config: ConfigFile, context: ConfigContext): { run: RunT
 
 /** For a project's own hooks, the root is the project's. */
 export function* usesOfRoot(config: ConfigFile, context: ConfigContext): Iterable<Use> {
-  if (!/PLUGIN_ROOT|extensionPath|PROJECT_DIR/.test(config.text)) return;
-  const rootPath = config.format === "settings" ? PROJECT_PATH : ROOT_PATH;
+  const isProject = config.format === "settings";
+  if (!isProject && !/PLUGIN_ROOT|extensionPath/.test(config.text)) return;
   for (const { run, root } of textsWithRoots(config, context)) {
-    for (const { 1: variable, 2: word, 0: all, index } of run.text.matchAll(rootPath)) {
-      // In quotes, and as a whole argument, a path may have spaces.
-      const start = index + all.length - word!.length;
-      const withSpaces = /^[^"']*/.exec(run.text.slice(start, start + 300))![0];
-      const whole = resolveFrom(root, withSpaces);
-      const isWhole = whole !== undefined && context.tree(whole) !== "absent";
-      const path = isWhole ? withSpaces : word!.replace(/(?<=\w)\.$/, "");
+    const exists = (path: string): boolean => {
+      const target = resolveFrom(root, path);
+      return target !== undefined && context.tree(target) !== "absent";
+    };
+    const mentions = [
+      ...afterVariable(run.text, isProject ? PROJECT_PATH : ROOT_PATH, exists),
+      ...movedScripts(run, isProject ? "PROJECT_DIR" : "PLUGIN_ROOT"),
+      // A project's hook starts in that project.
+      ...isProject && isShellCommand(run) && !/\b(?:cd|pushd) /.test(run.text) ? scriptsRunIn(run.text) : [],
+    ];
+    for (const { written, path, before } of mentions) {
       if (/[$*?{}[\\%]/.test(path)) continue;
       const target = resolveFrom(root, path);
       yield {
         run,
-        written: `${variable}/${path}`,
+        written,
         root,
         target: target !== undefined && isWithin(root, target) ? target : undefined,
-        before: run.text.slice(Math.max(0, index - 100), index),
+        before,
       };
     }
+  }
+}
+
+function* afterVariable(
+  command: string,
+  rootPath: RegExp,
+  exists: (path: string) => boolean,
+): Iterable<Mention> {
+  // Gemini CLI's way to write a separator.
+  const text = command.replace(/\$\{(?:\/|pathSeparator)\}/g, "/");
+  for (const { 1: variable, 2: word, 0: all, index } of text.matchAll(rootPath)) {
+    // In quotes, and as a whole argument, a path may have spaces.
+    const start = index + all.length - word!.length;
+    const withSpaces = /^[^"']*/.exec(text.slice(start, start + 300))![0];
+    const path = exists(withSpaces) ? withSpaces : word!.replace(/(?<=\w)\.$/, "");
+    yield { written: `${variable}/${path}`, path, before: text.slice(Math.max(0, index - 100), index) };
   }
 }
 
@@ -97,7 +120,8 @@ export const hookPath: ConfigRule = {
   summary: "The files that a hook or a server runs or reads are in the plugin, and are found from its root",
   detail:
     "A hook starts in the user's project, so it reaches its own script only through ${CLAUDE_PLUGIN_ROOT}. " +
-    "Nobody else has a path in one person's home folder. " +
+    "A project's own hook has no such variable. " +
+    "Nobody else has a path in one person's home folder, or a placeholder such as /path/to/server.js. " +
     "Logs and other files that are made later, files that the command first tests for, " +
     "and build output that Git ignores do not count.",
   examples: { bad: exampleHook(`sh ${CALL}`), good: { ...exampleHook(`sh ${CALL}`), ...SCRIPT } },
@@ -132,9 +156,50 @@ export const hookPath: ConfigRule = {
       };
     }
     yield* relativeScripts(config, context);
+    yield* wrongRoots(config, context);
     yield* homePaths(config);
+    yield* placeholders(config);
   },
 };
+
+function* wrongRoots(config: ConfigFile, context: ConfigContext): Iterable<Problem> {
+  if (config.client !== "claude-code") return;
+  for (const { run, root } of textsWithRoots(config, context)) {
+    if (!["command", "args"].includes(run.key)) continue;
+    const text = run.text.slice(0, 2000);
+    const ships = (path: string): boolean => context.tree(childOf(root, path)) === "file";
+    const fault = isHook(config, run) && isShellCommand(run) ? quotedRootIn(text) : undefined;
+    const wrong = fault ?? (startsElsewhere(config) ? wrongRootIn(text, ships) : undefined);
+    if (wrong) yield { ...config.rangeOf(run.at), ...wrong };
+    if (config.format !== "settings" || !NEEDS_PLUGIN.test(text)) continue;
+    // The settings may set the variable themselves.
+    if (/CLAUDE_PLUGIN_ROOT(?:=|" *:)/.test(config.text)) continue;
+    yield {
+      ...config.rangeOf(run.at),
+      message: '"${CLAUDE_PLUGIN_ROOT}" is set only for the hooks of a plugin, not for those of a project',
+      hint: "Start the path at ${CLAUDE_PROJECT_DIR}",
+    };
+  }
+}
+
+/** At the root of a repository, .mcp.json also serves that project itself, where a relative path works. */
+function startsElsewhere({ inPlugin, client, path }: ConfigFile): boolean {
+  return inPlugin && client === "claude-code" && path !== ".mcp.json";
+}
+
+function* placeholders(config: ConfigFile): Iterable<Problem> {
+  // Outside a plugin, such a file is often there to be copied and filled in.
+  if (!config.inPlugin || /template|example|sample/i.test(config.path)) return;
+  for (const run of runTexts(config)) {
+    const path = isHook(config, run) ? undefined : PLACEHOLDER.exec(run.text)?.[0];
+    if (path === undefined) continue;
+    yield {
+      ...config.rangeOf(run.at),
+      message: `${quoted(path, 200)} is a placeholder, which users of the plugin cannot fill in`,
+      hint: "Start the path at the plugin's root, or take it from a variable",
+    };
+  }
+}
 
 function* homePaths(config: ConfigFile): Iterable<Problem> {
   if (!/\/home\/|Users[/\\]/.test(config.text)) return;
@@ -154,8 +219,7 @@ function* homePaths(config: ConfigFile): Iterable<Problem> {
 }
 
 function* relativeScripts(config: ConfigFile, context: ConfigContext): Iterable<Problem> {
-  // At the root of a repository, .mcp.json also serves that project itself, where a relative path works.
-  if (!config.inPlugin || config.client !== "claude-code" || config.path === ".mcp.json") return;
+  if (!startsElsewhere(config)) return;
   for (const { run, root } of textsWithRoots(config, context)) {
     if (!["command", "args"].includes(run.key) || "cwd" in run.holder) continue;
     // An earlier word may have changed the folder, as `cd` and `uv --directory` do.

@@ -1,5 +1,5 @@
 import { groupBy, isRecord } from "../../../core/collections.ts";
-import { ancestorsOf, resolveFrom } from "../../../core/paths.ts";
+import { ancestorsOf, childOf, resolveFrom } from "../../../core/paths.ts";
 import { replace } from "../../../engine/fixes.ts";
 import type { Problem } from "../../../engine/rule.ts";
 import { quoted } from "../../../text/secrets.ts";
@@ -11,6 +11,7 @@ import { hasIgnoredKeys } from "../../plugin/agent_keys.ts";
 import { mismatches } from "../../plugin/shape.ts";
 import { EVENTS } from "../../plugin/shapes.ts";
 import { syntaxFault } from "../../plugin/shell_command.ts";
+import { quotedRootIn, wrongRootIn } from "../../plugin/wrong_roots.ts";
 import { examples } from "../example.ts";
 import type { Skill } from "../skill.ts";
 import { atKey, rangesInValue } from "../yaml_entries.ts";
@@ -77,10 +78,12 @@ function* faultsOf({ folder, placement, tree }: Skill, hooks: unknown): Iterable
   for (const { event, message, hint } of unknownEvents(hooks)) {
     yield { message, hint, word: event || "hooks" };
   }
+  const ships = (path: string): boolean =>
+    placement.plugin !== undefined && tree(childOf(placement.pluginRoot!, path)) === "file";
   for (const run of textsIn(hooks)) {
     const { key, text } = run;
     if (key !== "command") continue;
-    const fault = syntaxFault(run);
+    const fault = syntaxFault(run) ?? quotedRootIn(text) ?? wrongRootIn(text, ships);
     if (fault) yield { ...fault, word: text.slice(0, 200).split("\n")[0] || "command" };
     const unset = unsetInCommand(text);
     if (unset) {
