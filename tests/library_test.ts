@@ -189,3 +189,24 @@ Deno.test("a misnamed skill or checkpoints file is named as unchecked", async ()
 Deno.test("a manual's page about skills is no skill", async () => {
   assert.deepEqual((await lintOne({}, { "docs/skill.md": "# The skill command\n" })).findings, []);
 });
+
+Deno.test("a path may start with ./, and a mistaken argument is named", async () => {
+  const body = "Run `./scripts/a.sh -x`, and read [it](A.md).\n";
+  const files = {
+    "./a/SKILL.md": skillText("a", { body }),
+    "./a/scripts/a.sh": "#!/bin/sh\n",
+    "./a/a.md": "a",
+  };
+  const fixed = await fix({ files, executable: ["./a/scripts/a.sh"] });
+  assert.deepEqual({ keys: Object.keys(fixed.files), findings: fixed.findings }, {
+    keys: ["./a/SKILL.md"],
+    findings: [],
+  });
+
+  const granting = { "a/SKILL.md": skillText("a", { keys: "allowed_tools: Read" }) };
+  assert.deepEqual((await fix({ files: granting, unsafe: "false" })).files, {});
+  const rule = { id: "mine", check: () => [{ message: "No", fix: { safe: true, edits: [{ line: 1 }] } }] };
+  await assert.rejects(lint({ files: new Map(Object.entries(files)) }), /no Map/);
+  await assert.rejects(lint({ files, rules: rule }), /must be a list/);
+  await assert.rejects(lint({ files, rules: [rule] }), /"mine" failed.*each with a text/);
+});

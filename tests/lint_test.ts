@@ -346,6 +346,32 @@ test("--watch reports again after each change, and outlasts broken settings", as
   assert.equal((await child.status).code, 130);
 });
 
+test("--watch sees settings outside the project, and outlasts the removal of its folder", async (box) => {
+  const linking = skill("a", { body: "See [it](gone.md).\n" });
+  box.stage(linking).write({ "../c.yaml": "rules: {}" });
+  const child = box.spawn(["lint", "--watch", "--config", box.path("../c.yaml")], { cwd: "skills/a" });
+  let printed = "";
+  const streams = [child.stdout, child.stderr].map(async (stream) => {
+    for await (const bytes of stream) printed += new TextDecoder().decode(bytes);
+  });
+  const steps = [
+    [{}, /1 warning[^]*watching/],
+    [{ "../c.yaml": "rules: { relative_links: error }" }, /1 error/],
+    [{ "skills/a": null }, /cannot enter/],
+    [skill("a"), /no findings/],
+  ];
+  try {
+    for (const [files, expected] of steps) {
+      box.write(files);
+      await waitFor(() => expected.test(printed));
+    }
+  } finally {
+    child.kill("SIGINT");
+    await Promise.all(streams);
+  }
+  assert.equal((await child.status).code, 130);
+});
+
 test("a lint of a change counts the findings that the baseline excuses, and says why it fails", async (box) => {
   const odd = { keys: "licence: MIT" };
   await box.commit({ ...skill("a", odd), ...skill("b", odd) }).run([

@@ -6,6 +6,7 @@ import { skill, skillText, test } from "./harness.ts";
 
 test("lsp lints a buffer, uses its sandbox, sees the disk change, and exits with 0", async (box) => {
   box.stage(skill("peas"));
+  Deno.mkdirSync(box.path("skills/peas/references"));
   const [program, ...args] = [...skillrev(), "lsp", "--stdio"];
   const options = { cwd: box.root, env: box.env, clearEnv: true, stdin: "piped", stdout: "piped" } as const;
   const child = new Deno.Command(program, { args, ...options }).spawn();
@@ -19,9 +20,9 @@ test("lsp lints a buffer, uses its sandbox, sees the disk change, and exits with
     "version: 1\nmechanical: [{ id: P-1, type: command, pattern: 'if (', desc: x }]\n",
   );
   await client.diagnostics(checks, has("invalid_shell"));
-  await client.type(entry, skillText("peas", { body: "🌱 See [the crops](crops.md).\n" }));
+  await client.type(entry, skillText("peas", { body: "🌱 See [the crops](references/crops.md).\n" }));
   await client.diagnostics(entry, has("relative_links"));
-  box.write({ "skills/peas/crops.md": "# Crops\n" });
+  box.write({ "skills/peas/references/crops.md": "# Crops\n" });
   await client.diagnostics(entry, (found) => !has("relative_links")(found));
 
   await client.stop();

@@ -95,3 +95,25 @@ test("from a skill's subfolder, the run is about that skill", async (box) => {
     assert.equal((await box.run(["lint", ...flags], { cwd: "skills/a/references" })).code, 1);
   }
 });
+
+test("merging shards does not let a change excuse itself, or mix two states of the files", async (box) => {
+  const shard = (index, ...flags) =>
+    box.run(["triage", "--shard", `${index}/2`, "--result-dir", `${box.results}/${index}`, ...flags]);
+  const merge = ["triage", "merge", box.results, "--fail-on", "warning"];
+  await box.commit({ ...skill("a"), ...skill("b", { body: "Peas.\n" }) }).run([
+    "triage",
+    "--write-baseline",
+    "b.json",
+  ]);
+  await box.commit().stage(skill("a", LINK)).run(["triage", "--write-baseline", "b.json"]);
+  box.stage();
+  for (const flags of [[], ["--baseline", "b.json"]]) {
+    for (const index of [1, 2]) await shard(index, "--changed", "main", ...flags);
+    assert.equal((await box.run([...merge, "--baseline", "b.json"])).code, 1);
+  }
+
+  await shard(1, "--worktree");
+  box.write(skill("a"));
+  await shard(2, "--worktree");
+  await box.refuses(merge, /different runs/);
+});

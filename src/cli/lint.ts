@@ -1,7 +1,7 @@
 import { type Command, Option } from "@commander-js/extra-typings";
 import { gateFailures } from "../catalog/gate.ts";
 import type { Progress } from "../catalog/scan.ts";
-import { UserError } from "../core/errors.ts";
+import { attempt, UserError } from "../core/errors.ts";
 import { jsonDocument } from "../report/json.ts";
 import type { LintOutcome, LintRequest } from "../workflows/lint/lint.ts";
 import { printNotice, withInterrupt, withProgress } from "./console.ts";
@@ -108,16 +108,25 @@ async function report(flags: ReportFlags, outcome: LintOutcome): Promise<ExitCod
 
 /** Prints only what differs from the last time, so that writing a report into the project starts no loop. */
 async function keepLinting(
-  flags: ReportFlags,
+  flags: ReportFlags & { config?: string; baseline?: string },
   root: string,
   signal: AbortSignal,
   run: () => Promise<LintOutcome>,
 ): Promise<void> {
   const { watch } = await import("../workflows/lint/watch.ts");
   let last: string | undefined;
-  await watch(root, signal, async () => {
+  const folder = Deno.cwd();
+  const runInFolder = async (): Promise<LintOutcome> => {
+    // A switch of branches may remove the folder and make it again.
+    attempt(`enter ${folder}`, () => Deno.chdir(folder));
+    return await run();
+  };
+  const named = [flags.config, flags.baseline].filter((path) => path !== undefined);
+  await watch(root, named, signal, async () => {
     // A file is often broken for a moment while it is being edited.
-    const outcome = await run().catch((error) => error instanceof UserError ? error : Promise.reject(error));
+    const outcome = await runInFolder().catch((error) =>
+      error instanceof UserError ? error : Promise.reject(error)
+    );
     const state = outcome instanceof UserError
       ? outcome.message
       : jsonDocument({ ...outcome.report, cacheHits: 0 });

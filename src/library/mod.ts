@@ -28,15 +28,16 @@ export const lint: typeof api.lint = async (options) => {
 export const fix: typeof api.fix = async (options) => {
   const { catalog, inputs, run } = await open(options);
   const { findings } = await findProblems(catalog, inputs, run);
-  const fixed = await fixFiles(catalog, inputs, findings, { ...run, unsafe: options.unsafe ?? false });
+  const fixed = await fixFiles(catalog, inputs, findings, { ...run, unsafe: options.unsafe === true });
   const all = new Map([
     ...contentsOf(options.files),
     ...fixed.map(({ path, after }) => [path, after] as const),
   ]);
   // A file that only gets a run bit keeps its text.
   const edited = fixed.filter(({ before, after }) => decodeVerbatim(before) !== decodeVerbatim(after));
+  const keys = new Map(Object.keys(options.files).map((key) => [pathOf(key), key]));
   return {
-    files: Object.fromEntries(edited.map(({ path, after }) => [path, decodeVerbatim(after)])),
+    files: Object.fromEntries(edited.map(({ path, after }) => [keys.get(path), decodeVerbatim(after)])),
     ...await lint({ ...options, files: Object.fromEntries(all) }),
   };
 };
@@ -46,7 +47,8 @@ async function open(
 ): Promise<{ catalog: Catalog; inputs: LintInputs; run: FindOptions }> {
   const rules = ownRules(options?.rules ?? []);
   // Without a list, nothing is known of run bits, and so none is reported as missing.
-  const isExecutable = (path: string): boolean => options.executable?.includes(path) ?? true;
+  const executable = options?.executable && new Set(options.executable.map(pathOf));
+  const isExecutable = (path: string): boolean => executable?.has(path) ?? true;
   const snapshot = memorySnapshot(contentsOf(options?.files), { isExecutable });
   const catalog = await catalogOf(snapshot, { ownRuleIds: rules.map(({ id }) => id) });
   const found = await findPluginFiles(catalog, [""]);
@@ -63,15 +65,12 @@ async function open(
 }
 
 function contentsOf(files: api.LintOptions["files"]): Map<string, Uint8Array> {
-  if (!isRecord(files)) throw new UserError("files must be an object that gives each path its content");
+  if (!isRecord(files) || files instanceof Map) {
+    throw new UserError("files must be an object, and no Map, that gives each path its content");
+  }
   const contents = new Map<string, Uint8Array>();
   for (const [name, content] of Object.entries(files)) {
-    const path = /^(?:[\\/]|[A-Za-z]:[\\/])/.test(name)
-      ? undefined
-      : resolveFrom("", name.replaceAll("\\", "/"));
-    if (!path) {
-      throw new UserError(`"${name}" is not a path inside the project`, "Give it from the project's root");
-    }
+    const path = pathOf(name);
     if (contents.has(path)) throw new UserError(`${path} is among the files twice`);
     if (typeof content !== "string" && !(content instanceof Uint8Array)) {
       throw new UserError(`the content of ${path} is neither a string nor a Uint8Array`);
@@ -79,4 +78,11 @@ function contentsOf(files: api.LintOptions["files"]): Map<string, Uint8Array> {
     contents.set(path, typeof content === "string" ? encodeUtf8(content) : content);
   }
   return contents;
+}
+
+function pathOf(name: string): string {
+  const isAbsolute = /^(?:[\\/]|[A-Za-z]:[\\/])/.test(name);
+  const path = isAbsolute ? undefined : resolveFrom("", name.replaceAll("\\", "/"));
+  if (path) return path;
+  throw new UserError(`"${name}" is not a path inside the project`, "Give it from the project's root");
 }

@@ -10,6 +10,7 @@ import { textOf } from "../text/decode.ts";
 import type * as api from "./api.d.ts";
 
 export function ownRules(rules: readonly api.Rule[]): SkillRule[] {
+  if (!Array.isArray(rules as unknown)) throw new UserError("rules must be a list");
   const taken = new Set(RULES.filter(({ category }) => category !== "policy").map(({ id }) => id));
   return rules.map((rule) => {
     const { id, severity = "warning" } = rule;
@@ -50,6 +51,9 @@ function checked({ hint = "", ...problem }: api.Problem): Problem {
   if (typeof problem.message !== "string") throw new Error("a problem needs a message");
   if (problem.severity !== undefined && !SEVERITIES.includes(problem.severity)) {
     throw new Error(`the severities are ${SEVERITIES.join(", ")}`);
+  }
+  if (problem.fix && !problem.fix.edits?.every(({ text }) => typeof text === "string")) {
+    throw new Error("a fix needs a list of edits, each with a text");
   }
   return { ...problem, hint };
 }

@@ -18,7 +18,7 @@ import { markdownText } from "../report/markdown.ts";
 import { exampleBlocks } from "../report/rule_examples.ts";
 import { plain } from "../report/terminal.ts";
 import { redact } from "../text/secrets.ts";
-import { clip, sentence } from "../text/strings.ts";
+import { clip } from "../text/strings.ts";
 
 export const FIX_ALL = `${CodeActionKind.SourceFixAll}.skillrev`;
 const LONGEST_TITLE = 120;
@@ -94,7 +94,7 @@ export function hoverAt(
 }
 
 function explanationOf(rule: RuleInfo): string {
-  const text = `${sentence(rule.summary)} ${rule.detail}`;
+  const text = `${rule.summary.replace(/\.$/, "")}. ${rule.detail}`;
   // The words of a policy's rule come from the project, and must stay text.
   const isOwn = rule.category === "policy";
   return [

@@ -40,7 +40,9 @@ export function worstFirst(findings: readonly CiFinding[]): CiFinding[] {
 }
 
 export function wholeMessage({ message, hint }: Finding): string {
-  return hint === "" ? message : `${message.replace(/(?<![.?])$/, ".")} ${sentence(hint)}`;
+  return message.toLowerCase().endsWith(hint.toLowerCase())
+    ? message
+    : `${message.replace(/(?<![.?])$/, ".")} ${sentence(hint)}`;
 }
 
 export function findingsTable(findings: readonly CiFinding[]): string[][] {

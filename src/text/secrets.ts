@@ -45,6 +45,8 @@ const PASSWORD_ARGUMENT = new RegExp(
 const KEY_START = /-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----/;
 const KEY_MATERIAL = /[A-Za-z0-9+/=]{16,}/g;
 const KEY_WITH_MATERIAL = new RegExp(`${KEY_START.source}(?:\\s|\\\\n){1,40}[A-Za-z0-9+/]{60}`, "g");
+const KEY_LINE_IN_HUNK =
+  /^((?:[ +-]|@@ [^@\n]{1,60}@@ )[ \t]{0,40}["']?)([A-Za-z0-9+/=]{64,76}(?=(?:\\n)?["']?[ +,;]{0,3}$)|[A-Za-z0-9+/=]{4,76}(?=.{0,8}\n[ +-][ \t]{0,40}["']?-----END [A-Z ]{0,30}PRIVATE KEY))/gm;
 // A JSON Web Token (eyJ…) counts as a sample too: docs are full of them, and a real one soon expires.
 const SAMPLE_TOKEN = /^eyJ|your|example|placeholder|fake|dummy|_test_|12345|abcde|(.)\1{4}/i;
 const PLACEHOLDER =
@@ -52,7 +54,7 @@ const PLACEHOLDER =
 
 /** Replaces likely secrets. Every line keeps its number. */
 export function redact(text: string): string {
-  return redactPrivateKeys(text)
+  return redactKeysInHunks(redactPrivateKeys(text))
     .replace(ISSUED_TOKEN, REDACTED)
     .replace(URL_PASSWORD, unlessPlaceholder)
     .replace(PASSWORD_ARGUMENT, unlessPlaceholder)
@@ -116,6 +118,16 @@ export function redactPrivateKeys(text: string): string {
     insideKey = (opens || (insideKey && continues)) && !line.includes("-----END ");
     return hidden;
   }).join("\n");
+}
+
+/** A hunk of a diff may start inside a key, so there a line of one is known by its shape, or by the key's end below it. */
+function redactKeysInHunks(text: string): string {
+  if (!text.includes("@@ -")) return text;
+  return text.replace(
+    KEY_LINE_IN_HUNK,
+    (all, lead: string, material: string) =>
+      /[a-z]/.test(material) && /[A-Z]/.test(material) ? lead + REDACTED : all,
+  );
 }
 
 /** Tells a literal credential from a placeholder, a variable or a call that fetches one. */

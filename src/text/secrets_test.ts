@@ -84,3 +84,11 @@ Deno.test("a password is hidden where commands and settings take one", () => {
   const plain = "DB_PASSWORD=$SECRET mysql -p -h db --port 1; sort_key=name";
   assert.equal(redact(plain), plain);
 });
+
+Deno.test("a key is hidden in a hunk that starts inside it, and a digest is not", () => {
+  const [line, last, digest] = ["Zq8L".repeat(16), "Kc1W".repeat(5), "9f".repeat(32)];
+  const hunk = (full, short) =>
+    [`@@ -9,4 +9,4 @@ ${full}`, ` ${full}`, `+  ${full}`, ` ${short}`, ` ${KEY_LINE("END")}`, `+${digest}`]
+      .join("\n");
+  assert.equal(redact(hunk(line, last)), hunk("[REDACTED]", "[REDACTED]"));
+});

@@ -207,7 +207,7 @@ function contentFault(site: SkillSite, path: string, content: Content): Fault | 
   };
 }
 
-async function objectId(snapshot: Snapshot, entry: Entry): Promise<string | null> {
+export async function objectId(snapshot: Snapshot, entry: Entry): Promise<string | null> {
   if (!isRegular(entry) && entry.mode !== MODE.symlink) return null;
   const [content] = await snapshot.read([entry], { each: LIMITS.bundleBytes, total: Infinity });
   return content?.status === "read" ? content.oid : null;

@@ -1,19 +1,36 @@
-import { sep } from "node:path";
+import { dirname, resolve, sep } from "node:path";
 import { attempt } from "../../core/errors.ts";
 
 /** An editor saves a file in several steps. */
 const SETTLE_MS = 100;
 
-/** Calls `action` now, and again after each change below `root`, until the signal aborts. */
-export async function watch(root: string, signal: AbortSignal, action: () => Promise<void>): Promise<void> {
-  const watcher = attempt(`watch ${root}`, () => Deno.watchFs(root));
+/** Calls `action` now, and again after each change below `root` or to one of `files`, until the signal aborts. */
+export async function watch(
+  root: string,
+  files: readonly string[],
+  signal: AbortSignal,
+  action: () => Promise<void>,
+): Promise<void> {
+  // An editor may replace a file, so its folder is watched.
+  const watched = [
+    { folder: root, recursive: true, counts: bearsOnLint },
+    ...files.map((file) => resolve(file)).map((file) => ({
+      folder: dirname(file),
+      recursive: false,
+      counts: (path: string): boolean => path === file,
+    })),
+  ];
+  const watchers = watched.map(({ folder, recursive }) =>
+    attempt(`watch ${folder}`, () => Deno.watchFs(folder, { recursive }))
+  );
+  const close = (): void => watchers.forEach((watcher) => watcher.close());
   let changed = Promise.withResolvers<void>();
-  signal.addEventListener("abort", () => watcher.close());
-  const events = (async (): Promise<void> => {
+  signal.addEventListener("abort", close);
+  const events = Promise.all(watchers.map(async (watcher, at) => {
     for await (const { kind, paths } of watcher) {
-      if (kind !== "access" && paths.some(bearsOnLint)) changed.resolve();
+      if (kind !== "access" && paths.some(watched[at]!.counts)) changed.resolve();
     }
-  })();
+  }));
   try {
     while (!signal.aborted) {
       changed = Promise.withResolvers<void>();
@@ -22,7 +39,7 @@ export async function watch(root: string, signal: AbortSignal, action: () => Pro
       await new Promise((resolve) => setTimeout(resolve, SETTLE_MS));
     }
   } finally {
-    if (!signal.aborted) watcher.close();
+    if (!signal.aborted) close();
   }
 }
 

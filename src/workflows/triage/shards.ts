@@ -32,7 +32,8 @@ interface Header extends Shard, Pick<TriageRun, "facts" | "settings"> {
   otherTraits: Traits[];
   scoresBefore: [string, ScoreBefore][] | undefined;
   baseline: Baseline["entries"] | undefined;
-  /** Release 0.1.0 kept neither of these. */
+  /** Release 0.1.0 kept none of these. `base` is the commit that `--changed` named. */
+  base?: string;
   coverage?: Coverage;
   others?: PluginLint;
 }
@@ -48,7 +49,7 @@ const envelopeSchema = z.object({ schemaVersion: z.literal(1), checksum: z.strin
 export function writeShard(
   folder: PrivateFolder,
   shard: Shard,
-  input: string,
+  input: { digest: string; base: string | undefined },
   run: TriageRun,
   baseline: Baseline | undefined,
 ): void {
@@ -57,7 +58,8 @@ export function writeShard(
   const traitsById = new Map(traits.map((one) => [one.id, one]));
   const header: Header = {
     ...shard,
-    input: hashJson([input, facts.versions, baseline?.entries]),
+    input: hashJson([input.digest, facts.versions, baseline?.entries]),
+    base: input.base,
     facts,
     settings,
     skills: records.size,
@@ -80,7 +82,9 @@ export function writeShard(
 }
 
 /** `paths` are shards' files, or folders with them at most two levels down. */
-export function mergeShards(paths: readonly string[]): { run: TriageRun; baseline: Baseline | undefined } {
+export function mergeShards(
+  paths: readonly string[],
+): { run: TriageRun; baseline: Baseline | undefined; base: string | undefined } {
   const shards = paths.flatMap((path) => {
     const files = lstat(realPath(path))?.isDirectory ? filesBelow(path, 2) : [path];
     if (files.length === 0) {
@@ -90,7 +94,7 @@ export function mergeShards(paths: readonly string[]): { run: TriageRun; baselin
   });
   requireOneRun(shards);
   const headers = shards.map(({ header }) => header);
-  const { facts, settings, scoresBefore, baseline } = headers[0]!;
+  const { facts, settings, scoresBefore, baseline, base } = headers[0]!;
   const reviews = shards.flatMap(({ reviews }) => reviews).sort((a, b) =>
     compareText(a.outline.digest.skillId, b.outline.digest.skillId)
   );
@@ -113,7 +117,7 @@ export function mergeShards(paths: readonly string[]): { run: TriageRun; baselin
     scoresBefore: scoresBefore && new Map(headers.flatMap((header) => header.scoresBefore!)),
     coverage: mergedCoverage(headers),
   };
-  return { run, baseline: baseline && new Baseline(baseline) };
+  return { run, base, baseline: baseline && new Baseline(baseline) };
 }
 
 /** Shards that do not say what they covered only add to a baseline. */

@@ -13,6 +13,7 @@ import type { Baseline } from "../../engine/baseline.ts";
 import { describeOverrides } from "../../engine/finding_settings.ts";
 import type { Traits } from "../../kinds/catalog/traits.ts";
 import type { SkillSite } from "../../kinds/skill/discover.ts";
+import { objectId } from "../../kinds/skill/freeze.ts";
 import { findEntry } from "../../project/snapshot.ts";
 import { withNextStep } from "../../quality/next.ts";
 import type { SemanticReview } from "../../quality/record.ts";
@@ -143,7 +144,8 @@ async function reviewSelection(
     ),
   };
   if (shard) {
-    (await import("./shards.ts")).writeShard(folder, shard, inputDigest(catalog, selection), run, baseline);
+    const input = { digest: await inputDigest(catalog, selection), base: catalog.base?.commit };
+    (await import("./shards.ts")).writeShard(folder, shard, input, run, baseline);
     // A part of a catalog cannot tell which skill is nearest to which.
     return conclude(run, { findings: [], silenced: [] }, baseline, request);
   }
@@ -194,16 +196,16 @@ function inShard<T>(items: readonly T[], shard: Shard | undefined): readonly T[]
   return shard ? items.filter((_, at) => at % shard.count === shard.index - 1) : items;
 }
 
-function inputDigest(
+async function inputDigest(
   { snapshot, mergeBase }: Catalog,
   { sites, unchanged = [], pluginFiles }: Selection,
-): string {
-  return hashJson([
-    mergeBase?.commit,
-    [...sites, ...unchanged, ...pluginFiles.prompts].map(({ id, entries }) => [
-      id,
-      entries.map(({ path, oid }) => path + oid).join(),
-    ]),
-    pluginFiles.configs.map(({ path }) => [path, findEntry(snapshot, path)?.oid]),
-  ]);
+): Promise<string> {
+  const configs = pluginFiles.configs.map(({ path }) => findEntry(snapshot, path)!);
+  const entries = [...sites, ...unchanged, ...pluginFiles.prompts].flatMap(({ entries }) => entries);
+  const contents: string[] = [];
+  // In plain folders, a file has no id until it is read.
+  for (const entry of [...entries, ...configs]) {
+    contents.push(entry.path + (entry.oid ?? await objectId(snapshot, entry)));
+  }
+  return hashJson([mergeBase?.commit, contents]);
 }

@@ -2,8 +2,8 @@
 // What needs the whole project, such as comparing skills, is worked out in a pause and kept until the next one.
 import { join } from "node:path";
 import { unique } from "../../../core/collections.ts";
-import { Interrupted, messageOf, UserError } from "../../../core/errors.ts";
-import { ancestorsOf, childOf } from "../../../core/paths.ts";
+import { Interrupted, messageOf, unlessUserError, UserError } from "../../../core/errors.ts";
+import { ancestorsOf, childOf, parentOf } from "../../../core/paths.ts";
 import { type Finding, identityOf } from "../../../engine/finding.ts";
 import type { RuleInfo } from "../../../engine/rule.ts";
 import { RULES } from "../../../kinds/registry.ts";
@@ -11,6 +11,7 @@ import { skillRulesUnder } from "../../../kinds/skill/rules/described.ts";
 import type { Snapshot } from "../../../project/snapshot.ts";
 import { openWorkTreeSnapshot } from "../../../project/work_tree_snapshot.ts";
 import { SETTINGS_FILE } from "../../../settings/load.ts";
+import { readFolder } from "../../../store/files.ts";
 import { type FindOptions, findProblems } from "../findings.ts";
 import { Buffers } from "./buffers.ts";
 import { lastingInspector } from "./inspector.ts";
@@ -116,7 +117,10 @@ export class LiveProject {
     const inSkills = [...this.#view?.inputs.values() ?? []].flatMap(({ sites }) => sites)
       .flatMap(({ entries }) => entries.map(({ path }) => path));
     const open = this.buffers.paths.filter((path) => looksLinted(this.place, path));
-    return unique([...open, ...inSkills].flatMap(ancestorsOf)).map((folder) => join(this.place.root, folder));
+    const onDisk = (folder: string): string => join(this.place.root, folder);
+    // A folder that was just made is empty, and so in no list of files.
+    const inside = unique(inSkills.map(parentOf)).filter(Boolean).map(onDisk).flatMap(subfoldersOf);
+    return unique([...[...open, ...inSkills].flatMap(ancestorsOf).map(onDisk), ...inside]);
   }
 
   ruleOf({ rule, category }: Finding): RuleInfo | undefined {
@@ -132,6 +136,11 @@ export class LiveProject {
   async #lintAlone(view: ProjectView, path: string): Promise<Finding[]> {
     return findingsIn(view, path, await findProblems(view.catalog, view.inputs.get(path)!, this.#options));
   }
+}
+
+function subfoldersOf(folder: string): string[] {
+  const entries = unlessUserError(() => readFolder(folder)) ?? [];
+  return entries.filter(({ isDirectory }) => isDirectory).map(({ name }) => join(folder, name));
 }
 
 function notAmong(findings: readonly Finding[], others: readonly Finding[]): Finding[] {
