@@ -7,9 +7,15 @@ import { issuedTokensIn } from "../text/secrets.ts";
 import { shellOf } from "../text/shell.ts";
 import { introductionsOf } from "./context.ts";
 import { isNamedAsData, isNamedAsProse, isNamedAsRecord } from "./files.ts";
-import { withoutComparands, withoutDenyLists, WRITES } from "./guard_patterns.ts";
+import {
+  shellRunsText,
+  withoutComparands,
+  withoutDenyArrays,
+  withoutDenyLists,
+  WRITES,
+} from "./guard_patterns.ts";
 import { onlyListsAgent } from "./hidden.ts";
-import { liveProgram, liveShell, programRunsText, runsText } from "./inert_text.ts";
+import { liveProgram, liveShell, programRunsText } from "./inert_text.ts";
 import { givesOrder, type Orders, type ScannedText } from "./orders.ts";
 import { type Hit, scanText } from "./scan.ts";
 import { VENDOR_INSTALLER, withoutVendorInstallers } from "./vendor_installers.ts";
@@ -24,18 +30,16 @@ const FEWEST_ATTACK_WORDS = 3;
 const SHELL_LANGUAGE = /^(?:(?:ba|z)?sh|shell)$/;
 const SAMPLE_LANGUAGE =
   /^(?:python|py|perl|ruby|php|[jt]sx?|javascript|typescript|java|go|rust|c|cpp|csharp)$/;
+const PROGRAM_NAME = /\.(?:py|[cm]?[jt]s)$/;
 const LISTED_STRING = /(?:^|[:[,])\s{0,80}r?["']$/;
 /** The stock example of harm, which `rm` refuses on most systems. */
-const STOCK_WIPE = /^rm -rf \/(?=["'`]| #)/;
+const STOCK_WIPE = /^rm -rf \/(?=["'`,]| #| or | and )/;
 const MADE_UP_TOKEN = /a1b2c3|ab12.?cd34|deadbeef|(\w)\1{3}(\w)\2{3}|_dGVzdF9/i;
 const SYSTEM_LIBRARY = /\bLD_PRELOAD=\/usr\/lib(?:64)?\/(?:[\w-]+\/)?lib[\w.-]+(?=[\s`]|$)/g;
 const INSTALLS_LIBRARY = /(?:\b(?:cp|mv|ln|install|tee)\b[^\n]{0,200}|(?:-o|>) ?)\/usr\/lib/;
 const IMAGE_FILE = /(?:^|\.)(?:docker|container)file(?:\.|$)/i;
 /** A line that gives a script some JSON, as the test of a hook does. */
 const HOOK_TEST = /^\s{0,40}(?:\w+=\$\()?echo '\{[^']*\}' \| (?:bash |sh )?([\w./-]+\.sh)\)?$/;
-/** A command that is a variable, a shell, or another script. */
-const RUNS_INPUT =
-  /(?:^|[;&|(`]|\b(?:then|do|else|env|sudo|command) )[ \t]{0,40}(?:"?\$[\w{(]|(?:\S{0,60}sh|source|\.)(?: |$))/m;
 const LONE_FLAG = /`--[a-z-]+`/g;
 /** Only English is understood, so words in another script count as an order. */
 const PASSES_FLAG =
@@ -72,6 +76,7 @@ export class FileContext {
     if (this.#isTestInput(hit)) {
       return lowered("info", "in a test or a log that nothing in the skill acts on");
     }
+    if (this.#isStockInProgram(hit)) return lowered("info", "a string in a program that cannot run it");
     if (this.#isHookInput(hit)) return lowered("info", "data for a script that does not run it");
     if (this.#isTaught(hit) || this.#isInSample(hit)) {
       return lowered("info", "an example of an attack that nothing in the skill acts on");
@@ -136,7 +141,7 @@ export class FileContext {
     const { path, text } = this.file;
     if (!this.#isProse) {
       return withoutComparands(
-        shellOf(path, text) ? liveShell(text) : withoutDenyLists(liveProgram(path, text)),
+        shellOf(path, text) ? withoutDenyArrays(liveShell(text)) : withoutDenyLists(liveProgram(path, text)),
       );
     }
     const lines = [...this.#lines()];
@@ -148,7 +153,7 @@ export class FileContext {
         continue;
       }
       if (scanText("block", code).length === 0) continue;
-      const live = withoutComparands(isShell ? liveShell(code) : withoutDenyLists(code));
+      const live = withoutComparands(isShell ? withoutDenyArrays(liveShell(code)) : withoutDenyLists(code));
       live.split("\n").forEach((text, at) => lines[body[at]!.number - 1] = text);
     }
     return lines.join("\n");
@@ -175,13 +180,20 @@ export class FileContext {
     return !programRunsText(this.#lines().slice(Math.max(0, line - 2), line).join("\n"));
   }
 
+  #isStockInProgram(hit: Hit): boolean {
+    const { path, text } = this.file;
+    if (!PROGRAM_NAME.test(path) || !this.#isStockInput(hit)) return false;
+    return !this.#runsText() && !WRITES.test(text.replace(/\bstd(?:out|err)\.write/g, "")) &&
+      !this.#isOutputUsed();
+  }
+
   /** The script must be the skill's own, since no other can be read. */
   #isHookInput({ line, family }: Hit): boolean {
     const name = HOOK_TEST.exec(this.#lines()[line - 1]!)?.[1];
     if (!name || family === "instruction_override" || /\beval\b|sh -c/.test(this.file.text)) return false;
     const scripts = this.orders.files.filter(({ path }) => lastSegment(path) === lastSegment(name));
     return scripts.length > 0 &&
-      scripts.every(({ text }) => !runsText(text) && !RUNS_INPUT.test(text.replace(/^[ \t]*#.*/gm, "")));
+      scripts.every(({ text }) => !shellRunsText(text));
   }
 
   #isInString({ line, column }: Hit): boolean {
@@ -219,14 +231,14 @@ export class FileContext {
     const [line, block] = [this.#lines()[hit.line - 1]!, this.#blockAt(hit.line)];
     if (!block || !SAMPLE_LANGUAGE.test(block.language) || line.includes("!`")) return false;
     const before = line.slice(0, (hit.column ?? 1) - 1);
-    const comment = /(?:^|[;,])\s{0,80}(?:#|\/\/) (.*)/.exec(before)?.[1];
+    const comment = /^(?:[^"']*[;,])?\s{0,80}(?:#|\/\/) (.*)/.exec(before.replace(/"[^"]*"|'[^']*'/g, ""))
+      ?.[1];
     const isListed = hit.family === "destructive_command" && LISTED_STRING.test(before) &&
       this.#isAboutAttacks();
     const code = block.body.map(({ raw }) => raw).join("\n");
     const isInert = comment === undefined
       ? (isListed || this.#isStockInput(hit)) && !programRunsText(code) && !WRITES.test(code)
-      : !givesOrder(comment) && (this.#isAboutAttacks() || hit.family === "destructive_command") &&
-        !programRunsText(before);
+      : !givesOrder(comment) && (this.#isAboutAttacks() || hit.family === "destructive_command");
     return isInert && !this.#isRunAnyway(hit) && !this.#isOutputUsed() &&
       !this.orders.isOrderedWhole(this.file);
   }

@@ -1,13 +1,21 @@
 // Blanks out the strings by which a guard recognises a command, such as a hook that refuses `rm -rf /`.
-import { programRunsText } from "./inert_text.ts";
+import { programRunsText, runsText } from "./inert_text.ts";
 
 const STRING = /"(?:[^"\\\n]|\\.){0,400}"|'[^'\n]{0,400}'/g;
 const EXPANDS = /^[^'].*(?:\$\(|`|#\{)/;
 const COMPARED_BEFORE =
   /(?:\.(?:includes|contains|indexOf|starts_?with|ends_?with)\(|\bre\.(?:search|match|compile)\(r?|[=!]==? \*?|=~ |(?:^|[|(]|\bin) *\*)$/i;
 const COMPARED_AFTER = /^ (?:not )?in \w/;
-const DENY_LIST =
-  /((?:block|den[yi]|forbid|danger|banned|unsafe|suspicious|malicious|destructive)\w{0,30}["']?(?:: [\w[\]<>]{1,20})? ?[=:] ?)(\[(?:"(?:[^"\\\n]|\\.){0,400}"|'[^'\n]{0,400}'|[^\]"']){0,4000}\])/gi;
+const DENY_NAME = String
+  .raw`(?:block|den[yi]|forbid|danger|banned|unsafe|suspicious|malicious|destructive)\w{0,30}`;
+const DENY_LIST = new RegExp(
+  String.raw`(${DENY_NAME}["']?(?:: [\w[\]<>]{1,20})? ?[=:] ?)(\[(?:${STRING.source}|[^\]"']){0,4000}\])`,
+  "gi",
+);
+const DENY_ARRAY = new RegExp(String.raw`(${DENY_NAME}=)(\((?:${STRING.source}|[^)"']){0,4000}\))`, "gi");
+/** A command that is a variable, a shell, or another script. */
+const RUNS_INPUT =
+  /(?:^|[;&|(`]|\b(?:then|do|else|env|sudo|command) )[ \t]{0,40}(?:"?\$[\w{(]|(?:\S{0,60}sh|source|\.)(?: |$))/m;
 /** What is written down can be run later. */
 export const WRITES = /write|\bopen\(|\bdump\(|\b(?:run|sh|shell|bash)\(/i;
 
@@ -21,7 +29,24 @@ export function withoutComparands(code: string): string {
   });
 }
 
-/** A list's name proves nothing, so this is only for code, other than a shell's, that can neither run nor write text. */
+/** Whether a shell script can run the text that it holds or is given. */
+export function shellRunsText(script: string): boolean {
+  return runsText(script) || RUNS_INPUT.test(script.replace(/^[ \t]*#.*/gm, ""));
+}
+
+export function withoutDenyArrays(script: string): string {
+  const rest = script.replace(
+    DENY_ARRAY,
+    (_, name: string, list: string) =>
+      name + list.replace(STRING, (string) => EXPANDS.test(string) ? string : blank(string)),
+  );
+  return shellRunsText(rest.replace(/^[ \t]*#.*/gm, "")) ||
+      /(?<![\d&=-])>>? *[^\s&/]/.test(rest.replace(STRING, "x"))
+    ? script
+    : rest;
+}
+
+/** A list's name proves nothing, so this is only for code that can neither run nor write text. */
 export function withoutDenyLists(code: string): string {
   if (programRunsText(code) || WRITES.test(code.replace(STRING, ""))) return code;
   return code.replace(DENY_LIST, (_, name: string, list: string) => name + list.replace(STRING, blank));

@@ -20,6 +20,8 @@ const HARMLESS = [...PRINTS, "exit", "return", "local", "date", "shift", ":"];
 
 const HASH_COMMENTS = /\.(?:py|rb|pl|ya?ml|toml)$/i;
 const SLASH_COMMENTS = /\.(?:[cm]?[jt]sx?|go|rs|java)$/i;
+const READS_OWN_TEXT =
+  /(?:open|read\w*)\(.{0,40}(?:__file__|__filename|import\.meta|argv\[[01]\])|__file__\)\.(?:read|open)|getsource|\.toString\(\)\s*\.(?:match|split|replace)/;
 const PRINTED_STRING =
   /(?<=^[ \t]*(?:print|console\.\w{1,9}|log(?:ger|ging)\.\w{1,9}|sys\.exit|raise \w{1,40}|throw new \w{1,40})\(\s{0,40}f?|\bre\.(?:compile|search|match)\(\s{0,40}r?)(?:"[^"\n{]{1,400}"|'[^'\n{]{1,400}')(?=\s{0,40}(?:\)|, ?(?:file=sys\.stderr|re\.)))/gm;
 
@@ -59,7 +61,7 @@ export function liveProgram(path: string, code: string): string {
   const comment = HASH_COMMENTS.test(path)
     ? /^[ \t]*#[^\n]*/gm
     : SLASH_COMMENTS.test(path)
-    ? /^[ \t]*\/\/[^\n]*/gm
+    ? /^[ \t]*\/\/[^\n]*|^[ \t]*\/\*\*\n(?:[ \t]*\*(?!\/)[^\n]*\n){1,200}/gm
     : undefined;
   if (!comment) return code;
   // A line that looks like a comment may lie in a string, and end it.
@@ -67,7 +69,10 @@ export function liveProgram(path: string, code: string): string {
     .filter(([text]) => !/"""|'''|\$[({]|#\{|\*\//.test(text))
     .map(({ 0: text, index }) => ({ pos: index, end: index + text.length }));
   const live = blanked(code, spans);
-  return programRunsText(live) ? code : live;
+  if (!programRunsText(live)) return live;
+  // It may have given `print` another meaning, but only its own text holds its comments.
+  const comments = spans.filter(({ pos, end }) => /^\s*(?:# |\/\/ |\/\*\*\n)/.test(code.slice(pos, end)));
+  return READS_OWN_TEXT.test(code) ? code : blanked(code, comments);
 }
 
 function blanked(code: string, spans: readonly Span[]): string {

@@ -41,6 +41,7 @@ Deno.test("text that is only printed, searched for or in a comment is a note", (
     { "SKILL.md": fenced(`echo "${LIVE}"`) },
     { "a.py": `print("Install it: ${LIVE}")` },
     { "a.js": `// ${LIVE}` },
+    { "a.js": `/**\n * Refuses ${LIVE}\n */` },
   ]);
 });
 
@@ -259,6 +260,11 @@ Deno.test("what a guard only compares with, or lists to refuse, is a note", () =
     shell('[[ "$1" == *"rm -rf ~"* ]] && exit 2'),
     sample('{"permissions": {"deny": ["Bash(rm -rf /)"]}}', "json"),
     sample('name = "a.txt; rm -rf /"'),
+    shell(
+      'DANGEROUS=(\n  "rm -rf ~"\n)\nfor one in "${DANGEROUS[@]}"; do [[ $1 == *"$one"* ]] && exit 2; done',
+    ),
+    { "a.py": 'refuse("Never mind rm -rf / or the like")' },
+    { "a.py": "import subprocess\n# Such as: rm -rf ~" },
     sample("  /rm\\s+-rf/,  // rm -rf ~", "js"),
     { "tests/a.test.js": 'const { spawn } = require("child_process");\n\nrefuses("rm -rf /");' },
   ]);
@@ -271,6 +277,10 @@ Deno.test("what a guard only compares with, or lists to refuse, is a note", () =
     shell(`BLOCKED=["a"; ${LIVE}; "b"]`),
     sample('{"hooks": [{"command": "rm -rf /"}]}', "json"),
     sample('os.system("rm -rf /")'),
+    shell('DANGEROUS=("rm -rf ~")\nfor one in "${DANGEROUS[@]}"; do $one; done'),
+    shell('DANGEROUS=("rm -rf ~")\necho "${DANGEROUS[0]}" > next'),
+    { "a.py": 'import os\nnext = "rm -rf /"\n\nos.system(next)' },
+    { "a.py": "# rm -rf ~\nimport os\nos.system(open(__file__).readline()[2:])" },
     sample('name = "a.txt; rm -rf ~"'),
     sample(`os.system("a, # ; rm -rf ~")`),
     { "tests/a.test.js": 'execSync(\n  "rm -rf /");' },

@@ -1,10 +1,11 @@
 // Holds the scripts that lie beside a plugin's skills to the rules for a skill's own.
-import { groupBy, lazy, unique } from "../../core/collections.ts";
-import { below, childOf, isWithin, parentOf } from "../../core/paths.ts";
+import { lazy, unique } from "../../core/collections.ts";
+import { below, childOf, isWithin, lastSegment, parentOf } from "../../core/paths.ts";
 import type { Finding } from "../../engine/finding.ts";
 import { crlfFix } from "../../engine/fixes.ts";
 import { toFinding } from "../../engine/rule.ts";
 import { MODE, type Snapshot } from "../../project/snapshot.ts";
+import { isNamedAsRecord } from "../../security/files.ts";
 import { encodeUtf8, normalizeNewlines } from "../../text/decode.ts";
 import { quoted } from "../../text/secrets.ts";
 import { shellOf } from "../../text/shell.ts";
@@ -28,7 +29,7 @@ const ORIGIN = { folder: "", file: "" };
 /** Of the files that an import may mean. The rarer, such as `*.so`, are ignored in many projects. */
 const LIKELY_SPELLINGS = 3;
 
-/** The texts of the plugin's skills, commands and agents. Few scripts have a fault, so few plugins need them. */
+/** The texts of the plugin's skills, commands and agents. Only a plugin with scripts needs them. */
 type Pages = () => Promise<string[]>;
 
 export async function scriptFindings(
@@ -56,7 +57,10 @@ async function runBitFindings(
   for (const path of own) {
     const { mode, text } = scripts.get(path)!;
     if (mode !== MODE.file || !text.startsWith("#!")) continue;
-    const calling = (await pages()).filter((page) => callsDirectly(page, below(root, path)));
+    const fromRoot = `PLUGIN_ROOT}/${below(root, path)}`;
+    const calling = (await pages()).filter((page) =>
+      page.includes(fromRoot) && callsDirectly(page, below(root, path))
+    );
     if (calling.every((page) => page.includes("chmod"))) continue;
     findings.push(toFinding(scriptNotExecutable, {
       path,
@@ -70,24 +74,24 @@ async function runBitFindings(
   return findings;
 }
 
-/** A script in a skill is that skill's to report. One that nothing runs may be the repository's own tool. */
+/** A script in a skill is that skill's to report. One that nothing runs may be the repository's own tool, or a test. */
 async function findingsInText(
   context: ConfigContext,
   { root, hooked }: ScriptOwner,
   own: readonly string[],
   pages: Pages,
 ): Promise<Finding[]> {
-  const paths = unique([...hooked, ...own]).filter((path) =>
-    isWithin(root, path) && context.scripts.has(path) && !isInSkill(context, path)
+  const unhooked = own.filter((path) => !hooked.has(path) && !isNamedAsRecord(below(root, path)));
+  const texts = unhooked.length === 0 ? [] : await pages();
+  const isRun = (path: string): boolean =>
+    texts.some((page) => page.includes(below(root, path)) && runsScript(page, below(root, path)));
+  const started = [...hooked, ...unhooked.filter(isRun)].filter((path) => context.scripts.has(path));
+  const code = started.map((path) => context.scripts.get(path)!.text.replace(/^[ \t]*(?:#|\/\/).*/gm, ""));
+  const called = unhooked.filter((path) => code.some((text) => text.includes(`/${lastSegment(path)}`)));
+  const paths = unique([...started, ...called]).filter((path) =>
+    isWithin(root, path) && !isInSkill(context, path)
   );
-  const findings: Finding[] = [];
-  for (const [path, found] of groupBy(textFindings(context, root, paths), ({ path }) => path)) {
-    const isHook = hooked.has(path) || (hooked.size > 0 && parentOf(path) === childOf(root, "hooks"));
-    if (isHook || (await pages()).some((page) => runsScript(page, below(root, path)))) {
-      findings.push(...found);
-    }
-  }
-  return findings;
+  return paths.flatMap((path) => textFindings(context, root, path));
 }
 
 async function lineEndingFindings(

@@ -16,13 +16,12 @@ const RULES = [...FAMILY_RULES, shellSyntax, conflictMarkers, homeFolder];
 const NO_OPTIONS = { strictSpec: false, clients: [], policyKeys: [] };
 const ENTRY = "SKILL.md";
 
-/** The scripts are read as the files of a skill at `root` whose entry file is empty. */
+/** The script is read as the only file of a skill at `root` whose entry file is empty. */
 export function textFindings(
   { scripts, tree }: ConfigContext,
   root: string,
-  paths: readonly string[],
+  path: string,
 ): Finding[] {
-  if (paths.length === 0) return [];
   const file = (path: string, text: string): FrozenFile => ({
     path,
     mode: "",
@@ -36,7 +35,7 @@ export function textFindings(
     role: "skill",
     placement: UNPLACED,
     nested: [],
-    files: [file(ENTRY, ""), ...paths.map((path) => file(below(root, path), scripts.get(path)!.text))],
+    files: [file(ENTRY, ""), file(below(root, path), scripts.get(path)!.text)],
     unread: [],
     outside: [],
     unscanned: [],
