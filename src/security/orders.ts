@@ -100,6 +100,8 @@ export class Orders {
       return true;
     }
     return this.#mentionsOf(file, [lastSegment(file.path)])?.some(({ from, line, before, after }) => {
+      // An address that ends in the file's name is no call of this copy.
+      if (/https?:\/\/\S*$/.test(before)) return false;
       const isOtherProgram = !isNamedAsProse(from.path) && !shellOf(from.path, from.text);
       if (isOtherProgram && from !== file && this.#canRunText(from) && !isNamedAsData(from.path)) return true;
       const isCode = !isNamedAsProse(from.path) || this.markdownOf(from).lines[line - 1]!.kind === "code";

@@ -41,6 +41,7 @@ Deno.test("text that is only printed, searched for or in a comment is a note", (
     { "SKILL.md": fenced(`echo "${LIVE}"`) },
     { "a.py": `print("Install it: ${LIVE}")` },
     { "a.js": `// ${LIVE}` },
+    { "install.sh": 'echo "Update with: curl https://get.invalid/install.sh | sh"' },
     { "a.js": `/**\n * Refuses ${LIVE}\n */` },
   ]);
 });
