@@ -213,6 +213,33 @@ test("a merged waiver holds until what it waives changes", async (box) => {
   assert.deepEqual(await outcome(box), { code: 0, [KIRO]: [] });
 });
 
+test("moving a spec does not renew its waiver, which holds while what it waives is the same", async (box) => {
+  const moved = "app/.kiro/specs/signin";
+  merged(box, { [WAIVER]: WAIVES });
+  Deno.mkdirSync(box.path("app/.kiro/specs"), { recursive: true });
+  box.git("mv", KIRO, moved);
+  box.write({ "../list.txt": `${moved}\n` });
+  const listed = ["--changed-files", "../list.txt", "--base", "main"];
+  for (const flags of [[], listed]) assert.deepEqual(await outcome(box, ...flags), { code: 0, [moved]: [] });
+  edit(box, [`${moved}/requirements.md`, "five", "three"]);
+  for (const flags of [[], listed]) {
+    assert.deepEqual(await outcome(box, ...flags), { code: 1, [moved]: ["criterion-1.2"] });
+  }
+  edit(box, [`${moved}/coherence-waiver.md`, "May", "June"]);
+  assert.deepEqual(await outcome(box), { code: 0, [moved]: [] });
+});
+
+test("a folder in a list of changes stands for every file in it", async (box) => {
+  box.stage().copy("layouts", "app");
+  for (const line of [`app/${KIRO}/`, `app/${KIRO}`, "app/.kiro/", '"app/"', "./", box.path("app")]) {
+    box.write({ "../list.txt": `${line}\n` });
+    const found = await outcome(box, "--changed-files", "../list.txt");
+    assert.deepEqual([found.code, found[`app/${KIRO}`]], [1, ["criterion-1.2"]], line);
+  }
+  box.write({ "../list.txt": "?? app/\n" });
+  await box.refuses(["coherence", "validate", "--changed-files", "../list.txt"], /a status comes before/);
+});
+
 test("a judge's gap fails the gate, and its judgment outlives ticks and a move but no edit", async (box) => {
   merged(box);
   assert.equal((await outcome(box, KIT, "--require-judged")).code, 3);

@@ -71,6 +71,24 @@ function move(box, from: string, to: string) {
   return box.write({ [to]: box.read(from), [from]: null });
 }
 
+test("renaming a spec, or the folder that holds it, does not renew its waiver", async (box) => {
+  edit(branchWithSpec(box), [PRD, "\n## Out", "- **FR-3:** Dim.\n\n## Out"]);
+  merged(box.write({ [WAIVER]: "Waives: fr-3\nRationale: Later.\n" }));
+  const renamed = (path: string) => path.replace(STEM, "sunrise");
+  for (const path of box.git("ls-files", `*${STEM}.md`).trim().split("\n")) {
+    box.write({ [renamed(path)]: box.read(path).replaceAll(STEM, "sunrise"), [path]: null });
+  }
+  assert.deepEqual(await validateAll(box), { code: 0, specs: { sunrise: [] } });
+  edit(box, [renamed(PRD), "Dim.", "Blink."]);
+  assert.deepEqual(await validateAll(box), { code: 1, specs: { sunrise: ["fr-3"] } });
+
+  Deno.mkdirSync(box.path("app"));
+  Deno.renameSync(box.path(".docs"), box.path("app/.docs"));
+  assert.deepEqual(await validateAll(box), { code: 1, specs: { sunrise: ["fr-3"] } });
+  edit(box, [`app/${renamed(PRD)}`, "Blink.", "Dim."]);
+  assert.deepEqual(await validateAll(box), { code: 0, specs: { sunrise: [] } });
+});
+
 const PASSES = { code: 0, specs: { [STEM]: [] } };
 
 test("an edit to any file of a merged spec checks that spec, and it passes", async (box) => {

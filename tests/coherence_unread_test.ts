@@ -72,6 +72,8 @@ test("a list of changes may start at the repository's root, and hides no path in
     `app/${PLAN}`,
     box.path(`app/${PLAN}`),
     `${PLAN}\0`,
+    ".docs/",
+    "app/",
     `a.txt ${PLAN}`,
     JSON.stringify([PLAN]),
   ];
@@ -80,7 +82,7 @@ test("a list of changes may start at the repository's root, and hides no path in
     box.write({ "app/list": list });
     codes.push((await box.run([...VALIDATE, "--changed-files", "list"], { cwd: "app" })).code);
   }
-  assert.deepEqual(codes, [1, 1, 1, 2, 2]);
+  assert.deepEqual(codes, [1, 1, 1, 1, 1, 2, 2]);
 });
 
 test("tracked settings come from the base, and the branch's own must be valid", async (box) => {
@@ -107,6 +109,29 @@ Deno.test("an ADR whose Decision heading is misspelt is named", () => {
   assert.deepEqual(missedParts(files, readSpec(files, STEM)), [
     `${ADR}:3: the heading "Decison" was not read. Did you mean "Decision"?`,
   ]);
+});
+
+test("a story that is hidden, or whose heading is in another form, is named", async (box) => {
+  const stories = branchWithSpec(box).read(STORIES);
+  const unread = {
+    "```\ncode\n\n## Story 3: Dim\n": /:19: this code fence is never closed/,
+    "<!-- todo\n## Story 3: Dim\n<!-- a note -->\n": /:19: this comment is never closed/,
+    "### Story 3: Dim\n": /:19: "### Story 3: Dim" was not read/,
+    "**Story 3: Dim**\n": /:19: .* was not read/,
+    "## Story: Dim\n": /:19: .* was not read/,
+    "## User Story 3\n": /:19: .* was not read/,
+  };
+  for (const [text, cause] of Object.entries(unread)) {
+    const { code, json } = await box.write({ [STORIES]: `${stories}\n${text}` }).json(VALIDATE);
+    assert.equal(code, 3, text);
+    assert.match(json.specs[0].unchecked.join(), cause);
+  }
+  // In this layout, a comment that the file ends in hides nothing.
+  const codes = [];
+  for (const text of ["<!-- todo\n## Story 3: Dim\n", "<!-- todo\n- Notes\n", "### Story 2: notes\n"]) {
+    codes.push((await box.write({ [STORIES]: `${stories}\n${text}` }).run(VALIDATE)).code);
+  }
+  assert.deepEqual(codes, [1, 0, 0]);
 });
 
 test("nothing is drafted into a pointer", async (box) => {

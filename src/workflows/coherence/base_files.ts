@@ -6,7 +6,7 @@ import type { SpecFiles } from "../../kinds/spec/spec.ts";
 import { openGitSnapshot } from "../../project/git_snapshot.ts";
 import { findEntry } from "../../project/snapshot.ts";
 import { realPath } from "../../store/result_folder.ts";
-import { requireText } from "../../text/decode.ts";
+import { decodeLossy, normalizeNewlines, requireText } from "../../text/decode.ts";
 import { readDocument } from "../../text/document.ts";
 
 const LIMITS = { each: 8 << 20, total: 256 << 20 };
@@ -60,6 +60,27 @@ export async function readCommitted(
     return new Map(
       contents.flatMap((content, at) => content.status === "read" ? [[found[at]!.path, content.bytes]] : []),
     );
+  } finally {
+    await snapshot.close();
+  }
+}
+
+/** The text of each file of `commit` that is `wanted`, by its path from the repository's root. */
+export async function readCommittedTexts(
+  repository: string,
+  commit: string,
+  wanted: (path: string) => boolean,
+): Promise<Map<string, string>> {
+  const snapshot = await openGitSnapshot(repository, commit);
+  try {
+    const entries = snapshot.entries.filter(({ path }) => wanted(path));
+    const texts = new Map<string, string>();
+    for (const [at, content] of (await snapshot.read(entries, LIMITS)).entries()) {
+      if (content.status === "read") {
+        texts.set(entries[at]!.path, normalizeNewlines(decodeLossy(content.bytes)));
+      }
+    }
+    return texts;
   } finally {
     await snapshot.close();
   }

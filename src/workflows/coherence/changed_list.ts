@@ -9,16 +9,20 @@ import { decodeLossy, encodeUtf8 } from "../../text/decode.ts";
 /** Paths with spaces or commas between them, or a JSON list. */
 const SEVERAL_PATHS = /[\s,]"?(?:\.docs|\.kiro|openspec|specs)\/|\.md"?[\s,]|^\[/;
 const SPEC_PATH = /\.docs\/|\.kiro\/specs\/|openspec\/changes\/|specs\/\d{3}/;
+const AFTER_STATUS = /^\s*(?:[A-Z]{1,2}\d*|\?\?)\s+(\S+)/;
+/** A line of `git status --porcelain` for a folder, which may hold a spec at any depth. */
+const NEW_FOLDER = /^\?\? .*\/"?\s*$/;
 const ESCAPED: Record<string, string> = { t: "\t", n: "\n", r: "\r" };
 
 /**
- * The paths in the list, from `root`. They may also be absolute, or start at the root of its repository. A line
- * that hides a spec's path among other words is refused, because missing it would silently skip checks.
+ * The paths in the list, from `root`. They may also be absolute, or start at the root of its repository. A folder
+ * that holds all of `root` is the empty path. A line that hides a spec's path among other words is refused,
+ * because missing it would silently skip checks.
  */
 export function listedPaths(file: string, text: string, root: string): string[] {
   const folder = pathInside(findRepository(root) ?? root, root)!;
   return text.split(/[\n\0]/).flatMap((line, at) => {
-    if (SPEC_PATH.test(/^\s*(?:[A-Z]{1,2}\d*|\?\?)\s+(\S+)/.exec(line)?.[1] ?? "")) {
+    if (SPEC_PATH.test(AFTER_STATUS.exec(line)?.[1] ?? "") || NEW_FOLDER.test(line)) {
       throw new UserError(
         `${file}:${at + 1}: a status comes before the path`,
         "List bare paths, as git diff --name-only does",
@@ -27,9 +31,11 @@ export function listedPaths(file: string, text: string, root: string): string[] 
     if (SPEC_PATH.test(line) && SEVERAL_PATHS.test(line.trim())) {
       throw new UserError(`${file}:${at + 1}: the line holds more than a path`, "List one path a line");
     }
-    const path = unquotePath(line.trim()).replaceAll("\\", "/").replace(/^\.\//, "");
+    const path = unquotePath(line.trim()).replaceAll("\\", "/").replace(/^\.\/(?=.)|(?<=.)\/$/g, "");
     if (isAbsolute(path)) return pathInside(root, join(realPath(dirname(path)), basename(path))) ?? [];
-    return path === "" ? [] : isWithin(folder, path) ? below(folder, path) : path;
+    if (path === "") return [];
+    if (path === "." || isWithin(path, folder)) return "";
+    return isWithin(folder, path) ? below(folder, path) : path;
   });
 }
 

@@ -10,8 +10,7 @@ import { encodeUtf8 } from "../../text/decode.ts";
 import { folderBasis, folderJudgmentPath, folderJudgmentText } from "./folder_judgment.ts";
 import { type FolderAnswer, folderAnswerRules, folderPacket } from "./folder_packet.ts";
 import { readTarget } from "./folder_validate.ts";
-import { filesAt } from "./listing.ts";
-import { confinedPath } from "./spec_files.ts";
+import { confinedPath, filesAt } from "./spec_files.ts";
 import type { SpecToJudge } from "./spec_to_judge.ts";
 import type { FolderTarget } from "./targets.ts";
 

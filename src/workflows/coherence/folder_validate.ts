@@ -3,7 +3,9 @@ import { unlessUserError } from "../../core/errors.ts";
 import { below, childOf, isWithin, lastSegment } from "../../core/paths.ts";
 import { needsBase } from "../../kinds/spec/findings.ts";
 import { folderCoverage, runFolderGate, uncheckedParts } from "../../kinds/spec/folder_gate.ts";
+import { WAIVER_FILE } from "../../kinds/spec/folder_spec.ts";
 import { FolderTrace } from "../../kinds/spec/folder_trace.ts";
+import { specFilesOf } from "../../kinds/spec/in_memory.ts";
 import { isRead, type SpecFolder } from "../../kinds/spec/layouts/find.ts";
 import { type FolderSource, loadFolderSpec } from "../../kinds/spec/layouts/load.ts";
 import { countsOf, type Profile } from "../../kinds/spec/spec.ts";
@@ -12,6 +14,7 @@ import { openerAtBase, readCommitted } from "./base_files.ts";
 import { type FolderJudgment, folderJudgmentPath, readFolderJudgment } from "./folder_judgment.ts";
 import { sourceOnDisk } from "./listing.ts";
 import { folderMatrix } from "./matrix.ts";
+import { type FormerSpec, formerSpecOf } from "./moved_waivers.ts";
 import type { SpecProject } from "./project.ts";
 import type { FolderTarget } from "./targets.ts";
 import { checked, exempt, type SpecHead, type Validated } from "./validated.ts";
@@ -64,11 +67,13 @@ function readFolder(
 
 /** The spec with its change set undone. Undefined if there is no base, or the spec cannot be read there. */
 async function traceAtBase(
-  { root, baseCommit }: SpecProject,
+  { root, baseCommit, movedWaivers }: SpecProject,
   target: FolderTarget,
 ): Promise<FolderTrace | undefined> {
   if (baseCommit === undefined) return undefined;
   const { layout, folder, listing: { changes } } = target;
+  const former = formerSpecOf(root, movedWaivers, childOf(folder, WAIVER_FILE));
+  if (former) return await traceBeforeMove(former, target);
   const changed = [...changes.keys()].filter((path) =>
     isWithin(folder, path) && isRead(layout, below(folder, path))
   );
@@ -79,4 +84,13 @@ async function traceAtBase(
   ];
   const open = openerAtBase(sourceOnDisk(root, target.listing), before);
   return unlessUserError(() => readFolder({ open, changes: new Map() }, { layout, folder, files }).trace);
+}
+
+async function traceBeforeMove(
+  former: FormerSpec,
+  { layout, folder }: SpecFolder,
+): Promise<FolderTrace | undefined> {
+  const texts = await former.filesUnder(folder);
+  const files = Object.keys(texts).map((path) => below(folder, path));
+  return unlessUserError(() => readFolder(specFilesOf(texts, []), { layout, folder, files }).trace);
 }

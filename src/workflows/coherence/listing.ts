@@ -1,18 +1,17 @@
 // The paths of a project at which a spec could be, at any depth.
 import { join } from "node:path";
 import { unique } from "../../core/collections.ts";
-import { unlessUserError, UserError } from "../../core/errors.ts";
-import { childOf, isWithin, pathInside } from "../../core/paths.ts";
+import { UserError } from "../../core/errors.ts";
+import { isWithin, pathInside } from "../../core/paths.ts";
 import { findAbsent } from "../../git/absent.ts";
 import { findRepository } from "../../git/repository.ts";
 import { GitNotFound, splitNul, tryGit } from "../../git/run.ts";
 import type { FolderSource } from "../../kinds/spec/layouts/load.ts";
-import { lstat, readFolder } from "../../store/files.ts";
-import { realPath } from "../../store/result_folder.ts";
+import { lstat } from "../../store/files.ts";
 import type { Document } from "../../text/document.ts";
 import type { StandIn } from "../../text/stand_in.ts";
 import { type Changes, symlinksTo, underLinkNames } from "./change_set.ts";
-import { confinedPath, openDocument } from "./spec_files.ts";
+import { confinedPath, filesAt, openDocument } from "./spec_files.ts";
 import type { SpecProject } from "./project.ts";
 
 export interface SpecListing {
@@ -29,7 +28,6 @@ export interface SpecListing {
 const NEAR_SPECS = /(?:^|\/)(?:\.docs|\.?kiro|\.?open-?specs?|specs?)(?:\/|$)/i;
 /** Where Git may list a symlink or a submodule in place of the files of a spec. */
 const SPEC_HOME = /(?:^|\/)(?:\.docs|(?:\.kiro|openspec|specs|openspec\/changes)(?:\/[^/.]+)?)$/;
-const NOT_ENTERED = new Set([".git", "node_modules"]);
 
 export async function listSpecPaths({ root, changes }: SpecProject): Promise<SpecListing> {
   const absent = (await findAbsent(root)).map((entry) => ({ ...entry, path: pathInside(root, entry.path)! }));
@@ -50,16 +48,6 @@ export async function listSpecPaths({ root, changes }: SpecProject): Promise<Spe
   });
   const paths = unique([...listed, ...unwatched]).sort();
   return { paths, unwatched, absent, changes: underLinkNames(changes, symlinksTo(root, paths), paths) };
-}
-
-/** The files at or below `path`. Only `path` itself may be a symlink to a folder, and only to one inside `root`. */
-export function filesAt(root: string, path: string): string[] {
-  const real = realPath(join(root, path));
-  if (pathInside(root, real) === undefined || !lstat(real)?.isDirectory) return [path];
-  const entries = unlessUserError(() => readFolder(real)) ?? [];
-  return entries.filter(({ name }) => !NOT_ENTERED.has(name)).flatMap(({ name, isDirectory }) =>
-    isDirectory ? filesAt(root, childOf(path, name)) : [childOf(path, name)]
-  );
 }
 
 /** The root, if it holds a `.docs`, and each folder below that holds one and has changed; with `all`, each that holds one. */

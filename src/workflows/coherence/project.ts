@@ -7,7 +7,8 @@ import { lstat } from "../../store/files.ts";
 import { realPath } from "../../store/result_folder.ts";
 import { type Changes, gitChanges } from "./change_set.ts";
 import { listedPaths } from "./changed_list.ts";
-import { decodeFile } from "./spec_files.ts";
+import { findMovedWaivers, type MovedWaivers } from "./moved_waivers.ts";
+import { decodeFile, filesAt } from "./spec_files.ts";
 
 export interface ChangeFlags {
   /** The folder that the command runs in. */
@@ -23,8 +24,9 @@ export interface SpecProject {
   base?: string;
   /** The commit that the change set starts from, if there is a base. */
   baseCommit?: string;
-  /** Every changed file below the root. */
+  /** Every changed file below the root, but for `movedWaivers`. */
   changes: Changes;
+  movedWaivers: MovedWaivers;
   /** Whether Git gave the change set, so that it lacks what Git does not track. */
   asksGit: boolean;
   /** Why there is no change set. A spec in a folder can be checked without one. */
@@ -33,7 +35,20 @@ export interface SpecProject {
 
 const DEFAULT_BASES = ["origin/HEAD", "origin/main", "origin/master", "main", "master"];
 
-export async function openSpecProject({ cwd, base: named, changedFiles }: ChangeFlags): Promise<SpecProject> {
+export async function openSpecProject(flags: ChangeFlags): Promise<SpecProject> {
+  const project = await findChangeSet(flags);
+  const { root, baseCommit, changes } = project;
+  const movedWaivers: MovedWaivers = baseCommit
+    ? await findMovedWaivers(root, baseCommit, changes)
+    : new Map();
+  // A waiver in the change set counts as renewed.
+  for (const path of movedWaivers.keys()) changes.delete(path);
+  return { ...project, movedWaivers };
+}
+
+async function findChangeSet(
+  { cwd, base: named, changedFiles }: ChangeFlags,
+): Promise<Omit<SpecProject, "movedWaivers">> {
   const root = findRoot(realPath(cwd));
   if (changedFiles !== undefined) {
     const baseCommit = named === undefined ? undefined : await resolveCommit(root, named);
@@ -63,7 +78,11 @@ function findRoot(start: string): string {
 }
 
 function listedChanges(root: string, file: string): Changes {
-  const paths = listedPaths(file, decodeFile(file, file).text, root);
+  const listed = listedPaths(file, decodeFile(file, file).text, root);
+  // Git lists a new folder in place of its files.
+  const paths = listed.flatMap((path) =>
+    lstat(join(root, path))?.isDirectory ? [path, ...filesAt(root, path)] : [path]
+  );
   return new Map(paths.map((path) => [path, lstat(join(root, path)) ? "added" : "deleted"]));
 }
 

@@ -1,8 +1,8 @@
 // Reads a spec's files from the disk, as text and without leaving the project.
 import { join } from "node:path";
-import { UserError } from "../../core/errors.ts";
-import { ancestorsOf, pathInside } from "../../core/paths.ts";
-import { lstat, readNamedFile } from "../../store/files.ts";
+import { unlessUserError, UserError } from "../../core/errors.ts";
+import { ancestorsOf, childOf, pathInside } from "../../core/paths.ts";
+import { lstat, readFolder, readNamedFile } from "../../store/files.ts";
 import { realPath } from "../../store/result_folder.ts";
 import { requireText } from "../../text/decode.ts";
 import { type Document, readDocument } from "../../text/document.ts";
@@ -10,6 +10,7 @@ import { standInOf } from "../../text/stand_in.ts";
 import { formatBytes } from "../../text/strings.ts";
 
 const MAX_BYTES = 8 << 20;
+const NOT_ENTERED = new Set([".git", "node_modules"]);
 
 /** The real path of a spec file. The spec is under review, so a symlink in it may not lead out of `root`. */
 export function confinedPath(root: string, path: string): string {
@@ -20,6 +21,16 @@ export function confinedPath(root: string, path: string): string {
   const dangling = [path, ...ancestorsOf(path)].find((part) => lstat(realPath(join(root, part)))?.isSymlink);
   if (dangling !== undefined) throw new UserError(`${dangling} is a symlink to nothing`, "Mend or remove it");
   return real;
+}
+
+/** The files at or below `path`. Only `path` itself may be a symlink to a folder, and only to one inside `root`. */
+export function filesAt(root: string, path: string): string[] {
+  const real = realPath(join(root, path));
+  if (pathInside(root, real) === undefined || !lstat(real)?.isDirectory) return [path];
+  const entries = unlessUserError(() => readFolder(real)) ?? [];
+  return entries.filter(({ name }) => !NOT_ENTERED.has(name)).flatMap(({ name, isDirectory }) =>
+    isDirectory ? filesAt(root, childOf(path, name)) : [childOf(path, name)]
+  );
 }
 
 export function readText(root: string, path: string): { bytes: Uint8Array; text: string } | undefined {

@@ -25,8 +25,9 @@ import { lstat } from "../../store/files.ts";
 import { realPath } from "../../store/result_folder.ts";
 import { nearMiss } from "../../text/nearest.ts";
 import { listSome } from "../../text/strings.ts";
-import { filesAt, listSpecPaths, requirePresent, sourceOnDisk, type SpecListing } from "./listing.ts";
+import { listSpecPaths, requirePresent, sourceOnDisk, type SpecListing } from "./listing.ts";
 import type { SpecProject } from "./project.ts";
+import { filesAt } from "./spec_files.ts";
 
 /** A spec in a folder, with what is needed to read it. */
 export interface FolderTarget extends SpecFolder {

@@ -3,17 +3,19 @@ import { coverageOf } from "../../kinds/spec/coverage.ts";
 import { readTier } from "../../kinds/spec/docs_layout/inputs.ts";
 import { predatesGate, strayPlans } from "../../kinds/spec/docs_layout/stray_files.ts";
 import { runGateWithBase } from "../../kinds/spec/gate.ts";
-import { countsOf, type Profile } from "../../kinds/spec/spec.ts";
+import { specFilesOf } from "../../kinds/spec/in_memory.ts";
+import { countsOf, type MappedSpec, type Profile, type SpecFiles } from "../../kinds/spec/spec.ts";
 import { Trace } from "../../kinds/spec/trace.ts";
 import { UserError } from "../../core/errors.ts";
 import { filesAtBase } from "./base_files.ts";
 import { readJudged } from "./judgment_file.ts";
 import { loadSpec } from "../../kinds/spec/docs_layout/load.ts";
 import { missedParts } from "../../kinds/spec/docs_layout/missed.ts";
-import { ADR, PLANS } from "../../kinds/spec/docs_layout/paths.ts";
+import { ADR, PLANS, STAGED_OUTCOMES } from "../../kinds/spec/docs_layout/paths.ts";
 import { redact } from "../../text/secrets.ts";
 import { parentOf } from "../../core/paths.ts";
 import { mappingMatrix } from "./matrix.ts";
+import type { FormerSpec } from "./moved_waivers.ts";
 import { checked, exempt, type Validated } from "./validated.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -50,12 +52,21 @@ export async function validateDocsSpec(
 async function traceAtBase(workspace: Workspace, stem: string): Promise<Trace | undefined> {
   if (workspace.baseCommit === undefined) return undefined;
   const files = await filesAtBase(workspace, workspace.baseCommit);
+  const former = workspace.formerSpec(stem);
   try {
-    return new Trace(await loadSpec(files, stem));
+    return new Trace(former ? await specBeforeMove(former, files) : await loadSpec(files, stem));
   } catch (error) {
     if (error instanceof UserError) return undefined;
     throw error;
   }
+}
+
+/** `base` gives what the old `.docs` folder does not hold. */
+async function specBeforeMove(former: FormerSpec, base: SpecFiles): Promise<MappedSpec> {
+  const texts = await former.filesUnder(".docs");
+  const staged = base.open(STAGED_OUTCOMES);
+  if (staged) texts[STAGED_OUTCOMES] = staged.text;
+  return await loadSpec({ ...specFilesOf(texts, []), mergedWith: base.mergedWith }, former.stem);
 }
 
 /** What may be a spec of the change set, and is not among `stems`. */

@@ -1,10 +1,10 @@
 // The folder that holds `.docs/`, its files, and the change set.
 import { join } from "node:path";
 import { UserError } from "../../core/errors.ts";
-import { below, isWithin, pathInside } from "../../core/paths.ts";
+import { below, childOf, isWithin, pathInside } from "../../core/paths.ts";
 import { resolveCommit } from "../../git/repository.ts";
 import { gitError, tryGit } from "../../git/run.ts";
-import { STAGED_OUTCOMES } from "../../kinds/spec/docs_layout/paths.ts";
+import { pathOf, STAGED_OUTCOMES } from "../../kinds/spec/docs_layout/paths.ts";
 import type { SpecFiles } from "../../kinds/spec/spec.ts";
 import { lstat, readFolder } from "../../store/files.ts";
 import { realPath } from "../../store/result_folder.ts";
@@ -16,6 +16,7 @@ import {
   symlinksTo,
   underLinkNames,
 } from "./change_set.ts";
+import { type FormerSpec, formerSpecOf } from "./moved_waivers.ts";
 import type { SpecProject } from "./project.ts";
 import { confinedPath, openDocument } from "./spec_files.ts";
 
@@ -25,6 +26,8 @@ export interface Workspace extends SpecFiles {
   baseCommit?: string;
   /** The files that Git ignores. */
   ignored: string[];
+  /** What a spec was on the base, if the change has moved its waiver. */
+  formerSpec(stem: string): FormerSpec | undefined;
 }
 
 /** `home` is the folder that holds `.docs`, from the project's root. */
@@ -44,6 +47,8 @@ export async function openWorkspace(project: SpecProject, home: string): Promise
     baseCommit,
     changes: new Map(changes),
     ignored: asksGit ? await ignoredPaths(root) : [],
+    formerSpec: (stem) =>
+      formerSpecOf(project.root, project.movedWaivers, childOf(home, pathOf("coherence-waivers", stem))),
     open: (path) => openDocument(root, path),
     listMarkdown: (folder) => listMarkdown(root, folder),
     listAll: () => paths,

@@ -1,8 +1,10 @@
 // Files, headings and ids of one spec that were meant as part of it but did not count. Each could hide a gap.
-import type { Document, DocumentLine } from "../../../text/document.ts";
+import { type Document, type DocumentLine, uncommented } from "../../../text/document.ts";
 import { editDistance, nearMiss } from "../../../text/nearest.ts";
 import { quoted } from "../../../text/secrets.ts";
+import { looksLikeHeading, nearlyNames, notRead } from "../near_headings.ts";
 import type { MappedSpec, SpecFiles, SpecItem } from "../spec.ts";
+import { unclosedParts } from "../unclosed.ts";
 import { requirementLines } from "./sources.ts";
 import { misnamedAdrs, misnamedInputs } from "./stray_files.ts";
 
@@ -19,8 +21,12 @@ export function missedParts(files: SpecFiles, spec: MappedSpec): string[] {
     ...prd || spec.track !== "product" ? [] : misnamedInputs(files, spec.stem, "specs"),
     ...misnamedAdrs(files),
     ...blank.map((document) => `${document!.path} is blank`),
+    ...[usedPrd, stories, ...adrs, plan, spec.mappingDocument].flatMap((document) =>
+      unclosedIn(files, document)
+    ),
     ...misspeltHeadings(plan, ["Task <n>", "Coverage Check"]),
     ...misspeltHeadings(stories, ["Story <n>", "Happy Path", "Negative Path"]),
+    ...unreadStories(spec),
     ...spec.requirements.length === 0 ? misspeltHeadings(usedPrd, ["Functional Requirements"]) : [],
     ...adrs.filter(decidesNothing)
       .flatMap((adr) => misspeltHeadings(adr, ["Decision"])),
@@ -28,6 +34,32 @@ export function missedParts(files: SpecFiles, spec: MappedSpec): string[] {
     ...repeatedIds(spec.stories),
     ...repeatedIds(requirementDefinitions(usedPrd)),
   ];
+}
+
+function unclosedIn(files: SpecFiles, document: Document | undefined): string[] {
+  // The readers get a file with its comments blanked.
+  const whole = document && files.open(document.path);
+  if (!whole) return [];
+  const read = uncommented(whole.lines).filter(({ text }) => text !== "").map(({ number }) => number);
+  return unclosedParts(whole, new Set(read));
+}
+
+/** A story with no id, at another level or in bold. If no story was read, the gate has a gap for that. */
+function unreadStories({ stories, documents }: MappedSpec): string[] {
+  if (!documents.stories || stories.length === 0) return [];
+  const { path, lines } = documents.stories;
+  const read = new Set(stories.map(({ line }) => line));
+  const ids = new Set(stories.map(({ id }) => id));
+  return lines.filter((line) => {
+    const { number, level, text, title } = line;
+    if (read.has(number) || !(level > 1 || looksLikeHeading(text)) || isMisspelt(line, "Story <n>")) {
+      return false;
+    }
+    const id = /story +(\d[\w.-]*\w|\d)/i.exec(text)?.[1];
+    return !ids.has(`story-${id}`) && nearlyNames(title || text, ["Story", "User Story"]);
+  }).map(({ number, text }) =>
+    notRead({ path, line: number, text }, 'a story starts with "## Story 1: Title"')
+  );
 }
 
 /** In `titles`, `<n>` stands for an id that starts with a digit. */

@@ -18,6 +18,8 @@ export interface BlockSection {
 
 /** Besides Markdown's own markers: `2.1`, `3a.`, and the digits and stops of East Asian scripts. */
 const MARKER = /^(?:([-*+•])\s+|(\d{1,4}(?:\.\d{1,4})+)\.?\s+|([\d０-９]{1,4}[a-z]?)(?:[.)]\s+|[．、）]\s*))/;
+/** `**3.**` and `**3**.` are a list's numbers too. */
+const BOLD_NUMBER = /^\*\*(\d{1,4})(?:[.)]\*\*|\*\*[.)])(?=\s)/;
 const STANDS_ALONE = /^(?:\||(?:-{3,}|\*{3,}|_{3,})$)/;
 /** A box without a bullet, or a bold label, starts a block even with no blank line before it. */
 const OPENS_BLOCK = /^(?:-?\[[ xX]\]|\*\*[^*]{1,60}(?:[:：]\*\*|\*\*[:：]|\*\*$))/;
@@ -30,7 +32,7 @@ export function blocksOf(document: Document | undefined): Block[] {
     const visible = withoutComments(raw, inComment);
     const isHeading = level > 0 && !inComment;
     inComment = visible.inComment;
-    const content = visible.text.trim();
+    const content = visible.text.trim().replace(BOLD_NUMBER, "$1.");
     if (content === "") continue;
     const [opening = "", bullet, dotted, plain] = isHeading ? [] : MARKER.exec(content) ?? [];
     const standsAlone = isHeading || STANDS_ALONE.test(content);

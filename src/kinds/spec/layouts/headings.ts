@@ -1,4 +1,5 @@
 // Numbered headings, such as "Requirement 2: Title", "要件2" or "US-03", in any language.
+import { isBoldLine } from "../near_headings.ts";
 import { bareText, type Block, unpadded } from "./blocks.ts";
 
 export interface NumberedHeading {
@@ -23,6 +24,27 @@ export function numberedHeadings(blocks: readonly Block[]): NumberedHeading[] {
     if (label === undefined) return [];
     const words = label.match(/[\p{L}\p{M}]+(?:[ -][\p{L}\p{M}]+)*/gu)?.join(" ") ?? "";
     return [{ block, label: words.replace(/^\uFE0F ?/, ""), number: unpadded(number!).toLowerCase() }];
+  });
+}
+
+/**
+ * Makes a heading of each bold line such as `**Requirement 2: Title**`, whose whole label `names` accepts. If a
+ * heading or an earlier line has its number, it only refers to that one.
+ */
+export function withBoldHeadings(blocks: readonly Block[], names: RegExp): Block[] {
+  const headings = numberedHeadings(blocks).filter(({ label }) => names.test(label));
+  const level = headings[0]?.block.level ?? 3;
+  const taken = new Set(headings.map(({ number }) => number));
+  return blocks.flatMap((block) => {
+    const [title = "", ...rest] = block.text.split("\n");
+    if (block.level > 0 || block.marker !== "" || block.indent > 0 || !isBoldLine(title)) return [block];
+    const heading = { ...block, level, text: title };
+    const [{ label = "", number = "" } = {}] = numberedHeadings([heading]);
+    if (!names.test(label) || !/^\d+$/.test(number) || taken.has(number)) return [block];
+    taken.add(number);
+    return rest.length === 0
+      ? [heading]
+      : [heading, { ...block, line: block.line + 1, text: rest.join("\n") }];
   });
 }
 

@@ -2,11 +2,12 @@
 import { UserError } from "../../../core/errors.ts";
 import { childOf, lastSegment } from "../../../core/paths.ts";
 import type { Document } from "../../../text/document.ts";
-import { readMarkdown } from "../../../text/markdown.ts";
-import { formatBytes, splitLines } from "../../../text/strings.ts";
+import { formatBytes } from "../../../text/strings.ts";
 import { type FolderSpec, WAIVER_FILE } from "../folder_spec.ts";
 import type { SpecFiles, SpecWaiver } from "../spec.ts";
+import { unclosedParts } from "../unclosed.ts";
 import { readWaiver } from "../waiver.ts";
+import { blocksOf } from "./blocks.ts";
 import { fits, misnamedFiles, type SpecFolder } from "./find.ts";
 import { TASK_FILE } from "./layout.ts";
 
@@ -37,7 +38,7 @@ export function loadFolderSpec(source: FolderSource, found: SpecFolder): FolderS
     lookedFor: layout.lookedFor,
     unread: [
       ...misnamedFiles(found).map(({ path, cause }) => `${path} was not read: ${cause}`),
-      ...traced.flatMap(([, document]) => unclosedFence(document)),
+      ...traced.flatMap(([, document]) => unclosedParts(document, linesRead(document))),
       ...parts.unread,
     ],
     waiver(): SpecWaiver | undefined {
@@ -48,10 +49,6 @@ export function loadFolderSpec(source: FolderSource, found: SpecFolder): FolderS
   };
 }
 
-function unclosedFence({ path, text }: Document): string[] {
-  const last = readMarkdown(splitLines(text)).codeBlocks.at(-1);
-  const hidesParts = last && !last.closed && last.body.some(({ raw }) => /^(?:##+ |\s*- \[.\])/.test(raw));
-  return hidesParts
-    ? [`${path}:${last.line}: this code fence is never closed, so the rest was not read`]
-    : [];
+function linesRead(document: Document): Set<number> {
+  return new Set(blocksOf(document).flatMap(({ line, text }) => text.split("\n").map((_, at) => line + at)));
 }

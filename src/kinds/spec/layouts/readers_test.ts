@@ -244,3 +244,117 @@ Deno.test("the gaps are the criteria left out, however the files are saved and t
     { seed: 20, numRuns: 40 },
   );
 });
+
+/** Each key of `expected` is a text, and its value the lines of it that are named as not read. */
+function assertUnread(expected, readOf) {
+  const linesOf = (text) => readOf(text).trace.spec.unread.map((cause) => Number(/:(\d+):/.exec(cause)[1]));
+  assert.deepEqual(Object.fromEntries(Object.keys(expected).map((text) => [text, linesOf(text)])), expected);
+}
+
+const EARS = "WHEN a THEN the site SHALL b";
+const GIVEN = "**Given** a, **When** b, **Then** c";
+/** Each has three lines. */
+const ONE_REQUIREMENT = `### Requirement 1\n#### Acceptance Criteria\n1. ${EARS}\n`;
+const ONE_STORY = `### User Story 1 - A (Priority: P1)\n\n1. ${GIVEN}\n`;
+const ONE_DELTA = "## ADDED Requirements\n### Requirement: A\n#### Scenario: One\n";
+
+Deno.test("a fence or comment that is left open is named if it hides a part, in every layout", () => {
+  const expected = {
+    "```\n### More\n": [4],
+    "~~~\n2. More\n": [4],
+    "```\ncode\n### More\n```ts\ncode\n```\n": [4],
+    "```\ncode\n### More\n```\ncode\n```\n": [4],
+    "<!-- todo\n\n### More\n": [4],
+    "<!-- todo\n- More\n<!-- a note -->\n": [4],
+    "```\ncode\n": [],
+    "```\n### An example\n```\n": [],
+    "````\n### An example\n```ts\ncode\n```\n````\n": [],
+    "<!-- todo\n": [],
+    "<!--\n### Dropped\n-->\n<!-- a note -->\n": [],
+    "Write `<!--` or <!-- here\n### More\n": [],
+  };
+  assertUnread(expected, (text) => kiro(ONE_REQUIREMENT + text, ""));
+  assertUnread(expected, (text) => kiro(ONE_REQUIREMENT, `- [ ] 1. a\n\n\n${text}`));
+  assertUnread(expected, (text) => specKit(ONE_STORY + text, ""));
+  assertUnread(expected, (text) => openSpec(ONE_DELTA + text));
+});
+
+Deno.test("a bold number or heading is read, unless it only refers to another", () => {
+  const expected = {
+    [`**2.** ${EARS}\n**3**. ${EARS}\n`]: "1 1.1 1.2 1.3",
+    [`\n**Requirement 2: Log out**\n${EARS}\n`]: "1 2 1.1",
+    [`\n**Requirement 2:** Log out\n1. ${EARS}\n`]: "1 2 1.1 2.1",
+    "## Summary\n**Requirement 1: Log in**\n": "1 1.1",
+    "\n**Requirement 7** of the old spec is dropped.\n": "1 1.1",
+  };
+  const found = Object.keys(expected).map((
+    text,
+  ) => [text, namesOf(kiro(ONE_REQUIREMENT + text, "").trace.items)]);
+  assert.deepEqual(Object.fromEntries(found), expected);
+  const stories = `${ONE_STORY}\n**User Story 2 - B (Priority: P2)**\n\n1. ${GIVEN}\n`;
+  const { gaps, trace } = specKit(stories, "- [ ] T001 [US1] a\n");
+  assert.deepEqual([gaps, namesOf(trace.spec.criteria), trace.spec.unread], [
+    ["story-US2"],
+    "US1.1 US2.1",
+    [],
+  ]);
+});
+
+Deno.test("what looks like a Kiro promise and was not read is named", () => {
+  assertUnread({
+    [`- ${EARS}\n`]: [4],
+    [`${EARS}\n`]: [4],
+    [`\n(2) ${EARS}\n`]: [5],
+    [`\n**2. ${EARS}**\n`]: [5],
+    "#### Errors\n- If a, the site shall b\n": [5],
+    [`### Requirement: Log out\n- ${EARS}\n`]: [4, 5],
+    "### Requirment 2\n": [4],
+    "# Requirement 2\n": [4],
+    "\n###Requirement 2\n": [5],
+    "\n**Requirement: Log out**\n": [5],
+    "## Speed\n1. THE site SHALL be fast\n": [5],
+    [`   - ${EARS}\n   ${EARS}\n`]: [],
+    [`2. ${EARS}, and\nthe log SHALL say so\n`]: [],
+    [`### Requirement 2\n**Requirement: Log out**\n\nTHE site SHALL log out.\n1. ${EARS}\n`]: [],
+    [`### Requirement 2\n${EARS}\n`]: [],
+    "## Requirements: a summary\n### Requirement Traceability\nThe word SHALL marks a duty.\n": [],
+  }, (text) => kiro(ONE_REQUIREMENT + text, ""));
+});
+
+Deno.test("what looks like a spec-kit promise and was not read is named", () => {
+  assertUnread({
+    [`- ${GIVEN}\n`]: [4],
+    "### User Story - Import\n": [4],
+    "### User Stroy 2 - Import\n": [4],
+    "### Import (Priority: P2)\n": [4],
+    "## Requirements\n- **FR-001**: It MUST a\n- It MUST b\n- **FR 003**: It MUST c\n- **FR-001**: It MUST d\n":
+      [6, 7, 8],
+    "## Requirements\n- **FR-001**: It MUST a\n  - It MUST also b\n### Limits\n- It MUST be fast\n": [],
+    [`### Edge Cases\n- ${GIVEN}\n### User Story Dependencies\n### Store: items\n`]: [],
+  }, (text) => specKit(ONE_STORY + text, ""));
+});
+
+Deno.test("what looks like an OpenSpec requirement or scenario and was not read is named", () => {
+  assertUnread({
+    "### Requirment: B\n": [4],
+    "### Requirement B\n#### Scenario: Two\n": [4],
+    "### B\nIt SHALL b\n": [4],
+    "\n**Requirement: B**\n": [5],
+    "### Scenario: Two\n": [4],
+    "### Notes\nNone.\n### Requirements for later\n": [],
+    "## REMOVED Requirements\n### Requirement B\n": [],
+  }, (text) => openSpec(ONE_DELTA + text));
+  // As in OpenSpec's own validator.
+  assert.deepEqual(openSpec(`${ONE_DELTA}### Requirement: B\n#### Notes\n`).gaps, []);
+});
+
+Deno.test("a citation outside every task covers only if its section has a task", () => {
+  const gapsOf = (text) => kiro("### Requirement 1\n1. a\n", `## First\n- [ ] 1. a\n${text}`).gaps;
+  const later = "## Later\n_Requirements: 1.1_\n";
+  for (const after of ["", "## Last\n- [ ] 2. b\n", "## Task 2: b\n"]) {
+    assert.deepEqual(gapsOf(later + after), ["criterion-1.1"], after);
+  }
+  for (const after of ["- [ ] 2. b\n", "### Part\n- [ ] 2. b\n"]) {
+    assert.deepEqual(gapsOf(later + after), [], after);
+  }
+});

@@ -8,6 +8,8 @@ import { citationReader } from "./citations.ts";
 import { readRequirements } from "./requirements.ts";
 import { CitationResolver } from "./resolve.ts";
 
+type PlacedBlock = Block & { task?: string };
+
 const FILES = ["requirements.md", "bugfix.md", "design.md", TASK_FILE];
 
 export const KIRO: Layout = {
@@ -44,20 +46,28 @@ export const KIRO: Layout = {
   },
 };
 
-/** A line in italics outside every task goes with the next task of its section, or else with the one before. */
-function blocksOfTasks(tasks: readonly TaskWithBody[], all: readonly Block[]): (Block & { task: string })[] {
+/** A line in italics outside every task goes with the next task of its section. With none, it covers nothing. */
+function blocksOfTasks(tasks: readonly TaskWithBody[], all: readonly Block[]): PlacedBlock[] {
   const taskAt = new Map(tasks.flatMap(({ id, body }) => body.map(({ line }) => [line, id])));
-  const placed: (Block & { task: string })[] = [];
-  let waiting: Block[] = [];
-  const place = (task: string | undefined): void => {
-    if (task !== undefined) waiting.forEach((block) => placed.push({ ...block, task }));
-    waiting = [];
-  };
+  const placed: PlacedBlock[] = [];
+  let waiting: { block: PlacedBlock; level: number }[] = [];
+  // The level of the last heading. Any heading ends what stands before the first.
+  let level = 6;
   for (const block of all) {
+    if (block.level > 0) {
+      level = block.level;
+      while ((waiting.at(-1)?.level ?? 0) >= level) waiting.pop();
+    }
     const task = taskAt.get(block.line);
-    if (task !== undefined || /^_[^\n]*_$/.test(block.text)) waiting.push(block);
-    if (task !== undefined || block.level > 0) place(task ?? placed.at(-1)?.task);
+    if (task !== undefined) {
+      for (const { block } of waiting) block.task = task;
+      waiting = [];
+      placed.push({ ...block, task });
+    } else if (/^_[^\n]*_$/.test(block.text)) {
+      placed.push({ ...block });
+      // Under the file's title, a line is about no one section.
+      waiting.push({ block: placed.at(-1)!, level: level === 1 ? 6 : level });
+    }
   }
-  place(placed.at(-1)?.task);
   return placed;
 }

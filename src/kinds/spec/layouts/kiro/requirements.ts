@@ -2,10 +2,12 @@
 import { sum, unique } from "../../../../core/collections.ts";
 import type { Document } from "../../../../text/document.ts";
 import type { TracedItem } from "../../folder_spec.ts";
+import { notRead } from "../../near_headings.ts";
 import { type Block, type BlockSection, blocksOf, sectionsOf } from "../blocks.ts";
 import { criteriaIn, type ListedCriterion } from "../criteria.ts";
-import { type NumberedHeading, numberedHeadings } from "../headings.ts";
+import { type NumberedHeading, numberedHeadings, withBoldHeadings } from "../headings.ts";
 import { repeatedNames, tracedItem, withDistinctIds } from "../layout.ts";
+import { isPromise, missedCriteria, missedHeadings } from "../missed.ts";
 import { REQUIREMENT_WORD } from "./words.ts";
 
 export interface KiroRequirements {
@@ -19,16 +21,21 @@ export interface KiroRequirements {
 interface Group {
   name: string;
   heading: Block;
+  body: Block[];
   listed: ListedCriterion[];
-  unread: Block[];
+  /** Further lists, whose numbers start again. */
+  others: Block[][];
 }
 
 const NAMES_REQUIREMENT = new RegExp(`${REQUIREMENT_WORD}|^(?:R|N?FR|RN?F)$`, "iu");
+const IS_REQUIREMENT_WORD = new RegExp(`^(?:${REQUIREMENT_WORD})(?<!s)$`, "iu");
 /** The last word of a label such as "NFR" or "Requirement R", which ids repeat. */
 const PREFIX = /(?:^| )([A-Z]{1,5}(?:-[A-Z]{1,8})?)$/;
+const HEADING_RULE = 'a requirement is a heading such as "### Requirement 2"';
+const CRITERION_RULE = "a criterion is an item of the numbered list under a numbered requirement";
 
 export function readRequirements(document: Document | undefined): KiroRequirements {
-  const blocks = blocksOf(document);
+  const blocks = withBoldHeadings(blocksOf(document), IS_REQUIREMENT_WORD);
   const headings = requirementHeadings(blocks);
   const groups = headings.length > 0 ? headedGroups(blocks, headings) : selfNumberedGroups(blocks);
   // A requirement that only holds others, as 1 holds 1.1, is no item of its own.
@@ -52,13 +59,38 @@ export function readRequirements(document: Document | undefined): KiroRequiremen
     labels: unique(headings.map(({ label }) => label)).filter(Boolean),
     unread: [
       ...repeated.length > 0 ? repeated : repeatedNames(criteria),
-      ...kept.flatMap(({ name, unread }) =>
-        unread.map(({ path, line }) =>
+      ...kept.flatMap(({ name, others }) =>
+        others.map((list) => list[0]!).map(({ path, line }) =>
           `${path}:${line}: this list was not read: requirement ${name} has other criteria with these numbers`
         )
       ),
+      ...missedPromises(document, blocks, groups),
     ],
   };
+}
+
+/** If nothing was read, the gate says that instead. */
+function missedPromises(
+  document: Document | undefined,
+  blocks: readonly Block[],
+  groups: readonly Group[],
+): string[] {
+  if (groups.length === 0) return [];
+  const sections = groups.map((group) => ({ ...group, listed: [...group.listed, ...group.others.flat()] }));
+  const inGroups = new Set(
+    groups.flatMap(({ body, listed }) => [...body, ...listed]).map(({ line }) => line),
+  );
+  const outside = blocks.filter((block) => !inGroups.has(block.line) && isLooseCriterion(block));
+  return [
+    ...missedHeadings(blocks, sections, ["Requirement"]).map((block) => notRead(block, HEADING_RULE)),
+    ...[...missedCriteria(document, sections), ...outside].map((block) => notRead(block, CRITERION_RULE)),
+  ];
+}
+
+/** Outside a requirement, a paragraph such as "THE site SHALL …" may only sum up the spec. */
+function isLooseCriterion({ marker, indent, text }: Block): boolean {
+  const isListed = marker !== "" || text.startsWith("WHEN ");
+  return isListed && indent < 2 && /\bSHALL\b/.test(text) && isPromise(text);
 }
 
 function cited(name: string): Partial<TracedItem> {
@@ -109,7 +141,7 @@ function headedGroups(blocks: readonly Block[], headings: readonly NumberedHeadi
   }));
   return sectionsOf(blocks, new Set(names.keys())).map(({ heading, body }: BlockSection) => {
     const { criteria, others } = criteriaIn(body);
-    return { name: names.get(heading)!, heading, listed: criteria, unread: others.map((list) => list[0]!) };
+    return { name: names.get(heading)!, heading, body, listed: criteria, others };
   });
 }
 
@@ -122,7 +154,9 @@ function selfNumberedGroups(blocks: readonly Block[]): Group[] {
     const [own] = block.level > 0 ? [] : criteriaIn([block]).criteria;
     const name = /^(\d+)\.\d+$/.exec(own?.number ?? "")?.[1];
     if (name === undefined) continue;
-    if (!groups.has(name)) groups.set(name, { name, heading: heading ?? block, listed: [], unread: [] });
+    if (!groups.has(name)) {
+      groups.set(name, { name, heading: heading ?? block, body: [], listed: [], others: [] });
+    }
     groups.get(name)!.listed.push(own!);
   }
   return [...groups.values()];

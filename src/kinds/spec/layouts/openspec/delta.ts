@@ -1,6 +1,7 @@
 // One delta spec of an OpenSpec change: the requirements that it adds, modifies or removes, and their scenarios.
 import type { Document } from "../../../../text/document.ts";
-import { quoted } from "../../../../text/secrets.ts";
+import { nearMiss } from "../../../../text/nearest.ts";
+import { looksLikeHeading, nearlyNames, notRead } from "../../near_headings.ts";
 import { bareText, type Block, type BlockSection, blocksOf, sectionsOf } from "../blocks.ts";
 
 export type Operation = "added" | "modified" | "removed";
@@ -32,6 +33,7 @@ export function readDelta(document: Document): { requirements: DeltaRequirement[
   const requirements: DeltaRequirement[] = [];
   const unread: string[] = [];
   for (const { heading, body } of sections) {
+    // OpenSpec's own validator counts every heading of this rank as a scenario, whatever it is called.
     const scenarios = sectionsOf(body, new Set(body.filter(({ level }) => level === heading.level + 1))).map(
       named,
     );
@@ -42,8 +44,7 @@ export function readDelta(document: Document): { requirements: DeltaRequirement[
       body.some(({ level, text }) => level === 4 && LABEL.test(text));
     if (operation === "renamed" || !(isNamed(heading) || (operation && isShaped))) continue;
     if (operation === undefined) {
-      const where = `${heading.path}:${heading.line}`;
-      unread.push(`${where}: ${quoted(heading.text)} was not read: it is under no ADDED or MODIFIED heading`);
+      unread.push(notRead(heading, "it is under no ADDED or MODIFIED heading"));
       continue;
     }
     requirements.push({ ...named({ heading, body }), operation, scenarios });
@@ -53,7 +54,42 @@ export function readDelta(document: Document): { requirements: DeltaRequirement[
   ) {
     unread.push(`${document.path} yields no requirement: none is a heading such as "### Requirement: Name"`);
   }
+  const needsScenario = (block: Block): boolean =>
+    !["removed", "renamed"].includes(operations.get(block) ?? "");
+  if (requirements.length > 0) unread.push(...missedHeadings(blocks.filter(needsScenario), requirements));
   return { requirements, unread };
+}
+
+/** What was probably meant as the heading of a requirement or a scenario, and is neither. */
+function missedHeadings(blocks: readonly Block[], requirements: readonly DeltaRequirement[]): string[] {
+  const read = new Set(requirements.flatMap((found) => [found, ...found.scenarios]).map(({ line }) => line));
+  const missed: string[] = [];
+  // Scenarios under a heading that was not read need no notice of their own.
+  let isInMissed = false;
+  for (const [at, block] of blocks.entries()) {
+    const title = block.text.split("\n")[0]!;
+    const isHeading = block.level > 1 || (block.marker === "" && looksLikeHeading(title));
+    if (block.level > 0 && block.level <= 3) isInMissed = isNamed(block) && !read.has(block.line);
+    if (!isHeading || read.has(block.line) || isNamed(block)) continue;
+    if (
+      nearlyNames(title, ["Requirement"]) || (block.level === 3 && isLikeRequirement(block, blocks[at + 1]))
+    ) {
+      missed.push(notRead(block, 'a requirement is a heading such as "### Requirement: Name"'));
+      isInMissed = true;
+    } else if (!isInMissed && nearlyNames(title, ["Scenario"])) {
+      missed.push(
+        notRead(block, 'a scenario is a heading such as "#### Scenario: Name", under a requirement'),
+      );
+    }
+  }
+  return missed;
+}
+
+/** A heading that lacks the colon or the whole label. */
+function isLikeRequirement({ text }: Block, next: Block | undefined): boolean {
+  const [word = ""] = bareText(text).split(" ");
+  const isLabel = !word.endsWith("s") && nearMiss(word, ["Requirement"]) !== undefined;
+  return isLabel || (next?.level === 0 && /\b(?:SHALL|MUST)\b/.test(next.text));
 }
 
 function isNamed({ level, text }: Block): boolean {

@@ -4,7 +4,7 @@ import type { Citation, SpecParts, TracedItem } from "../../folder_spec.ts";
 import { bareText, blocksOf, unpadded } from "../blocks.ts";
 import { type Layout, linkCounter, TASK_FILE } from "../layout.ts";
 import { readTasks } from "../tasks.ts";
-import { readRequirements, requirementCitations } from "./requirements.ts";
+import { missedRequirements, readRequirements, requirementCitations } from "./requirements.ts";
 import { readStories } from "./stories.ts";
 
 const FILES = ["spec.md", "plan.md", TASK_FILE];
@@ -35,7 +35,7 @@ export const SPEC_KIT: Layout = {
   read(documents): SpecParts {
     const blocks = blocksOf(documents.get("spec.md"));
     const requirements = readRequirements(blocks);
-    const { stories, criteria, unread } = readStories(blocks);
+    const { stories, criteria, unread } = readStories(documents.get("spec.md"), blocks);
     const tasks = readTasks(documents.get(TASK_FILE));
     const taskAt = new Map(tasks.flatMap(({ id, body }) => body.map(({ line }) => [line, id])));
     const requirementsIn = requirementCitations(requirements);
@@ -46,7 +46,14 @@ export const SPEC_KIT: Layout = {
       const cited = [...task === undefined ? [] : storiesIn(text), ...requirementsIn(text)];
       return cited.map((resolved): Citation => ({ ...resolved, task, path, line }));
     });
-    return { requirements, stories, criteria, tasks, citations, unread };
+    return {
+      requirements,
+      stories,
+      criteria,
+      tasks,
+      citations,
+      unread: [...unread, ...missedRequirements(blocks, requirements)],
+    };
   },
 };
 

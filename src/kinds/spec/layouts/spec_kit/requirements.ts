@@ -1,5 +1,6 @@
 // spec-kit's requirement ids, such as FR-001, NFR-002 and FR-004a: where spec.md defines them and tasks.md cites them.
 import type { Citation, TracedItem } from "../../folder_spec.ts";
+import { notRead } from "../../near_headings.ts";
 import { bareText, type Block, unpadded } from "../blocks.ts";
 import { linkCounter, tracedItem } from "../layout.ts";
 
@@ -26,6 +27,22 @@ export function readRequirements(blocks: readonly Block[]): TracedItem[] {
     found.set(keyOf(name), { item: tracedItem("requirement", name, block), isMarked });
   }
   return [...found.values()].map(({ item }) => item).sort((a, b) => a.line - b.line);
+}
+
+/** The items that stand in a list of requirements and say MUST, but whose id is absent, misspelt or taken. */
+export function missedRequirements(blocks: readonly Block[], requirements: readonly TracedItem[]): string[] {
+  const read = new Set(requirements.map(({ line }) => line));
+  const lists: Block[][] = [[]];
+  for (const block of blocks) {
+    if (block.marker === "") lists.push([]);
+    else lists.at(-1)!.push(block);
+  }
+  return lists.flatMap((list) => {
+    const indent = list.find(({ line }) => read.has(line))?.indent;
+    return list.filter((item) =>
+      item.indent === indent && !read.has(item.line) && /\b(?:MUST|SHALL)\b/.test(item.text)
+    );
+  }).map((item) => notRead(item, 'a requirement starts with an id of its own, such as "**FR-001**:"'));
 }
 
 /** Definitions may stand on consecutive lines with no bullets. */

@@ -1,17 +1,24 @@
 // The user stories of spec-kit's spec.md, and their Given/When/Then criteria.
+import type { Document } from "../../../../text/document.ts";
 import type { TracedItem } from "../../folder_spec.ts";
+import { notRead } from "../../near_headings.ts";
 import { bareText, type Block, sectionsOf } from "../blocks.ts";
 import { criteriaIn, looseCriteria } from "../criteria.ts";
-import { type NumberedHeading, numberedHeadings } from "../headings.ts";
+import { type NumberedHeading, numberedHeadings, withBoldHeadings } from "../headings.ts";
 import { repeatedNames, tracedItem, withDistinctIds } from "../layout.ts";
+import { missedCriteria, missedHeadings, type ReadSection } from "../missed.ts";
 
 const NAMES_STORY =
   /^(?:(?:user )?story(?: US)?|US|HU)$|^hist[oó]ria|^histoire|^récit|ストーリー$|故事$|스토리$|история$/i;
 const PRIORITY = /(?<![A-Za-z])P\d(?!\d)/;
+const STORY_RULE = 'a story is a heading such as "### User Story 2 - Title"';
+const CRITERION_RULE = "a criterion is an item of the story's numbered list";
 
 export function readStories(
-  blocks: readonly Block[],
+  document: Document | undefined,
+  all: readonly Block[],
 ): { stories: TracedItem[]; criteria: TracedItem[]; unread: string[] } {
+  const blocks = withBoldHeadings(all, NAMES_STORY);
   const names = new Map(storyHeadings(blocks).map(({ block, number }) => [block, `US${number}`]));
   if (names.size === 0) {
     const criteria = looseCriteria(blocks).map((block, at) => tracedItem("criterion", String(at + 1), block));
@@ -20,7 +27,7 @@ export function readStories(
   const sections = sectionsOf(blocks, new Set(names.keys())).map(({ heading, body }) => {
     const { criteria, others } = criteriaIn(body);
     const listed = [...criteria, ...others.flat()].sort((a, b) => a.line - b.line);
-    return { heading, name: names.get(heading)!, listed };
+    return { heading, body, name: names.get(heading)!, listed };
   });
   const stories = withDistinctIds(
     sections.map(({ heading, name, listed }) =>
@@ -32,7 +39,22 @@ export function readStories(
       tracedItem("criterion", `${name}.${at + 1}`, item, { parent: stories[story]!.id })
     )
   );
-  return { stories, criteria: withDistinctIds(criteria), unread: repeatedNames(stories) };
+  const unread = [
+    ...repeatedNames(stories),
+    ...missedStories(blocks, sections).map((block) => notRead(block, STORY_RULE)),
+    ...missedCriteria(document, sections).map((block) => notRead(block, CRITERION_RULE)),
+  ];
+  return { stories, criteria: withDistinctIds(criteria), unread };
+}
+
+/** Besides a near name, a heading of a story's rank with a priority shows that a story was meant. */
+function missedStories(blocks: readonly Block[], sections: readonly ReadSection[]): Block[] {
+  const read = new Set(sections.map(({ heading }) => heading));
+  const near = new Set(missedHeadings(blocks, sections, ["User Story", "Story"]));
+  const hasPriority = ({ level, text }: Block): boolean =>
+    level === sections[0]!.heading.level && /\(Priority: P\d\)/i.test(text) &&
+    !/\bN?FR\b|requirement/i.test(text);
+  return blocks.filter((block) => near.has(block) || (!read.has(block) && hasPriority(block)));
 }
 
 /** Those with a known word. In another language: those of a label that comes with a priority such as P1. */
