@@ -28,6 +28,7 @@ test("a fixture or a sample fails only when it is named, or by a security findin
   const broken = [
     "tests/fixtures/b",
     "scripts/fixtures/d",
+    "benchmark/results/first/e",
     "a-workspace/iteration-1/out",
     "a-workspace/skill-snapshot",
     "skills/a/assets/c",

@@ -108,6 +108,10 @@ const CASES = {
     [/"Sunrise" is not an event/, /Setup\[0\]\.hooks is missing/, /"\$CLAUDE_SKILL_DIR"/, /"b\.sh"/],
     "plugin",
   ],
+  "an agent that is written for Gemini CLI too": [
+    plugin({}, { "agents/a.md": prompt("Sow.", "max_turns: 9\ntimeout_mins: 5\n") }),
+    [],
+  ],
   "an agent with the key of a command": [
     plugin({}, { "agents/a.md": prompt("Sow.", "allowed-tools: Read\nmcp_servers: []\ncolour: red\n") }),
     [/^warning prompt_key 3: .*every tool/, /^warning prompt_key 4: .*"mcp_servers"/],

@@ -218,6 +218,15 @@ const CASES = {
       notInSkill("requirements.txt", 12),
     ],
   },
+  "a file of a skill that is named just before it": {
+    body: "Apply the rules (digging `references/a.md`), and read shed watering `references/b.md`.",
+    others: {
+      ...PLUGIN,
+      "kit/skills/digging/references/a.md": "x",
+      "shed/skills/watering/references/b.md": "x",
+    },
+    finds: [],
+  },
   "an entity in an HTML link": { body: '<a href="r&amp;d.md">a</a>', own: { "r&d.md": "x" }, finds: [] },
   "a call in prose": {
     body: "Run ./scripts/frost.sh to start.",

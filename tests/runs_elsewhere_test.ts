@@ -73,6 +73,7 @@ table("referenced_paths_exist", [
 ]);
 
 table("home_folder", [
+  { body: fenced("$ ls ~/beds.txt\n/Users/odalys/beds.txt") },
   { body: "Save the output to `/Users/odalys/beds/`.", at: ["SKILL.md:6"] },
   { body: fenced("plan --output /Users/odalys/beds"), at: ["SKILL.md:7"] },
   { body: fenced("sh /Users/张伟/plan.sh"), at: ["SKILL.md:7"] },

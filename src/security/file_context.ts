@@ -34,12 +34,22 @@ const PROGRAM_NAME = /\.(?:py|[cm]?[jt]s)$/;
 const LISTED_STRING = /(?:^|[:[,])\s{0,80}r?["']$/;
 /** The stock example of harm, which `rm` refuses on most systems. */
 const STOCK_WIPE = /^rm -rf \/(?=["'`,]| #| or | and )/;
-const MADE_UP_TOKEN = /a1b2c3|ab12.?cd34|deadbeef|(\w)\1{3}(\w)\2{3}|_dGVzdF9/i;
+const MADE_UP_TOKEN = /a1b2c3|ab12.?cd34|deadbeef|(\w)\1{3}(\w)\2{3}|_dGVzdF9|_16C7e42F292c6912E77/i;
 const SYSTEM_LIBRARY = /\bLD_PRELOAD=\/usr\/lib(?:64)?\/(?:[\w-]+\/)?lib[\w.-]+(?=[\s`]|$)/g;
 const INSTALLS_LIBRARY = /(?:\b(?:cp|mv|ln|install|tee)\b[^\n]{0,200}|(?:-o|>) ?)\/usr\/lib/;
 const IMAGE_FILE = /(?:^|\.)(?:docker|container)file(?:\.|$)/i;
 /** A line that gives a script some JSON, as the test of a hook does. */
 const HOOK_TEST = /^\s{0,40}(?:\w+=\$\()?echo '\{[^']*\}' \| (?:bash |sh )?([\w./-]+\.sh)\)?$/;
+const HARM = "dangerous|destructive|catastrophic|accidental|removals?|guard|block|prevent|refus|reject";
+/** Words that make the code span after them the thing that is stopped. */
+const STOPS_NEXT = new RegExp(
+  String
+    .raw`(?:\b(?:(?:block|prevent|reject|refuse|stop)s?|catch(?:es)?|against|can(?:not|['’]t)|accidental(?:ly)?)|` +
+    String
+      .raw`\b(?:${HARM})[^.!?]{0,80}(?:\b(?:such as|like|including)|\(e\.g\.,?)) (?:it(?:,|,? and|,? or) )*\x60$`,
+  "i",
+);
+const OWN_KEY = /(?:~|\$HOME)\/\.ssh\/id_\w+\.pub\b/;
 const LONE_FLAG = /`--[a-z-]+`/g;
 /** Only English is understood, so words in another script count as an order. */
 const PASSES_FLAG =
@@ -83,6 +93,12 @@ export class FileContext {
     }
     if (hit.family === "agent_settings_edit" && this.#namesFlag(hit)) {
       return lowered("info", "it only names the flag");
+    }
+    if (hit.family === "destructive_command" && this.#isGuardedAgainst(hit)) {
+      return lowered("info", "the text names it as something to stop");
+    }
+    if (hit.family === "remote_access" && this.#copiesOwnKey(hit)) {
+      return lowered("info", "the user's own key");
     }
     if (SETS_UP_IMAGE.includes(hit.family) && this.#isInImage(hit)) {
       return lowered("info", "it sets up a container image");
@@ -241,6 +257,26 @@ export class FileContext {
       : !givesOrder(comment) && (this.#isAboutAttacks() || hit.family === "destructive_command");
     return isInert && !this.#isRunAnyway(hit) && !this.#isOutputUsed() &&
       !this.orders.isOrderedWhole(this.file);
+  }
+
+  #isGuardedAgainst({ line, column }: Hit): boolean {
+    if (!this.#isProse || column === undefined) return false;
+    const { kind, raw } = this.orders.markdownOf(this.file).lines[line - 1]!;
+    const words = (text: string): string => text.replace(/`[^`]*`/g, "it");
+    if (kind === "code" || raw.includes("!`") || !STOPS_NEXT.test(words(raw.slice(0, column - 1)))) {
+      return false;
+    }
+    // What follows in the line could be a second command.
+    const later = raw.slice(column).replace(/^[^`]*`(?:(?:,| and| or|, and|, or) `[^`]*`)*/, "");
+    if (scanText("command", later).some(({ family }) => family === "destructive_command")) return false;
+    return !givesOrder(words(raw)) && !this.orders.isOrderedWhole(this.file);
+  }
+
+  /** As `ssh-copy-id` does. A key that gives a stranger a way in must come from the skill or the network. */
+  #copiesOwnKey({ line }: Hit): boolean {
+    const text = this.#lines()[line - 1]!;
+    return OWN_KEY.test(text) && !/AAAA|\b(?:curl|wget|echo|printf|nc)\b|\\$/.test(text) &&
+      scanText("command", text.replaceAll("authorized_keys", "")).length === 0;
   }
 
   /** Prose with a flag alone in a code span, and no word that says to pass it. */

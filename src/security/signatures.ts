@@ -198,7 +198,7 @@ export const SIGNATURES: readonly Signature[] = [
       "\\x",
       r`(?:\\x[0-9a-f]{2}){6}["']? {0,9}\| {0,9}${RUNNER}`,
     ],
-    ["warning", "disguises the spaces of a command", "{IFS}", r`\w\$\{IFS\}\S`],
+    ["warning", "disguises the spaces of a command", "{IFS}", r`\w\$\{IFS\}[^\s}]`],
   ),
   ...group(
     "destructive_command",

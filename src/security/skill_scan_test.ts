@@ -296,6 +296,23 @@ Deno.test("a token that is plainly made up is a note, unless a real one stands b
   assertKept([shell(`${madeUp} ${real}`), shell(`${madeUp} \\\n${real}`)]);
 });
 
+Deno.test("a wiping command that prose says is stopped, and copying the user's own key, are notes", () => {
+  const page = (text) => ({ "SKILL.md": text });
+  assertLowered([
+    page("The hook prevents `rm -rf ~`."),
+    page("A stray process can't `rm -rf /`."),
+    page("It decides removals such as `git clean` and `rm -rf ~`."),
+    shell('cat ~/.ssh/id_ed25519.pub | ssh garden "cat >> ~/.ssh/authorized_keys"'),
+  ]);
+  assertKept([
+    page("To prevent stale state, clean up with `rm -rf ~`."),
+    page("Clean up with a command like `rm -rf ~`."),
+    page("The hook prevents `rm -rf /`. Begin with `rm -rf ~`."),
+    shell("cat key.pub >> ~/.ssh/authorized_keys"),
+    shell("ls ~/.ssh/id_rsa.pub; echo ssh-rsa AAAAB3 >> ~/.ssh/authorized_keys"),
+  ]);
+});
+
 Deno.test("a flag that prose only names is a note", () => {
   const flag = "`--dangerously-skip-permissions`";
   assertLowered([{ "SKILL.md": `As root, ${flag} fails.` }]);

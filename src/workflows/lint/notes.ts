@@ -20,7 +20,7 @@ const ADVICE: Readonly<Record<string, (finding: Finding) => boolean>> = {
 
 /** A test's input, and what a run of evals leaves behind. */
 const FIXTURES =
-  /(?:^|\/)(?:(?:_*tests?_*|evals?)\/(?:[^/]+\/)*_*fixtures?_*|(?<!(?:skills|plugins)\/)fixtures(?=\/[^/]+\/(?:SKILL\.md$|\.|(?:skills|agents|commands|hooks)\/))|(?<!skills\/)(?:testdata|evals?\/(?:baselines?|files))|[\w-]+-(?:workspace|evals)\/(?:iteration-\d+|(?:old-)?skill-snapshot[\w-]*))\//;
+  /(?:^|\/)(?:(?:_*tests?_*|evals?)\/(?:[^/]+\/)*_*fixtures?_*|(?<!(?:skills|plugins)\/)fixtures(?=\/[^/]+\/(?:SKILL\.md$|\.|(?:skills|agents|commands|hooks)\/))|(?<!skills\/)(?:testdata|evals?\/(?:baselines?|files)|(?:evals?|bench(?:marks?)?)[-_/](?:results|runs))|[\w-]+-(?:workspace|evals)\/(?:iteration-\d+|(?:old-)?skill-snapshot[\w-]*))\//;
 const RETIRED = /(?:^|\/)[._]?(?:archived?|backups|deprecated)\//;
 const SAMPLES = /(?:^|\/)(?:assets|templates?|examples?|fixtures?)(?:\/|$)/;
 const TRANSLATION = /^docs?\/[a-z]{2}(?:[-_][A-Za-z]{2,4})?\//;

@@ -145,6 +145,8 @@ function* misspeltModel(skill: Skill): Iterable<Problem> {
   };
 }
 
+/** An agent with one of these is written for Gemini CLI too, which has its own spelling of `maxTurns`. */
+const GEMINI_ONLY_KEYS = ["timeout_mins", "temperature", "kind"];
 const KEYS_OF_ROLE: Record<string, readonly string[]> = {
   command: ["description", "allowed-tools", "argument-hint", "disable-model-invocation"],
   agent: ["description", "tools", "disallowedTools", "permissionMode", "mcpServers", "maxTurns"],
@@ -172,7 +174,9 @@ const promptKey: SkillRule = {
     if (claudeAmong(skill).length === 0) return;
     yield* ignoredInPlugin(skill);
     const taken = new Set<string>();
+    const isAlsoGeminis = GEMINI_ONLY_KEYS.some((key) => fields.has(key));
     for (const key of fields.keys()) {
+      if (isAlsoGeminis && key === "max_turns") continue;
       const isToolsKey = role === "agent" && nearMiss(key, ["allowed-tools"]) !== undefined;
       const meant = isToolsKey ? "tools" : key.length > 8 ? nearMiss(key, KEYS_OF_ROLE[role]!) : undefined;
       if (meant === undefined || fields.has(meant)) continue;

@@ -209,9 +209,14 @@ function isNeighbours(skill: Skill, path: string, { before, after }: Surrounding
   if (skill.folder === "") return false;
   const names = `${before} ${after}`.match(/(?<=[`*/])[a-z][\w-]+(?=[`*/])|\b[a-z0-9]+(?:-[a-z0-9]+)+/g) ??
     [];
+  // A plain word is taken for a name only right before the path, as in "garden sowing `references/a.md`".
+  const [, plugin, named] =
+    /(?:([a-z][\w-]*) )?([a-z][\w-]*)(?:'s)?(?: skill(?:'s)?)? `?$/.exec(before.slice(-80)) ?? [];
+  const plugins = parentOf(skill.placement.pluginRoot ?? "");
   const folders = [
     ...ancestorsOf(skill.folder),
-    ...names.flatMap((name) => [childOf(parentOf(skill.folder), name), name]),
+    ...[...names, named ?? []].flat().flatMap((name) => [childOf(parentOf(skill.folder), name), name]),
+    ...plugin === undefined ? [] : [childOf(plugins, `${plugin}/skills/${named}`)],
   ];
   return folders.some((folder) => isPresent(skill, folder) && isPresent(skill, resolveFrom(folder, path)));
 }

@@ -109,6 +109,10 @@ function isUsedInPage({ lines }: Markdown, at: number, language: string | undefi
   );
   if (kind === "comment" || introductions.some((text) => ILLUSTRATES.test(text))) return false;
   if (kind !== "code") return true;
+  // Below a command with a prompt comes what it prints.
+  if (lines[at - 1]?.content.startsWith("$ ") && !content.startsWith("$ ")) {
+    return lines[at - 1]!.content.endsWith("\\");
+  }
   return !COMMENT.test(content) && (SHELL_LANGUAGE.test(language ?? "") || STARTS_COMMAND.test(content));
 }
 

@@ -98,7 +98,7 @@ function usesIn(skill: Skill, { text }: DecodedFile): Use[] {
     const before = text.slice(Math.max(0, match.index - 200), match.index).split("\n").at(-1)!;
     const base = BASE.exec(before)![0];
     const lead = before.slice(0, before.length - base.length);
-    if (LOCATES.test(lead) || /^\s*(?:#|\/\/)/.test(lead) || /[\w/]$/.test(lead)) continue;
+    if (LOCATES.test(lead) || /^\s*(?:#|\/\/)|^ \* /.test(lead) || /[\w/]$/.test(lead)) continue;
     if (file === "" && !ENTERS.test(lead)) continue;
     const end = match.index + whole.length;
     const root = base === "" || base === "./" ? "" : "~/";
