@@ -3,8 +3,7 @@ import type { Dimension } from "../../src/quality/dimensions.ts";
 
 export const PRIORS: Record<Dimension, Record<string, number>> = {
   specificity: {
-    actions: 1.5,
-    verbs: 1.5,
+    verbs: 2.5,
     any_verbs: 1.5,
     beyond_name: 2,
     terms: 2.2,
@@ -20,13 +19,12 @@ export const PRIORS: Record<Dimension, Record<string, number>> = {
     unusual_words: 1.5,
     beyond_name: 1,
     when_topics: 1.3,
-    names: 0.8,
     echoes: -0.7,
     stuffing: -2.5,
   },
   completeness: {
     beyond_name: 3,
-    verbs: 1.8,
+    says_action: 1.3,
     what_and_when: 3.3,
     when_detail: 2.5,
     echoes: -1,
@@ -49,7 +47,6 @@ export const PRIORS: Record<Dimension, Record<string, number>> = {
     filler: -1,
     repeats: -2,
     directions: 1.2,
-    precision: 0.8,
     exactness: 1.2,
     size: -1.7,
     self_talk: -1,
@@ -59,7 +56,6 @@ export const PRIORS: Record<Dimension, Record<string, number>> = {
   actionability: {
     concrete: 2,
     code: 1,
-    commands: 0.7,
     precision: 2.2,
     linked_examples: 1,
     figures: 1,
@@ -70,7 +66,6 @@ export const PRIORS: Record<Dimension, Record<string, number>> = {
   workflow_clarity: {
     directions: 1.5,
     precision: 2.2,
-    steps: 0.5,
     checks: 1,
     recovery: 1.2,
     concrete: 1.5,
@@ -86,9 +81,7 @@ export const PRIORS: Record<Dimension, Record<string, number>> = {
     topic_lists: -1,
     filler: -0.7,
     reference_pages: 1,
-    exactness: 1,
     missing_files: -1.5,
-    compact: 1,
     thin: -2,
   },
 };

@@ -22,7 +22,7 @@ import {
 import { fitOrdinal } from "./ordinal.ts";
 import { PRIORS } from "./priors.ts";
 
-const PENALTIES = { weights: 3, shift: 0.5 };
+const PENALTIES = { weights: 3, shift: 1.5 };
 /** A repository's outside labels together weigh at most as much as this many. */
 const MOST_PER_REPOSITORY = 8;
 /** Our own labels are many, and help with the weights only. */

@@ -122,12 +122,6 @@ export const BODY_FEATURES = {
       exampleNotCounted(facts) ??
         "Add a command, a template or a worked example that can be used as it stands.",
   },
-  commands: {
-    measure: ({ body }) => taper(body.commands.length, FULL.commands),
-    lines: ({ body }) => body.commands,
-    applies: (facts) => !facts.body.first.literals && hasNoCode(facts),
-    advice: () => "If the work needs commands, give them in a shell block.",
-  },
   linked_examples: {
     measure: ({ linked }) => taper(linked.examples, MOST_LINKED_EXAMPLES),
     lines: ({ linked }) => linesOf(linked.pointers),
@@ -155,17 +149,10 @@ export const BODY_FEATURES = {
       `Listings of source take ${groupDigits(body.sourceLines)} lines, as from ${cited(body.listings)}. ` +
       "Move them to a linked page, so that the order of work stands out.",
   },
-  steps: {
-    measure: ({ body }) => taper(body.steps.length, FULL.steps),
-    ...wanted("steps", "a step", () => "Number the steps in the order of work."),
-  },
   checks: {
     measure: ({ body }) => taper(body.checks.length, FULL.checks),
     typical: 0.4,
-    ...wanted("checks", "a check", ({ steps }) => {
-      const where = steps.length > 0 ? `, such as after the step on line ${steps.at(-1)}` : "";
-      return `Say how to confirm that the work succeeded${where}.`;
-    }),
+    ...wanted("checks", "a check", () => "Say how to confirm that the work succeeded."),
   },
   recovery: {
     measure: ({ body }) => taper(body.recoveries.length, FULL.recoveries),
@@ -184,13 +171,6 @@ export const BODY_FEATURES = {
     applies: ({ body }) => !body.first.directions && !body.first.steps,
     advice: () =>
       "The body gives facts but no procedure. Say what comes first, what follows, and when to stop.",
-  },
-  compact: {
-    measure: ({ skill, body }) =>
-      (1 - ramp(skill.body.lines.length, 30, 90)) * ramp(body.substanceCharacters, 0, 40),
-    lines: ({ body }) => body.substance,
-    applies: (facts) => facts.skill.body.lines.length > 50 && !isLong(facts),
-    advice: () => "Cut the body down to its steps and commands: at about 40 lines it needs no further pages.",
   },
   length: {
     measure: ({ skill }) => ramp(skill.body.lines.length, 70, 260),

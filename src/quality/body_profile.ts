@@ -5,21 +5,19 @@ import { isEnglish, opensInstruction } from "../kinds/skill/lexicon.ts";
 import { MARK, marksOf, qualifiersIn } from "./line_marks.ts";
 import { isParticular, isParticularCode, LONGEST_READ, type Subject } from "./subject.ts";
 
-export type Merit = "steps" | "checks" | "recoveries" | "literals";
+export type Merit = "checks" | "recoveries" | "literals";
 
 /** The numbers of the body's lines, sorted by what they do for a reader. A line that repeats counts once, then as a repeat. */
 export interface BodyProfile {
   readable: boolean;
 
   // Merits. Only what is particular to the skill's subject is here.
-  steps: number[];
   checks: number[];
   recoveries: number[];
   /** Prose with a literal to copy: a command, a name, a path. */
   literals: number[];
-  /** The first line of each distinct code block, and of those with shell commands. */
+  /** The first line of each distinct code block. */
   examples: number[];
-  commands: number[];
   codeLines: number;
 
   // Of the opening alone.
@@ -55,24 +53,22 @@ export interface BodyProfile {
   sourceLines: number;
 
   /** The first line of each merit in any wording, generic or not; else 0. Advice cites it, and does not ask for one. */
-  first: Record<Merit | "directions" | "conditions" | "figures", number>;
+  first: Record<Merit | "steps" | "directions" | "conditions" | "figures", number>;
 }
 
 /** More than this changes no feature, so it is not looked for. */
 export const FULL = {
-  codeLines: 240,
+  codeLines: 120,
   examples: 8,
-  commands: 4,
-  steps: 8,
   checks: 8,
   recoveries: 4,
-  concrete: 40,
+  concrete: 24,
 };
 /** Shares are taken of the opening, which ends after this many particular lines. Generic text cannot move that end. */
-const OPENING_LINES = 14;
+const OPENING_LINES = 10;
 
-const SHELL_LANGUAGES = new Set(["sh", "bash", "zsh", "shell", "console", "powershell"]);
-const DATA_LANGUAGES = new Set(["", "text", "txt", "markdown", "md", "json", "yaml", "yml"]);
+/** Blocks of commands and of data, and those that name no language. */
+const NO_SOURCE = /^(?:|sh|bash|zsh|shell|console|powershell|text|txt|markdown|md|json|ya?ml)$/;
 const STEP_TITLE = /^(?:#+ |\*\*)\W{0,4}(?:(?:step|phase|stage) \d|\d+[.):] )/i;
 const PERSONA = /^\W{0,4}(?:you are|you're|act as) (?:an?|the)\b|^.{0,80}\b(?:expert|specialist)\b/i;
 const FIRST_WORD = /^[^A-Za-z\xc0-\u1fff\u2e80-\ud7ff`]{0,6}([A-Za-z'\xc0-\u024f]+)/;
@@ -80,7 +76,7 @@ const DIGIT = /\d/;
 const NO_FRAGMENT = /[\d`[]|[.:?]$/;
 const DIRECTION = MARK.direction | MARK.check | MARK.condition;
 const FAILURE_CASE = MARK.supposition | MARK.failure;
-const [STEP, CHECK, RECOVERY, LITERAL] = [1, 2, 4, 8];
+const [CHECK, RECOVERY, LITERAL] = [1, 2, 4];
 /** So that one wordy line cannot decide. */
 const MOST_QUALIFIERS_OF_LINE = 3;
 const MANY_DIRECTIONS = 6;
@@ -99,12 +95,10 @@ export function profileBody({ body }: Skill, subject: Subject): BodyProfile {
     proseCharacters: 0,
     figures: [],
     literals: [],
-    steps: [],
     checks: [],
     recoveries: [],
     directions: [],
     examples: [],
-    commands: [],
     codeLines: 0,
     fragments: [],
     repeats: [],
@@ -140,11 +134,11 @@ function addProse(profile: BodyProfile, lines: readonly Line[], subject: Subject
     const merits = meritsOf(line, marks, profile.first);
     const namesTopic = inOpening && !merits && isFragment(line, marks);
     if (namesTopic) profile.fragments.push(number);
-    if (isFiller || namesTopic || (kind === "heading" && !(merits & STEP))) continue;
+    if (isFiller || namesTopic) continue;
     // Reading a line's words is the costly part, so after the opening it is done only while a count can still rise.
     if (!inOpening && !(merits & unfilled(profile) && isNew(content))) continue;
+    if (kind === "heading" && !isStep(line)) continue;
     if (!isParticular(content, subject)) continue;
-    if (merits & STEP) profile.steps.push(number);
     if (merits & CHECK) profile.checks.push(number);
     if (merits & RECOVERY) profile.recoveries.push(number);
     if (merits & LITERAL) profile.literals.push(number);
@@ -202,9 +196,9 @@ function addFaults(profile: BodyProfile, line: Line, marks: number): boolean {
 function meritsOf(line: Line, marks: number, first: BodyProfile["first"]): number {
   const { content, number } = line;
   const isRecovery = (marks & MARK.recovery) !== 0 || (marks & FAILURE_CASE) === FAILURE_CASE;
-  const merits = (isStep(line) ? STEP : 0) | (marks & MARK.check ? CHECK : 0) | (isRecovery ? RECOVERY : 0) |
+  const merits = (marks & MARK.check ? CHECK : 0) | (isRecovery ? RECOVERY : 0) |
     (content.includes("`") ? LITERAL : 0);
-  if (merits & STEP) first.steps ||= number;
+  if (!first.steps && isStep(line)) first.steps = number;
   if (merits & CHECK) first.checks ||= number;
   if (merits & RECOVERY) first.recoveries ||= number;
   if (merits & LITERAL) first.literals ||= number;
@@ -215,8 +209,8 @@ function meritsOf(line: Line, marks: number, first: BodyProfile["first"]): numbe
 }
 
 function unfilled(profile: BodyProfile): number {
-  const { steps, checks, recoveries } = profile;
-  return (steps.length < FULL.steps ? STEP : 0) | (checks.length < FULL.checks ? CHECK : 0) |
+  const { checks, recoveries } = profile;
+  return (checks.length < FULL.checks ? CHECK : 0) |
     (recoveries.length < FULL.recoveries ? RECOVERY : 0) |
     (concreteness(profile) < FULL.concrete ? LITERAL : 0);
 }
@@ -253,20 +247,17 @@ function isFragment({ marker, content }: Line, marks: number): boolean {
 function addCode(profile: BodyProfile, blocks: readonly CodeBlock[], subject: Subject): void {
   const seen = new Set<number>();
   for (const { body, language, line } of blocks) {
-    const isShell = SHELL_LANGUAGES.has(language);
-    if (!isShell && !DATA_LANGUAGES.has(language)) {
+    if (!NO_SOURCE.test(language)) {
       profile.listings.push(line);
       profile.sourceLines += body.length;
     }
-    const isFull = profile.codeLines >= FULL.codeLines && profile.examples.length >= FULL.examples;
-    if (isFull && !(isShell && profile.commands.length < FULL.commands)) continue;
+    if (profile.codeLines >= FULL.codeLines && profile.examples.length >= FULL.examples) continue;
     const first = body.find((line) => line.content.length > 3);
     if (!first || seen.size === seen.add(keyOf(first.content) + body.length).size) continue;
     if (!isParticularCode(first.content, subject) && !isParticularBlock(body, subject)) continue;
     profile.codeLines += body.length;
     profile.substanceCharacters += Math.max(first.content.length, CHARACTERS_OF_CODE_LINE * body.length);
     profile.examples.push(first.number);
-    if (isShell) profile.commands.push(first.number);
   }
 }
 

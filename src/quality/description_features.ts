@@ -12,16 +12,11 @@ const GENERIC_HEADING =
 const DECORATION = /^[^a-zA-Z\xc0-\u1fff\u3040-\ud7ff]+|[*_`:\]]/g;
 
 export const DESCRIPTION_FEATURES = {
-  actions: {
-    measure: ({ description }) => ramp(description.actions.length, 0, 4),
-    typical: 0.4,
-    applies: ({ description }) => description.verbs.length < 3,
-    advice({ skill, description }): string {
-      const { verbs } = description;
-      const named = verbs.length === 0 ? "no action" : `only ${quoteKnown(verbs)}`;
-      return `The description names ${named}. List three or four things that the skill does, each as a verb ` +
-        `with its object${topicsOf(skill)}.`;
-    },
+  says_action: {
+    measure: ({ description }) => description.saysAction ? 1 : 0,
+    typical: 0.7,
+    applies: ({ description }) => description.verbs.length === 0,
+    advice: ({ skill }) => `Say what the skill does, as a verb with its object${topicsOf(skill)}.`,
   },
   beyond_name: {
     measure: ({ description }) => ramp(description.newTerms, 2, 8),
@@ -104,8 +99,12 @@ export const DESCRIPTION_FEATURES = {
     measure: ({ description }) => ramp(description.verbs.length, 0, 6),
     typical: 0.4,
     applies: ({ description }) => description.verbs.length < 3,
-    advice: ({ skill }) =>
-      `Name more of the jobs that a user would ask for, each with its verb${topicsOf(skill)}.`,
+    advice({ skill, description }): string {
+      const { verbs } = description;
+      const named = verbs.length === 0 ? "no action" : `only ${quoteKnown(verbs)}`;
+      return `The description names ${named}. List three or four things that the skill does, each as a verb ` +
+        `with its object${topicsOf(skill)}.`;
+    },
   },
   any_verbs: {
     measure: ({ description }) => ramp(description.anyVerbs.length, 0, 7),

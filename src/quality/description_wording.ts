@@ -2,8 +2,9 @@
 import { type DescriptionProfile, profileDescription } from "../kinds/skill/description_profile.ts";
 import type { Skill } from "../kinds/skill/skill.ts";
 import { stringField } from "../text/front_matter.ts";
-import { countedClauses, type ReadClause } from "./description_clauses.ts";
-import { isUnusual, type Subject, topicsIn } from "./subject.ts";
+import { countedClauses, type ReadClause, spaced } from "./description_clauses.ts";
+import { stemsIn } from "./stems.ts";
+import { isEveryday, isTopic, isUnusual, type Subject } from "./subject.ts";
 
 /** Of the clauses that are particular to the skill. Each list holds a word once. */
 export interface DescriptionWording {
@@ -22,10 +23,9 @@ export interface DescriptionWording {
   unusualTopics: number;
   /** Proper names, acronyms and file types. */
   names: string[];
-  /** Verbs that open a clause of what it does. */
-  actions: string[];
-  /** Those, and the same in when to use it. */
+  /** Verbs that open a clause; and whether one does so in what it does. */
   verbs: string[];
+  saysAction: boolean;
   /** Words that can be verbs of doing, wherever they stand. */
   anyVerbs: string[];
   /** How many things it lists in what it does, and in when to use it. */
@@ -42,11 +42,13 @@ const CATCH_ALL =
 export function wordingOf(skill: Skill): DescriptionWording {
   const profile = profileDescription(skill);
   const name = (stringField(skill.frontMatter, "name") ?? "").toLowerCase();
-  const nameTopics = topicsIn(name);
+  const nameStems = stemsIn(name);
+  const nameTopics = nameStems.filter(isTopic);
   const topics: number[] = [];
+  const everyday = nameStems.filter(isEveryday);
   const wording: DescriptionWording = {
     profile,
-    subject: { name: nameTopics, description: topics },
+    subject: { name: nameTopics, description: topics, everyday },
     terms: [],
     written: [],
     mentions: 0,
@@ -56,18 +58,18 @@ export function wordingOf(skill: Skill): DescriptionWording {
     whenTopics: [],
     unusualTopics: 0,
     names: [],
-    actions: [],
     verbs: [],
+    saysAction: false,
     anyVerbs: [],
     listed: 0,
     listedWhen: 0,
     vague: [],
     catchAll: CATCH_ALL.exec(profile.text)?.[0],
   };
-  const surroundings = { name: name.replaceAll("-", " "), nameTopics, body: skill.bodyText };
-  for (const clause of countedClauses(profile.clauses, surroundings)) {
+  const surroundings = { name: spaced(name), nameTopics, body: skill.bodyText };
+  for (const clause of countedClauses(profile, surroundings)) {
     addTerms(wording, clause, name);
-    addTopics(wording, clause, topics);
+    addTopics(wording, clause, topics, everyday);
     addVerbs(wording, clause);
   }
   return wording;
@@ -99,8 +101,14 @@ function addTerms(wording: DescriptionWording, { words, says }: ReadClause, name
   }
 }
 
-function addTopics(wording: DescriptionWording, { words, says }: ReadClause, topics: number[]): void {
+function addTopics(
+  wording: DescriptionWording,
+  { words, says }: ReadClause,
+  topics: number[],
+  everyday: number[],
+): void {
   for (const word of words) {
+    for (const stem of word.everyday) add(everyday, stem);
     for (const topic of word.topics) {
       if (add(topics, topic) && isUnusual(topic)) wording.unusualTopics++;
       if (says === "when" && !wording.subject.name.includes(topic)) add(wording.whenTopics, topic);
@@ -115,7 +123,7 @@ function addVerbs(wording: DescriptionWording, { words, says }: ReadClause): voi
     if (verb !== undefined) {
       add(wording.anyVerbs, verb);
       if (opensClause) add(wording.verbs, verb);
-      if (opensClause && says === "what") add(wording.actions, verb);
+      if (opensClause && says === "what") wording.saysAction = true;
     }
     opensClause = word.joins || (opensClause && word.isAdverb);
   }

@@ -1,6 +1,7 @@
 // Splits a clause of a description into words, each with its classes.
 import { actionVerb, EMPTY_WORDS, FUNCTION_WORDS, VAGUE_WORDS } from "../kinds/skill/lexicon.ts";
-import { topicsIn } from "./subject.ts";
+import { stemsIn } from "./stems.ts";
+import { isEveryday, isTopic } from "./subject.ts";
 
 /** A word, or a mark of punctuation. */
 export interface ClassedWord {
@@ -12,6 +13,8 @@ export interface ClassedWord {
   verb: string | undefined;
   /** The stems of its parts that are not generic. */
   topics: number[];
+  /** Those that are everyday words. */
+  everyday: number[];
   isVague: boolean;
   isCapital: boolean;
   /** An acronym, a version or a file type. */
@@ -38,11 +41,13 @@ function classed(written: string): ClassedWord {
   const isVague = VAGUE_WORDS.has(text);
   const isTerm = text.length > 1 && !isVague && !FUNCTION_WORDS.has(text) && !EMPTY_WORDS.has(text);
   const isPlural = text.length > 4 && text.endsWith("s") && !text.endsWith("ss");
+  const stems = stemsIn(text);
   return {
     text,
     term: isTerm ? isPlural ? text.slice(0, -1) : text : undefined,
     verb: isTerm ? actionVerb(text) : undefined,
-    topics: topicsIn(text),
+    topics: stems.filter(isTopic),
+    everyday: stems.filter(isEveryday),
     isVague,
     isCapital: written[0] !== text[0],
     isTechnical: TECHNICAL.test(written),

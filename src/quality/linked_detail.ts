@@ -3,13 +3,20 @@ import { unique } from "../core/collections.ts";
 import { type Pointer, pointersOf } from "../kinds/skill/references/pointers.ts";
 import { otherPages } from "../kinds/skill/references/reader.ts";
 import type { Skill } from "../kinds/skill/skill.ts";
-import { isParticular, isParticularCode, LONGEST_READ, type Subject } from "./subject.ts";
+import {
+  isParticular,
+  isParticularCode,
+  isUnusual,
+  LONGEST_READ,
+  type Subject,
+  topicsIn,
+} from "./subject.ts";
 
 export interface LinkedDetail {
   /** How many pointers lead to files of the skill that exist. */
   present: number;
   missing: Pointer[];
-  /** To files that exist, from lines that are particular to the skill. */
+  /** To files that exist, and are about the skill's subject. */
   pointers: Pointer[];
   pages: number;
   /** Scripts, and the code blocks of pages. */
@@ -17,6 +24,7 @@ export interface LinkedDetail {
 }
 
 const SCRIPT = /\.(?:py|sh|[cm]?[jt]s|rb|ps1)$/;
+const FOLDERS_AND_EXTENSION = /^.*\/|\.\w+$/g;
 export const MOST_LINKED_EXAMPLES = 8;
 /** Bounds the work on pages that hold nothing but generic blocks. */
 const MOST_BLOCKS_READ = 40;
@@ -24,9 +32,7 @@ const MOST_BLOCKS_READ = 40;
 export function linkedDetail(skill: Skill, subject: Subject): LinkedDetail {
   const all = pointersOf(skill);
   const present = all.filter(({ insideSkill, exists }) => insideSkill && exists);
-  const pointers = present.filter(({ target, line }) =>
-    isParticular(`\`${target}\` ${skill.lines[line - 1]!.slice(0, LONGEST_READ)}`, subject)
-  );
+  const pointers = present.filter((pointer) => leadsToSubject(pointer, skill, subject));
   const targets = unique(pointers.map(({ target }) => target));
   const scripts = targets.filter((target) => SCRIPT.test(target)).length;
   return {
@@ -36,6 +42,15 @@ export function linkedDetail(skill: Skill, subject: Subject): LinkedDetail {
     pages: targets.filter((target) => /\.md\b/.test(target)).length,
     examples: present.length === 0 ? 0 : scripts + examplesOnPages(skill, subject),
   };
+}
+
+/** A line that points is often short and plain, so the file's name or the page itself may show the subject instead. */
+function leadsToSubject({ target, line }: Pointer, skill: Skill, subject: Subject): boolean {
+  const isOwn = (topic: number): boolean => isUnusual(topic) || subject.description.includes(topic);
+  if (topicsIn(target.replace(FOLDERS_AND_EXTENSION, "")).some(isOwn)) return true;
+  if (isParticular(`\`${target}\` ${skill.lines[line - 1]!.slice(0, LONGEST_READ)}`, subject)) return true;
+  const page = otherPages(skill).find(({ path }) => path === target.replace(/^\.\//, ""));
+  return page !== undefined && isParticular(page.text, subject);
 }
 
 function examplesOnPages(skill: Skill, subject: Subject): number {

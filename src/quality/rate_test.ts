@@ -80,7 +80,6 @@ const adviceFor = (text) =>
 
 Deno.test("advice does not ask for what the skill has, even in generic words", () => {
   const parts = [
-    [/Number the steps/, "1. Read the request.\n2. Do the work."],
     [/Say how to confirm/, "Verify the result."],
     [/what to do in each case/, "If the request is unclear, ask."],
     [/Say what to do when/, "If it fails, retry."],
@@ -155,7 +154,51 @@ Deno.test("checks and faults count after the opening, and generic text does not 
   const end = "Verify that `wc -l packets.csv` is unchanged.\n\nYou are an expert gardener.";
   const bodyOf = (text) => factsOf(parseAlone(skill("Sorts packets by sowing month.", text))).body;
   const plain = bodyOf(`${rows}\n\n${end}`);
-  assert.deepEqual([plain.substance, plain.checks, plain.personas].map(({ length }) => length), [14, 1, 1]);
+  assert.deepEqual([plain.substance, plain.checks, plain.personas].map(({ length }) => length), [10, 1, 1]);
   const padded = bodyOf(`If it fails, never stop.\n\n${rows}\n\n${end}`);
   assert.deepEqual([padded.proseCharacters, padded.qualifiers], [plain.proseCharacters, plain.qualifiers]);
+});
+
+const named = (name, description, body) => skill(description, body).replace("name: seeds", `name: ${name}`);
+const whenTermsOf = (text) => factsOf(parseAlone(text)).description.whenTerms;
+
+Deno.test("an occasion in everyday words counts if the body repeats a phrase of it that holds the name", () => {
+  const description = "Lists the variants of Either. Use when the user needs error handling.";
+  assert.notDeepEqual(whenTermsOf(named("typed-errors", description, "Keep error handling pure.")), []);
+  assert.deepEqual(whenTermsOf(named("typed-errors", description, "Keep each handler pure.")), []);
+  assert.deepEqual(whenTermsOf(named("either", description, "Keep error handling pure.")), []);
+});
+
+Deno.test("a file type counts even where it is the skill's name", () => {
+  assert.notDeepEqual(whenTermsOf(named("pdf", "Merges pages. Use when a .pdf file is open.", "Merge.")), []);
+});
+
+Deno.test("one common word of the name does not carry a generic occasion", () => {
+  const description = "Drives Chromium. Use when the user needs to build, test or document something.";
+  assert.deepEqual(whenTermsOf(named("browser-tests", description, "Open the page.")), []);
+});
+
+Deno.test("neither a lead-in nor when_to_use is taken for the opening of the description", () => {
+  const occasion = "You MUST use this before adding features or modifying behavior.";
+  assert.notDeepEqual(whenTermsOf(skill(occasion, "Ask first.")), []);
+  const field = "Sorts packets by sowing month.\nwhen_to_use: When the plan needs a quick review or a fix.";
+  assert.deepEqual(whenTermsOf(skill(field, "Sort the packets.")), []);
+});
+
+Deno.test("a line in the description's everyday words counts, but not one made of a few and the name", () => {
+  const description = "Reviews a plan, lists its gaps and risks, and estimates each milestone for seeds.";
+  const checks = (line) => factsOf(parseAlone(skill(description, line))).body.checks.length;
+  assert.equal(checks("Verify that the plan lists a risk for each milestone."), 1);
+  assert.equal(checks("Verify and review the seeds plan."), 0);
+});
+
+Deno.test("a plain pointer counts if the file's name or its page is about the subject", () => {
+  const pages = (path, page) => {
+    const text = skill("Sorts packets by sowing month.", `See [this page](${path}).`);
+    return factsOf(parseAlone(text, { [path]: page })).linked.pages;
+  };
+  assert.equal(pages("references/frost.md", ""), 1);
+  assert.equal(pages("references/guide.md", "# Sowing packets by month"), 1);
+  assert.equal(pages("references/guide.md", "# Guide\n\nAdd the details here."), 0);
+  assert.equal(pages("references/api_reference.md", ""), 0);
 });

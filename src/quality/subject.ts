@@ -4,13 +4,16 @@ import { EMPTY_WORDS, FUNCTION_WORDS, VAGUE_WORDS } from "../kinds/skill/lexicon
 import { COMMON_WORDS, GENERIC_WORDS } from "./common_words.ts";
 import { StemReader, stemsIn } from "./stems.ts";
 
-/** Stems, other than the generic ones. */
+/** The stems of what a skill says that it is about. */
 export interface Subject {
   name: readonly number[];
   description: readonly number[];
+  /** The everyday words of both. Some subjects, such as planning or reviewing, have no others. */
+  everyday: readonly number[];
 }
 
-const [UNUSUAL, COMMON, GENERIC] = [0, 1, 2];
+/** Everyday and empty words are both generic, but the empty ones cannot be a subject even so. */
+const [UNUSUAL, COMMON, EVERYDAY, EMPTY] = [0, 1, 2, 3];
 
 /** What an unusual and a common word add towards `ENOUGH`, by where they stand. */
 const POINTS = {
@@ -22,22 +25,32 @@ const POINTS = {
 /** A template can fill in the skill's name, so all of its words together earn only half. */
 export const HALF = 6;
 export const ENOUGH = 12;
+/** Any text may share one or two everyday words with a description, but seldom four. */
+const SHARED_EVERYDAY = 3;
 
-export const LONGEST_READ = 300;
+export const LONGEST_READ = 200;
 export const OPENING_OF_BODY = 2000;
 
 const rarities = lazy(() => {
-  const generic = [GENERIC_WORDS, ...FUNCTION_WORDS, ...EMPTY_WORDS, ...VAGUE_WORDS].join(" ");
+  const empty = [...FUNCTION_WORDS, ...EMPTY_WORDS, ...VAGUE_WORDS].join(" ");
   const known = new Map<number, number>();
   for (const stem of stemsIn(COMMON_WORDS)) known.set(stem, COMMON);
-  for (const stem of stemsIn(generic)) known.set(stem, GENERIC);
+  for (const stem of stemsIn(GENERIC_WORDS)) known.set(stem, EVERYDAY);
+  for (const stem of stemsIn(empty)) known.set(stem, EMPTY);
   return known;
 });
 
 /** The stems of the words in `text` that are not generic. */
 export function topicsIn(text: string): number[] {
-  const known = rarities();
-  return stemsIn(text).filter((stem) => known.get(stem) !== GENERIC);
+  return stemsIn(text).filter(isTopic);
+}
+
+export function isTopic(stem: number): boolean {
+  return (rarities().get(stem) ?? UNUSUAL) <= COMMON;
+}
+
+export function isEveryday(stem: number): boolean {
+  return rarities().get(stem) === EVERYDAY;
 }
 
 export function isUnusual(stem: number): boolean {
@@ -55,26 +68,31 @@ export function isParticularCode(text: string, subject: Subject): boolean {
 
 const reader = new StemReader();
 
-function hasEnough(text: string, { name, description }: Subject, otherwise: readonly number[]): boolean {
+function hasEnough(text: string, subject: Subject, otherwise: readonly number[]): boolean {
+  const { name, description, everyday } = subject;
   const known = rarities();
   reader.start(text, LONGEST_READ);
   const seen: number[] = [];
   let points = 0;
-  let named = false;
+  let ofName = 0;
+  let ofEveryday = 0;
   for (let stem = reader.next(); stem !== 0; stem = reader.next()) {
     const rarity = known.get(stem) ?? UNUSUAL;
-    if (rarity === GENERIC) continue;
-    if (name.includes(stem)) {
-      if (!named) points += HALF;
-      named = true;
+    if (rarity === EMPTY) continue;
+    if (rarity === EVERYDAY) {
+      if (!everyday.includes(stem) || seen.includes(stem)) continue;
+      ofEveryday += SHARED_EVERYDAY;
+    } else if (name.includes(stem)) {
+      ofName = HALF;
     } else {
       const place = reader.inCodeSpan ? POINTS.inCodeSpan : otherwise;
       const worth = (description.includes(stem) ? POINTS.alsoInDescription : place)[rarity]!;
       if (worth === 0 || seen.includes(stem)) continue;
-      seen.push(stem);
       points += worth;
     }
-    if (points >= ENOUGH) return true;
+    // A template's lines are made of the name and everyday words, so those two do not add up.
+    if (points + Math.max(ofName, ofEveryday) >= ENOUGH) return true;
+    seen.push(stem);
   }
   return false;
 }
