@@ -2,7 +2,7 @@
 import { unique } from "../core/collections.ts";
 import { type Pointer, pointersOf } from "../kinds/skill/references/pointers.ts";
 import { otherPages } from "../kinds/skill/references/reader.ts";
-import type { Skill } from "../kinds/skill/skill.ts";
+import { perSkill, type Skill } from "../kinds/skill/skill.ts";
 import {
   isParticular,
   isParticularCode,
@@ -49,9 +49,10 @@ function leadsToSubject({ target, line }: Pointer, skill: Skill, subject: Subjec
   const isOwn = (topic: number): boolean => isUnusual(topic) || subject.description.includes(topic);
   if (topicsIn(target.replace(FOLDERS_AND_EXTENSION, "")).some(isOwn)) return true;
   if (isParticular(`\`${target}\` ${skill.lines[line - 1]!.slice(0, LONGEST_READ)}`, subject)) return true;
-  const page = otherPages(skill).find(({ path }) => path === target.replace(/^\.\//, ""));
-  return page !== undefined && isParticular(page.text, subject);
+  return isParticular(pageTexts(skill).get(target.replace(/^\.\//, "")) ?? "", subject);
 }
+
+const pageTexts = perSkill((skill) => new Map(otherPages(skill).map(({ path, text }) => [path, text])));
 
 function examplesOnPages(skill: Skill, subject: Subject): number {
   let [count, read] = [0, 0];
