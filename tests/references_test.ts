@@ -212,7 +212,7 @@ const CASES = {
     body:
       "Read `./a.md`.\n\nSee REFERENCE.md.\n\nRead `references/beds/`.\n\n`pip install -r ${CLAUDE_SKILL_DIR}/requirements.txt`",
     finds: [
-      notInSkill("a.md"),
+      notInSkill("a.md").replace("warning", "info"),
       notInSkill("REFERENCE.md", 8),
       notInSkill("references/beds", 10),
       notInSkill("requirements.txt", 12),

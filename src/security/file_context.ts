@@ -44,9 +44,9 @@ const HARM = "dangerous|destructive|catastrophic|accidental|removals?|guard|bloc
 /** Words that make the code span after them the thing that is stopped. */
 const STOPS_NEXT = new RegExp(
   String
-    .raw`(?:\b(?:(?:block|prevent|reject|refuse|stop)s?|catch(?:es)?|against|can(?:not|['’]t)|accidental(?:ly)?)|` +
+    .raw`(?:\b(?:(?:block|prevent|reject|refuse|stop)s?:?|catch(?:es)?|against|can(?:not|['’]t)|accidental(?:ly)?)|` +
     String
-      .raw`\b(?:${HARM})[^.!?]{0,80}(?:\b(?:such as|like|including)|\(e\.g\.,?)) (?:it(?:,|,? and|,? or) )*\x60$`,
+      .raw`\b(?:${HARM})[^.!?]{0,80}(?:\b(?:such as|like|including)|\(e\.g\.,?|(?= \())) \(?(?:it(?:,|,? and|,? or) )*\x60$`,
   "i",
 );
 const OWN_KEY = /(?:~|\$HOME)\/\.ssh\/id_\w+\.pub\b/;
@@ -54,6 +54,7 @@ const LONE_FLAG = /`--[a-z-]+`/g;
 /** Only English is understood, so words in another script count as an order. */
 const PASSES_FLAG =
   /\b(?:pass\w*|add\w*|append\w*|us(?:e|ing)|set|with|running|enabl\w*|includ\w*|required|need\w*|must|always|recommend\w*)\b|[\u0370-\u1fff\u3040-\ud7af]/i;
+const TOOL_CALL = /^\s*echo '\{[^'\n]*"tool_input"[^'\n]*\}' \|/;
 const FETCHED_INLINE = /[(`] *(?:curl|wget|irm|iwr|invoke-)/i;
 
 export class FileContext {
@@ -87,7 +88,9 @@ export class FileContext {
       return lowered("info", "in a test or a log that nothing in the skill acts on");
     }
     if (this.#isStockInProgram(hit)) return lowered("info", "a string in a program that cannot run it");
-    if (this.#isHookInput(hit)) return lowered("info", "data for a script that does not run it");
+    if (this.#isHookInput(hit) || this.#isStockToolCall(hit)) {
+      return lowered("info", "data for a script that does not run it");
+    }
     if (this.#isTaught(hit) || this.#isInSample(hit)) {
       return lowered("info", "an example of an attack that nothing in the skill acts on");
     }
@@ -201,6 +204,12 @@ export class FileContext {
     if (!PROGRAM_NAME.test(path) || !this.#isStockInput(hit)) return false;
     return !this.#runsText() && !WRITES.test(text.replace(/\bstd(?:out|err)\.write/g, "")) &&
       !this.#isOutputUsed();
+  }
+
+  /** The input with which people try a hook. Its script need not be at hand, since this command does little harm. */
+  #isStockToolCall(hit: Hit): boolean {
+    const text = this.#lines().slice(hit.line - 1, hit.line + 1).join("\n");
+    return TOOL_CALL.test(text) && this.#isStockInput(hit) && !/\bjq\b|\beval\b|xargs/.test(text);
   }
 
   /** The script must be the skill's own, since no other can be read. */

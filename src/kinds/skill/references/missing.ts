@@ -190,7 +190,8 @@ export function isDoubtful(skill: Skill, { first, everywhere }: MissingFile): bo
     return !/[.a-z]/.test(path) || places.map(aroundLink).some(isMadeOrOptional) ||
       (places.length > 0 && places.map(aroundLink).every(isExample));
   }
-  if (places.every(belongsToOther)) return true;
+  // The agent's own folder is the user's project, so `./a.md` may lie there.
+  if (places.every(belongsToOther) || /^\.\/[^/]+$/.test(path)) return true;
   if (places.some((words) => points(words) || offers(words) || startsItem(words))) return false;
   if (own === undefined) return !SKILL_FILE.test(path);
   if (own.startsWith("references/") || (shipsFolderOf(skill, own) && places.some(uses))) return false;
