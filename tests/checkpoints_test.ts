@@ -149,3 +149,27 @@ test("coverage, built in and extended", async (box) => {
   assert.equal(code, 1);
   assert.deepEqual((await box.json(["assess", "--check-coverage", "--skills", "../shelf"])).json, json);
 });
+
+test("add appends after a block that keeps its blank lines, and blames only a flow list for being one", async (box) => {
+  const path = "skills/own/checkpoints.yaml";
+  const start = "version: 1\nskill_id: own\nmechanical:";
+  const add = (text: string) =>
+    box.write({ [path]: text, "skills/own/SKILL.md": "---\nname: own\n---\n" })
+      .run([
+        "checkpoints",
+        "add",
+        "own",
+        "--type",
+        "file_exists",
+        "--target",
+        "LICENSE",
+        "--desc",
+        "Licence",
+      ]);
+  const kept = `${start}\n  - id: O-01\n    type: command\n    pattern: |+\n      test -f a\n\n\n`;
+  assert.equal((await add(`${kept}llm_reviews: []\n`)).code, 0);
+  assert.ok(box.read(path).startsWith(`${kept}  - id: O-02\n`));
+  const entry = "{ id: O-01, type: file_exists, target: a }";
+  assert.match((await add(`${start} [${entry}]\n`)).stderr, /as a block list/);
+  assert.match((await add(`${start}\n    -\n      ${entry}\n`)).stderr, /by hand/);
+});

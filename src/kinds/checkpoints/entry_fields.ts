@@ -9,6 +9,7 @@ export interface RawEntry {
   list: ListName;
   index: number;
   spanOf: YamlDocument["spanOf"];
+  blockScalars(): ReadonlySet<unknown>;
 }
 
 /** A remark on the field `key`, or else on the whole entry. */
@@ -95,6 +96,13 @@ export class EntryFields {
     return this.text(key);
   }
 
+  /** YAML ends a block with a line break, which is no part of a pattern or a path. One in quotes is meant. */
+  withoutBlockEnd<T extends string | undefined>(value: T): T | string {
+    if (!value?.endsWith("\n") || !this.raw.blockScalars().has(value)) return value;
+    // A block of nothing but line breaks stays, since an empty pattern matches everything.
+    return value.replace(/(?<=[^\n])\n+$/, "");
+  }
+
   /** An optional field that makes a check stricter. Left empty, it must not count as left out. */
   condition(key: string): string | undefined {
     this.#refuseEmpty(key);
@@ -105,7 +113,9 @@ export class EntryFields {
     this.used.add(key);
     this.#refuseEmpty(key);
     const items = [this.raw.fields[key] || []].flat();
-    if (items.every((item) => typeof item === "string")) return items;
+    if (items.every((item) => typeof item === "string")) {
+      return items.map((item) => this.withoutBlockEnd(item));
+    }
     throw wrongType(key, "not a list of texts", "Put each item in quotes");
   }
 

@@ -1,5 +1,5 @@
 // The one reader of checkpoints.yaml, for running and for validating.
-import { isRecord } from "../../core/collections.ts";
+import { isRecord, lazy } from "../../core/collections.ts";
 import { decodeText } from "../../text/decode.ts";
 import { FENCED, openingFence, UNFENCE } from "../../text/fence.ts";
 import { valueText } from "../../text/json.ts";
@@ -8,6 +8,7 @@ import { quoted } from "../../text/secrets.ts";
 import { standInOf } from "../../text/stand_in.ts";
 import { formatBytes, sentence } from "../../text/strings.ts";
 import { parseYaml, type YamlDocument } from "../../text/yaml.ts";
+import { blockScalarsOf } from "./block_scalars.ts";
 import { type Checkpoint, type CheckpointFile, type ListName, LISTS, type Remark } from "./checkpoint.ts";
 import { renamer } from "./entry_fields.ts";
 import { parseEntry } from "./parse_entry.ts";
@@ -57,12 +58,13 @@ function readDocument({ value, spanOf }: YamlDocument, text: string): Checkpoint
 
   const file: CheckpointFile = { text, skillId, preconditions: [], checkpoints: [], remarks };
   const source = text.split("\n");
+  const blockScalars = lazy(() => blockScalarsOf(text));
   const linesById = new Map<string, number>();
   // Cached by position, because many entries can share one long line.
   const predictions = new Map<string, string | undefined>();
   for (const list of LISTS) {
     for (const [index, fields] of entriesOf(value, list)!.entries()) {
-      const entry = parseEntry({ fields: isRecord(fields) ? fields : {}, list, index, spanOf });
+      const entry = parseEntry({ fields: isRecord(fields) ? fields : {}, list, index, spanOf, blockScalars });
       const { checkpoint } = entry;
       const { id, line } = checkpoint;
       const span = `${line}-${checkpoint.endLine}`;

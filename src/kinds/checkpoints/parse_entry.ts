@@ -123,8 +123,8 @@ function couldDecide(key: string, meant: string | undefined, check: Check): bool
 }
 
 function readCheck(entry: EntryFields, type: string, desc: string): Check {
-  const target = (): string => entry.required("target", "path");
-  const pattern = (): string => entry.required("pattern", "value", "content");
+  const target = (): string => entry.withoutBlockEnd(entry.required("target", "path"));
+  const pattern = (): string => entry.withoutBlockEnd(entry.required("pattern", "value", "content"));
   const matchesAll = (): boolean => entry.choice("match", ["any", "all"]) === "all";
   switch (type) {
     case "file_exists":
@@ -132,7 +132,7 @@ function readCheck(entry: EntryFields, type: string, desc: string): Check {
         kind: "exists",
         targets: [target()],
         negated: false,
-        orgProvides: entry.optional("org_provides"),
+        orgProvides: entry.withoutBlockEnd(entry.optional("org_provides")),
       };
     case "file_not_exists":
       return { kind: "exists", targets: [target()], negated: true };
@@ -162,12 +162,12 @@ function readCheck(entry: EntryFields, type: string, desc: string): Check {
       return {
         kind: "command",
         script: entry.required("pattern", "command", "target"),
-        expected: entry.condition("expected"),
+        expected: entry.withoutBlockEnd(entry.condition("expected")),
       };
     case "gh_api":
       return {
         kind: "github",
-        endpoint: entry.required("endpoint"),
+        endpoint: entry.withoutBlockEnd(entry.required("endpoint")),
         contains: entry.list("expect_contains"),
         expression: entry.condition("json_path"),
       };
@@ -203,14 +203,14 @@ function readReview(entry: EntryFields, desc: string): Check {
     const message = "A review cannot be a precondition";
     throw new UnusableEntry({ rule: "wrong_list", message, hint: "Use a mechanical check" });
   }
-  const rubric = entry.optional("rubric");
+  const rubric = entry.withoutBlockEnd(entry.optional("rubric"));
   const prompt = entry.optional("prompt") ?? (rubric === undefined ? desc : undefined);
   if (prompt === "") {
     const message = "The review has no prompt, rubric or desc";
     throw new UnusableEntry({ rule: "missing_field", message, hint: "Say what to judge" });
   }
   const domain = entry.optional("domain") ?? "general";
-  return { kind: "review", domain, prompt, rubric, target: entry.optional("target") };
+  return { kind: "review", domain, prompt, rubric, target: entry.withoutBlockEnd(entry.optional("target")) };
 }
 
 function readSeverity(entry: EntryFields): Severity {

@@ -112,7 +112,7 @@ function regexProblem(pattern: string): string | undefined {
 }
 
 function lacksMultiline({ pattern, multiline }: SearchCheck): boolean {
-  return !multiline && /\\n(?![?*])|\n./.test(pattern.replace(NEEDS_NO_LINE_BREAK, ""));
+  return !multiline && /(?:\\n|\n)(?![?*])/.test(pattern.replace(NEEDS_NO_LINE_BREAK, ""));
 }
 
 function switchOnMultiline({ fields = {}, list, index }: Checkpoint, ranges: FieldRanges): Fix | undefined {

@@ -26,6 +26,9 @@ import type { CheckpointVerdict } from "../verdict.ts";
 import { skillPath, skillsAt } from "./find_skills.ts";
 import { type CheckpointFinding, lintFile, withoutId } from "./lint.ts";
 
+/** The blank lines that end a block after `|+` or `>+` belong to its value. */
+const KEEPS_BLANK_LINES = /: +[|>]\d?\+/;
+
 export interface AddOptions {
   desc: string;
   severity: Severity;
@@ -171,9 +174,10 @@ async function checkAndAppend(
       hashJson(all.map(({ id, desc, severity, check }) => [id, desc, severity, check]));
     const kept = [...after.preconditions, ...after.checkpoints.filter((other) => other !== added)];
     if (!added || meaning(kept) !== meaning([...file.preconditions, ...file.checkpoints])) {
+      const isFlowList = new RegExp(`^${list}:\\s*\\[`, "m").test(before);
       throw new UserError(
         `${path} has a layout to which nothing can be appended safely`,
-        `Write ${list} as a block list`,
+        isFlowList ? `Write ${list} as a block list` : "Add the entry by hand",
       );
     }
     return { text, after, added };
@@ -221,7 +225,7 @@ function appended(text: string, file: CheckpointFile, list: ListName, entry: New
     added.unshift("", `${list}:`);
   } else if (siblings.length === 0) {
     lines[header] = lines[header]!.replace(/^(\w+:) *(?:\[ *\]|null|~)/, "$1");
-  } else {
+  } else if (!lines.slice(model!.line - 1, at).some((line) => KEEPS_BLANK_LINES.test(line))) {
     while (lines[at - 1]!.trim() === "") at--;
     const [previous, last] = siblings.slice(-2);
     if (!last || lines.slice(previous!.line, last.line).some((line) => line.trim() === "")) added.unshift("");
