@@ -264,3 +264,35 @@ test("GitHub is reached through gh, only when allowed", async (box) => {
   box.env.LOGGED_OUT = "1";
   await expectResults(box, allBlocked, "--allow-github");
 });
+
+test("the line break that ends a YAML block is no part of a pattern or a path", async (box) => {
+  const entries = [
+    "type: not_contains\n    target: a.js\n    pattern: &todo |\n      TODO",
+    "type: regex_not\n    target: a.js\n    pattern: >\n      TO.O",
+    "type: regex_not\n    target: a.js\n    pattern: *todo",
+    "type: file_not_exists\n    target: |+\n      a.js\n",
+    "type: command\n    pattern: cat a.js\n    expected: |\n      TODO",
+    'type: not_contains\n    target: a.js\n    pattern: "DO\\n"',
+  ].map((fields, at) => `  - id: B-${at}\n    ${fields}\n`);
+  box.write({
+    "a.js": "a TODO x\n",
+    "skills/own/checkpoints.yaml": `version: 1\nskill_id: own\nmechanical:\n${entries.join("")}`,
+  });
+  const { json } = await box.json(["assess"]);
+  assert.deepEqual(json.checkpoints.map(({ status }) => status), [
+    "fail",
+    "fail",
+    "fail",
+    "fail",
+    "pass",
+    "pass",
+  ]);
+});
+
+test("--force is suggested only if a precondition kept a skill out", async (box) => {
+  const text = async () => (await box.run(["assess", "--skills", "../shelf"])).stdout;
+  box.write({ "../shelf/broken/checkpoints.yaml": "{{{" });
+  assert.match(await text(), /so nothing was checked\.\n$/);
+  writeSkill(box, "unmet", [command("true")], { preconditions: [command("false")] });
+  assert.match(await text(), /--force ignores preconditions/);
+});

@@ -23,6 +23,7 @@ const entrySchema = z.object({
   severity: z.enum(SEVERITIES),
   subject: z.string().optional().describe("Tells the finding from others of its rule, however it is worded"),
   message: z.string(),
+  digest: z.string().optional().describe("Of the whole text of a checkpoint's match"),
 });
 export const baselineSchema = z.object({ schemaVersion: z.literal(1), findings: z.array(entrySchema) });
 

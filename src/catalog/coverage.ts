@@ -11,7 +11,7 @@ import type { Catalog } from "./catalog.ts";
 import type { PluginLint } from "./plugin_files.ts";
 import type { Selection } from "./select.ts";
 
-/** Plain data, so that a shard can keep it. */
+/** Apart from `reaches`, this is plain data, so that a shard can keep it. */
 export interface Coverage {
   scopes: string[];
   /** The folders of the skills, and the paths of the other files, that were read. */
@@ -19,6 +19,8 @@ export interface Coverage {
   /** Other skills, and whatever else was passed over. */
   left: string[];
   rules: string[];
+  /** For rules that each read their own part of a scope: whether the entry's rule looked at its path. */
+  reaches?(entry: BaselineEntry): boolean;
 }
 
 export function coverageOf(
@@ -61,7 +63,9 @@ export function coverageOf(
 export function coverageTest(coverage: Coverage): (entry: BaselineEntry) => boolean {
   const read = new Set(coverage.read);
   const left = new Set(coverage.left);
-  return ({ path, rule }) => {
+  return (entry) => {
+    if (coverage.reaches && !coverage.reaches(entry)) return false;
+    const { path, rule } = entry;
     const places = [path, ...ancestorsOf(path)];
     const nearest = places.find((place) => read.has(place) || left.has(place));
     return coverage.rules.includes(rule) &&

@@ -3,7 +3,10 @@ import { groupBy } from "../core/collections.ts";
 import { LONGEST_SUBJECT } from "../text/secrets.ts";
 import { compareSeverity, type Finding, identityOf } from "./finding.ts";
 
-export type BaselineEntry = Pick<Finding, "path" | "rule" | "severity" | "message" | "subject">;
+export interface BaselineEntry extends Pick<Finding, "path" | "rule" | "severity" | "message" | "subject"> {
+  /** Of the whole text, where the message may show only a part. An entry that has one excuses just that text. */
+  digest?: string;
+}
 
 /** What was not read cannot have been accepted. */
 const NEVER_EXCUSED = ["unreadable_skill", "too_many_findings"];
@@ -20,8 +23,8 @@ export function isExcusable({ rule, subject = "" }: Finding): boolean {
 }
 
 export function baselineEntry(finding: BaselineEntry): BaselineEntry {
-  const { path, rule, severity, message } = finding;
-  return { path, rule, severity, subject: subjectOf(finding), message };
+  const { path, rule, severity, message, digest } = finding;
+  return { path, rule, severity, subject: subjectOf(finding), message, ...digest ? { digest } : {} };
 }
 
 export class Baseline {
@@ -45,7 +48,10 @@ export class Baseline {
     const known = new Map<F, BaselineEntry>();
     for (const [place, found] of groupBy(findings.filter(isExcusable), placeOf)) {
       const entries = this.#byPlace.get(place);
-      if (entries) pairUp(found, new Set(entries), known);
+      if (!entries) continue;
+      pairByDigest(found, entries, known);
+      const withoutDigest = entries.filter(({ digest }) => digest === undefined);
+      pairUp(found.filter((finding) => !known.has(finding)), new Set(withoutDigest), known);
     }
     return known;
   }
@@ -53,6 +59,18 @@ export class Baseline {
 
 function placeOf({ path, rule }: BaselineEntry): string {
   return `${path}\0${rule}`;
+}
+
+function pairByDigest<F extends BaselineEntry>(
+  findings: readonly F[],
+  entries: readonly BaselineEntry[],
+  known: Map<F, BaselineEntry>,
+): void {
+  const byDigest = groupBy(entries, ({ digest }) => digest);
+  for (const finding of findings) {
+    const entry = finding.digest === undefined ? undefined : byDigest.get(finding.digest)?.pop();
+    if (entry) known.set(finding, entry);
+  }
 }
 
 function pairUp<F extends Finding>(

@@ -2,6 +2,7 @@ import { isBinary, normalizeNewlines } from "../text/decode.ts";
 import { compileRegex, reportedStart, searchLines } from "../text/regex/mod.ts";
 import { redactPrivateKeys, snippet } from "../text/secrets.ts";
 import { asJson } from "./as_json.ts";
+import { failureDigest } from "./digest.ts";
 import { matchesOf, matchTarget } from "./glob.ts";
 import { JQ_COMPILE_ERROR, runJq } from "./jq.ts";
 import { nearTargets } from "./near_targets.ts";
@@ -11,6 +12,7 @@ import {
   type ExistsTask,
   type FileMatch,
   type FileReport,
+  type ListTask,
   MOST_MATCHES,
   MOST_OFFSETS,
   type QueryTask,
@@ -23,6 +25,11 @@ import type { TargetMatch, View } from "./view.ts";
 const WIDE_TEXT = /^[\0\uFFFD]{0,7}(?:[\t-\r -~]\0{1,3}){4}/;
 
 type FoundEntry = Extract<TargetMatch, { node: FileNode }>;
+
+interface Span {
+  start: number;
+  end: number;
+}
 
 interface SubjectText {
   path: string;
@@ -44,6 +51,11 @@ export function checkExists(view: View, { target, all }: ExistsTask): FileReport
   return report.files > 0 ? report : { ...report, ...nearTargets(view, target) };
 }
 
+export function listFiles(view: View, { target, excludes }: ListTask): FileReport {
+  const files = matchesOf(view, target, excludes).filter((match) => "node" in match);
+  return { files: files.length, hits: files.map(({ path }) => ({ path })) };
+}
+
 /** False once the list is full. */
 function collect(report: FileReport, list: FileMatch[], match: FileMatch): boolean {
   if (list.length < MOST_MATCHES) return list.push(match) > 0;
@@ -55,11 +67,17 @@ export function search(view: View, { subject, pattern, literal, multiline, until
   const wanted = normalizeNewlines(pattern);
   const regex = literal ? undefined : compileRegex(wanted, "pcre", { multiline });
   const report: FileReport = { files: 0, hits: [] };
-  const find = (text: string, from: number): number =>
-    regex ? searchLines(regex, text, from)?.index ?? -1 : text.indexOf(wanted, from);
+  const find = (text: string, from: number): Span | undefined => {
+    if (!regex) {
+      const start = text.indexOf(wanted, from);
+      return start < 0 ? undefined : { start, end: start + wanted.length };
+    }
+    const match = searchLines(regex, text, from);
+    return match && { start: match.index, end: match.index + match[0].length };
+  };
   for (const { path, text, entry } of textsOf(view, subject, report)) {
-    const offset = find(text, 0);
-    if (offset < 0) {
+    const first = find(text, 0);
+    if (!first) {
       if (entry && mayHideMatch(entry, text, wanted)) {
         const obstacle = new Blocked(`${path} is not UTF-8 text`, "Save it as UTF-8, or narrow the target");
         noteUnread(view, report, obstacle);
@@ -67,7 +85,7 @@ export function search(view: View, { subject, pattern, literal, multiline, until
     } else if (until === "each") report.hits.push({ path, offsets: offsetsOf(regex!, text) });
     else if (until === "end") report.hits.push(...matchedTexts(regex!, text).map((text) => ({ path, text })));
     else if (until !== "miss") {
-      for (const match of matchingLines(path, text, offset, find)) {
+      for (const match of matchingLines(path, text, first, find)) {
         if (!collect(report, report.hits, match) || until === "hit") return report;
       }
     }
@@ -75,21 +93,31 @@ export function search(view: View, { subject, pattern, literal, multiline, until
   return report;
 }
 
-/** Each line on which a match starts, from the one at `offset`. */
+/** Each line on which a match starts, from that of `first`. Its digest covers every line of the match. */
 function* matchingLines(
   path: string,
   text: string,
-  offset: number,
-  find: (text: string, from: number) => number,
+  first: Span,
+  find: (text: string, from: number) => Span | undefined,
 ): Generator<FileMatch> {
   const shown = redactPrivateKeys(text).split("\n");
   let line = 1;
-  let end = text.indexOf("\n");
-  while (offset >= 0) {
-    for (; end >= 0 && end < offset; end = text.indexOf("\n", end + 1)) line++;
-    yield { path, line, text: snippet(shown[line - 1]!.trim(), 120) };
-    offset = end < 0 ? -1 : find(text, end + 1);
+  let lineStart = 0;
+  let match: Span | undefined = first;
+  while (match) {
+    for (; endOfLine(text, lineStart) < match.start; line++) lineStart = endOfLine(text, lineStart) + 1;
+    const whole = text.slice(lineStart, endOfLine(text, Math.max(match.start, match.end - 1)));
+    const wholeShown = shown.slice(line - 1, line - 1 + whole.split("\n").length).join("\n");
+    const digest = failureDigest(whole, wholeShown !== whole);
+    yield { path, line, text: snippet(shown[line - 1]!.trim(), 120), digest };
+    const next = endOfLine(text, lineStart) + 1;
+    match = next > text.length ? undefined : find(text, next);
   }
+}
+
+function endOfLine(text: string, offset: number): number {
+  const end = text.indexOf("\n", offset);
+  return end < 0 ? text.length : end;
 }
 
 function matchedTexts(regex: RegExp, text: string): string[] {
@@ -126,9 +154,9 @@ export async function query(
 ): Promise<FileReport> {
   const report: FileReport = { files: 0, hits: [] };
   for (const { path, text } of textsOf(view, subject, report)) {
-    const { holds, says } = await evaluate(text, format, expression);
+    const { holds, says, digest } = await evaluate(text, format, expression);
     if (holds && until === "hit") return { ...report, hits: [{ path, text: says }] };
-    if (!holds && !collect(report, report.misses ??= [], { path, text: says })) break;
+    if (!holds && !collect(report, report.misses ??= [], { path, text: says, digest })) break;
   }
   // An invalid expression is a fault of the checkpoint, even where there is no file to try it on.
   if (report.files === 0) await evaluate("", "json", expression);
@@ -139,7 +167,7 @@ async function evaluate(
   text: string,
   format: QueryTask["format"],
   expression: string,
-): Promise<{ holds: boolean; says: string }> {
+): Promise<{ holds: boolean; says: string; digest?: string }> {
   const converted = await asJson(text, format);
   if ("problem" in converted) {
     return {
@@ -148,12 +176,15 @@ async function evaluate(
     };
   }
   const { stdout, stderr, exitCode } = await runJq(converted.json, expression, ["-c"]);
-  const errorText = snippet(stderr.split("\n")[0]!.replace(/^jq: (?:error(?: \(at .*?\))?: )?/, ""), 160);
+  const error = stderr.replace(/^jq: (?:error(?: \(at .*?\))?: )?/gm, "");
+  const errorText = snippet(error.split("\n")[0]!, 160);
   if (exitCode === JQ_COMPILE_ERROR) {
     throw new Blocked(`the jq expression is invalid: ${errorText}`, "Mend the checkpoint");
   }
   const last = stdout.trimEnd().split("\n").at(-1)!;
-  if (exitCode !== 0) return { holds: false, says: `fails: ${errorText}` };
+  if (exitCode !== 0) {
+    return { holds: false, says: `fails: ${errorText}`, digest: failureDigest(error, false) };
+  }
   return { holds: !["", "false", "null"].includes(last), says: `gives ${snippet(last) || "nothing"}` };
 }
 

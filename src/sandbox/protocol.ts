@@ -1,11 +1,18 @@
 // The messages between the sandbox and its confined worker.
-export type SandboxTask = ExistsTask | SearchTask | QueryTask | ShellTask | InspectTask;
+export type SandboxTask = ExistsTask | ListTask | SearchTask | QueryTask | ShellTask | InspectTask;
 
 export interface ExistsTask {
   kind: "exists";
   target: string;
   /** Lists every match, not just the first. */
   all?: boolean;
+}
+
+/** Names every file that a content check would read, and reads none. */
+export interface ListTask {
+  kind: "list";
+  target: string;
+  excludes: readonly string[];
 }
 
 /** Files of the project, or texts that the parent fetched. */
@@ -69,6 +76,8 @@ export interface FileMatch {
   path: string;
   line?: number;
   text?: string;
+  /** Of the whole text, which `text` may cut or redact. */
+  digest?: string;
   offsets?: number[];
 }
 

@@ -2,7 +2,7 @@
 import "./globals.ts";
 import { messageOf } from "../core/errors.ts";
 import { describePatternError } from "../text/regex/mod.ts";
-import { checkExists, query, search } from "./file_tasks.ts";
+import { checkExists, listFiles, query, search } from "./file_tasks.ts";
 import {
   Blocked,
   type FromWorker,
@@ -47,6 +47,8 @@ async function perform(task: SandboxTask, context: TaskContext): Promise<TaskRep
   switch (task.kind) {
     case "exists":
       return checkExists(view, task);
+    case "list":
+      return listFiles(view, task);
     case "search":
       return search(view, task);
     case "query":

@@ -5,7 +5,7 @@ import { shadowing, type SkillRun } from "./report.ts";
 import { AssessJudgments } from "./reviews/judgments.ts";
 import { questionOf } from "./reviews/packet.ts";
 import { CheckRunner, type RunnableCheck, type RunnableCheckpoint } from "./run_check.ts";
-import { blocked, type CheckpointVerdict } from "./verdict.ts";
+import { blocked, type CheckpointVerdict, UNMET_PRECONDITION } from "./verdict.ts";
 import type { AssessContext } from "./context.ts";
 import { withWaivers } from "./waivers.ts";
 
@@ -71,7 +71,7 @@ async function checkPreconditions(context: AssessContext, skill: CheckedSkill): 
     if (verdict.status === "blocked") {
       obstacle ??= { ...verdict, evidence: `a precondition is blocked: ${verdict.evidence}` };
     } else if (verdict.status !== "pass") {
-      return unapplied(`a precondition does not hold: ${verdict.evidence}`);
+      return unapplied(`${UNMET_PRECONDITION}: ${verdict.evidence}`);
     }
   }
   if (preconditions.length === 0) return { skill, applied: true, reason: "it has no preconditions" };

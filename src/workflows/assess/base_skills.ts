@@ -118,10 +118,12 @@ export class BaseSkills {
     const id = file.skillId === skill.file.skillId ? skill.id : file.skillId ?? skill.id;
     const folder = this.#inRepository(skill.folder!);
     const edits = folder === undefined ? [] : this.#editsIn(folder).filter((other) => other !== path);
-    if (edits.length === 0) return { ...skill, id, file };
-    if (!readsFolder(file)) return this.#withoutEditedScripts({ ...skill, id, file });
+    const differs = edits.length > 0 || file.text !== skill.file.text;
+    const ofBase = { ...skill, id, file, proposed: differs ? skill : undefined };
+    if (edits.length === 0) return ofBase;
+    if (!readsFolder(file)) return this.#withoutEditedScripts(ofBase);
     notices.push(`the skill ${id} differs from that of ${ref}, whose scripts and rubrics apply`);
-    return this.#withoutEditedScripts({ ...skill, id, file, baseCopy: this.#copyOf(folder!) });
+    return this.#withoutEditedScripts({ ...ofBase, baseCopy: this.#copyOf(folder!) });
   }
 
   /** Puts back a skill whose checkpoints the change no longer has there. It replaces a moved version of itself. */
@@ -134,7 +136,8 @@ export class BaseSkills {
       `${lost.path} is gone or unused, but ${this.change.ref} has it, so its checkpoints apply`,
     );
     const id = moved?.id ?? (namesakes.length > 0 ? `${lost.id}~${skills.length + 1}` : lost.id);
-    return [...skills.filter((skill) => skill !== moved), this.#withoutEditedScripts({ ...lost, id })];
+    const restored = this.#withoutEditedScripts({ ...lost, id, proposed: moved });
+    return [...skills.filter((skill) => skill !== moved), restored];
   }
 
   /** A skill that the change adds runs beside one with the same id, and not in its place. */

@@ -1,7 +1,6 @@
 // `assess --changed`: the base of a change sets the rules, and its merge base shows what failed before.
 import { join } from "node:path";
 import { baselineOfBase } from "../../catalog/baseline_file.ts";
-import { movedFiles } from "../../catalog/moves.ts";
 import { childOf, pathInside } from "../../core/paths.ts";
 import type { Baseline } from "../../engine/baseline.ts";
 import { mergeBase, repositoryRoot } from "../../git/repository.ts";
@@ -13,11 +12,13 @@ import { type LoadedSettings, SETTINGS_FILE } from "../../settings/load.ts";
 import { settingsOfChange } from "../../settings/of_change.ts";
 import { BaseSkills } from "./base_skills.ts";
 import type { CheckedSkill, SkillSources } from "./discover.ts";
+import { renamedFiles } from "./renames.ts";
 
 export class AssessedChange {
   /** Where the base's copy of a file applies in place of the change's. */
   readonly notices: string[] = [];
   readonly #baseSkills: BaseSkills;
+  #moves: Promise<Map<string, string>> | undefined;
 
   /** `project` is a real path, and `ref` names the branch that the change is for. */
   static async open(project: string, ref: string): Promise<AssessedChange> {
@@ -66,8 +67,8 @@ export class AssessedChange {
   }
 
   /** The new path of each file that the change moves. */
-  moves(): Map<string, string> {
-    return movedFiles(this.workTree, this.mergeBase);
+  moves(): Promise<Map<string, string>> {
+    return this.#moves ??= renamedFiles(this.workTree, this.mergeBase);
   }
 
   async close(): Promise<void> {

@@ -91,6 +91,10 @@ export async function withAssessContext<T>(
       absent,
       change,
     );
+    if (change) {
+      const { withBrokenEntries } = await import("./broken_entries.ts");
+      for (const [at, skill] of skills.entries()) skills[at] = await withBrokenEntries(sandbox, skill);
+    }
     // A skill chooses its own id, so one could copy another's to get the programs that were allowed to it.
     const claimed = allowances.find(({ skill }) =>
       !Object.hasOwn(PACKS, skill ?? "") && skills.filter(({ id }) => id.split("~")[0] === skill).length > 1

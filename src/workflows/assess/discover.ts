@@ -6,6 +6,7 @@ import { installedPlugins } from "../../clients/installed_plugins.ts";
 import { compareText } from "../../core/collections.ts";
 import { UserError } from "../../core/errors.ts";
 import { isWithin, pathInside } from "../../core/paths.ts";
+import type { Finding } from "../../engine/finding.ts";
 import { type AbsentPath, findAbsent } from "../../git/absent.ts";
 import {
   type Check,
@@ -33,6 +34,10 @@ export interface CheckedSkill<C = RunnableCheck> {
   folder?: string;
   /** Under `--changed`: a copy of the base's version of that folder, from which scripts and rubrics are read. */
   baseCopy?: string;
+  /** Under `--changed`: the skill as the change has it, if that differs from the base's, which runs. */
+  proposed?: CheckedSkill<Check>;
+  /** Under `--changed`: the entries that the change breaks. */
+  newMistakes?: Finding[];
   /** The checkpoints file, for messages. */
   path: string;
   file: CheckpointFile<C>;

@@ -57,7 +57,7 @@ export async function fullRun(
   let update: BaselineUpdate | undefined;
   const completed = async (unjudged: SkillRun[]): Promise<SkillRun[]> => {
     const runs = await judged(unjudged);
-    if (context.flags.writeBaseline !== undefined) update = baselineUpdate(context, runs);
+    if (context.flags.writeBaseline !== undefined) update = await baselineUpdate(context, runs);
     return await withFit(context, await withKnownFailures(context, runs, accepted));
   };
 

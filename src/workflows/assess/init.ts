@@ -7,8 +7,8 @@ import { UserError } from "../../core/errors.ts";
 import { findRepository } from "../../git/repository.ts";
 import { paragraphs, type Screen, titled } from "../../report/terminal.ts";
 import { wrap } from "../../report/wrap.ts";
-import { SETTINGS_FILE } from "../../settings/load.ts";
-import { lstat } from "../../store/files.ts";
+import { MAX_SETTINGS_BYTES, SETTINGS_FILE } from "../../settings/load.ts";
+import { lstat, readNamedFile } from "../../store/files.ts";
 import { hashJson } from "../../store/hash.ts";
 import { editUserFile, refuseHardLinks } from "../../store/user_file.ts";
 import { decodeVerbatim, encodeUtf8 } from "../../text/decode.ts";
@@ -33,10 +33,11 @@ export async function chooseSkills(
   context: AssessContext,
   { write }: { write: boolean },
 ): Promise<SkillChoice> {
-  const file = context.flags.config ?? settingsFile(context.project.root);
+  const file = context.flags.config ?? SETTINGS_FILE;
+  const inherited = context.flags.config === undefined ? inheritedFile(context.project.root) : undefined;
   if (write && context.settings.skills) {
     throw new UserError(
-      `${file} chooses its skills already`,
+      `${inherited ?? file} chooses its skills already`,
       "Edit assess.skills there; --print shows a proposal",
     );
   }
@@ -49,16 +50,29 @@ export async function chooseSkills(
   const written = write && ids.length > 0;
   if (written) {
     refuseHardLinks(file);
-    editUserFile(file, (before) => encodeUtf8(withChoice(file, before ? decodeVerbatim(before) : "", ids)));
+    const start = inherited === undefined ? "" : copyOfSettings(inherited);
+    editUserFile(
+      file,
+      (before) => encodeUtf8(withChoice(file, before ? decodeVerbatim(before) : start, ids)),
+    );
   }
   return { schemaVersion: 1, file, written, skills };
 }
 
-function settingsFile(project: string): string {
-  const candidates = [project, findRepository(project) ?? project].map((folder) =>
-    join(folder, SETTINGS_FILE)
+/** The root's settings, if the project has none of its own. Other projects read them too, so no choice goes there. */
+function inheritedFile(project: string): string | undefined {
+  const atRoot = join(findRepository(project) ?? project, SETTINGS_FILE);
+  return !lstat(join(project, SETTINGS_FILE)) && lstat(atRoot) ? relative(project, atRoot) : undefined;
+}
+
+/** A project's own file is read in place of the root's, so it starts with the sections that applied so far. */
+function copyOfSettings(inherited: string): string {
+  const { assess, coherence } = settingsIn(decodeVerbatim(readNamedFile(inherited, MAX_SETTINGS_BYTES)));
+  const sections = Object.entries({ assess, coherence }).filter(([, section]) =>
+    isRecord(section) && Object.keys(section).length > 0
   );
-  return relative(project, candidates.find((path) => lstat(path)) ?? candidates[0]!);
+  const comment = `# In this folder, assess and coherence read this file in place of ${inherited}.\n`;
+  return comment + (sections.length > 0 ? stringify(Object.fromEntries(sections)) : "");
 }
 
 function proposalFor({ skill, applied, reason, misfit, verdicts }: SkillRun): SkillChoice["skills"][number] {

@@ -6,17 +6,22 @@ import { childOf, pathInside } from "../../core/paths.ts";
 import { Baseline, type BaselineEntry, baselineEntry } from "../../engine/baseline.ts";
 import type { Finding } from "../../engine/finding.ts";
 import { findRepository } from "../../git/repository.ts";
+import { failureDigest } from "../../sandbox/digest.ts";
 import { snippet } from "../../text/secrets.ts";
+import { baselineCoverage } from "./baseline_coverage.ts";
 import type { AssessContext } from "./context.ts";
 import { keyOf } from "./discover.ts";
 import { runOnMergeBase } from "./earlier_run.ts";
 import { type KeyedVerdict, keyedVerdicts, openFailures } from "./feedback/failures.ts";
+import { withoutRoots } from "./output_paths.ts";
 import type { SkillRun } from "./report.ts";
-import { blocked, type CheckpointVerdict, isOpenFailure, matchText } from "./verdict.ts";
+import { blocked, type CheckpointVerdict, isOpenFailure, matchText, type WholeViolation } from "./verdict.ts";
+
+type FailureFinding = Finding & Pick<BaselineEntry, "digest">;
 
 /** What `--write-baseline` needs to bring its file up to date. */
 export interface BaselineUpdate {
-  findings: Finding[];
+  findings: FailureFinding[];
   coverage: Coverage;
 }
 
@@ -26,15 +31,14 @@ export async function acceptedEntries(context: AssessContext): Promise<readonly 
   return name === undefined ? undefined : (await change?.baseline(name) ?? readBaseline(name)).entries;
 }
 
-export function baselineUpdate({ project }: AssessContext, runs: readonly SkillRun[]): BaselineUpdate {
-  const folder = folderOf(project.root);
-  // The entries of a checkpoint that was not checked in full stay.
-  const rules = keyedVerdicts(runs).filter(({ verdict: { status, unlisted, waiver } }) =>
-    status !== "blocked" && status !== "pending" && !unlisted && !waiver
-  ).map(({ key }) => key);
+export async function baselineUpdate(
+  context: AssessContext,
+  runs: readonly SkillRun[],
+): Promise<BaselineUpdate> {
+  const { root } = context.project;
   return {
-    findings: openFailures(runs).flatMap((failure) => findingsOf(failure, folder)),
-    coverage: { scopes: [folder], read: [], left: [], rules },
+    findings: allFindings(runs, root),
+    coverage: await baselineCoverage(context, runs, folderOf(root)),
   };
 }
 
@@ -48,14 +52,13 @@ export async function withKnownFailures(
   accepted: readonly BaselineEntry[] | undefined,
 ): Promise<SkillRun[]> {
   const { change, flags, project } = context;
-  if (flags.writeBaseline !== undefined) accepted = baselineUpdate(context, runs).findings.map(baselineEntry);
-  if (!accepted && !change) return runs;
-  const folder = folderOf(project.root);
+  if (flags.writeBaseline !== undefined) accepted = allFindings(runs, project.root).map(baselineEntry);
+  if ((!accepted && !change) || openFailures(runs).length === 0) return runs;
   const earlier = change ? await runOnMergeBase(context, change, runs) : [];
-  const moves = change?.moves();
+  const moves = await change?.moves();
   const followingMoves = (entries: readonly BaselineEntry[]): Baseline =>
     new Baseline(entries.map((entry) => ({ ...entry, path: moves?.get(entry.path) ?? entry.path })));
-  const failedOnBase = baselineUpdate(context, earlier).findings.map(baselineEntry);
+  const failedOnBase = allFindings(earlier, project.root).map(baselineEntry);
   // The two are matched apart, or a failure that both hold would excuse a second one like it.
   const baselines = [followingMoves(accepted ?? []), followingMoves(failedOnBase)];
   const onBase = new Map(keyedVerdicts(earlier).map(({ key, verdict }) => [key, verdict]));
@@ -64,7 +67,7 @@ export async function withKnownFailures(
     verdicts: verdicts.map(({ checkpoint, verdict }) => {
       if (!isOpenFailure(verdict)) return { checkpoint, verdict };
       const key = keyOf(run.skill, checkpoint);
-      const findings = findingsOf({ key, skill: run.skill, checkpoint, verdict }, folder);
+      const findings = findingsOf({ key, skill: run.skill, checkpoint, verdict }, project.root);
       const matched = baselines.map((baseline) => baseline.match(findings));
       const known = findings.map((finding) => matched.some((entries) => entries.has(finding)));
       return { checkpoint, verdict: withHint(marked(verdict, known), onBase.get(key)) };
@@ -90,11 +93,18 @@ function withHint(verdict: CheckpointVerdict, onBase: CheckpointVerdict | undefi
   return { ...verdict, hint };
 }
 
+function allFindings(runs: readonly SkillRun[], project: string): FailureFinding[] {
+  return openFailures(runs).flatMap((failure) => findingsOf(failure, project));
+}
+
 /** One for each match, or one for a failure that has none. Neither holds a line number, which edits would shift. */
-function findingsOf({ key, checkpoint, verdict }: KeyedVerdict, folder: string): Finding[] {
+function findingsOf({ key, checkpoint, verdict }: KeyedVerdict, project: string): FailureFinding[] {
+  const folder = folderOf(project);
+  const portable = withoutRoots(project);
   const message = snippet(checkpoint.desc || checkpoint.type, 100);
-  return (verdict.matches ?? [{}]).map(({ path, text }) => {
-    const subject = path === undefined ? text?.replace(/(?<=^|:)\d+(?=:)|(?<=\bline )\d+/g, "#") : text;
+  const matches: WholeViolation[] = verdict.matches ?? [{}];
+  return matches.map(({ path, text, digest, output }) => {
+    const subject = path === undefined && text !== undefined ? withoutLineNumbers(text) : text;
     return {
       rule: key,
       category: "checkpoints",
@@ -104,9 +114,14 @@ function findingsOf({ key, checkpoint, verdict }: KeyedVerdict, folder: string):
       ...subject === undefined
         ? { subject: "fails", message }
         : { message: `"${subject.replaceAll('"', "'")}"` },
+      digest: output ? failureDigest(withoutLineNumbers(portable(output.line)), output.inPrivateKey) : digest,
       hint: "",
     };
   });
+}
+
+function withoutLineNumbers(output: string): string {
+  return output.replace(/(?<=^|:)\d+(?=:)|(?<=\bline )\d+/g, "#");
 }
 
 /** The project's folder, from the root of its repository. */

@@ -50,7 +50,7 @@ export function buildAssessment(runs: readonly SkillRun[], facts: ReportFacts): 
       misfit,
     })),
     checkpoints,
-    problems: runs.flatMap(({ skill }) => problemOf(skill) ?? []),
+    problems: runs.flatMap(({ skill }) => problemsOf(skill)),
     notices: [...facts.notices, ...runs.flatMap(noticesOf)].map(redact),
     overrides: facts.overrides.map(redact),
     dependency_compatibility: runs.flatMap(({ verdicts }) => verdicts).find(({ verdict }) =>
@@ -115,7 +115,8 @@ function resultOf(
 /** The first matches of a failure, new ones before known ones. */
 export function listedMatches({ matches }: CheckpointVerdict): Violation[] | undefined {
   const sorted = matches?.toSorted((a, b) => Number(a.known ?? false) - Number(b.known ?? false));
-  return sorted && redactValues(sorted.slice(0, MOST_LISTED_MATCHES));
+  const listed = sorted?.slice(0, MOST_LISTED_MATCHES);
+  return listed && redactValues(listed.map(({ path, line, text, known }) => ({ path, line, text, known })));
 }
 
 export function shadowing({ path, shadowedBy }: CheckedSkill): string {
@@ -131,6 +132,7 @@ function noticesOf({ skill, applied }: SkillRun): string[] {
   return applied ? ignored.map(({ line, message }) => `${skill.path}:${line}: ${message}`) : [];
 }
 
-function problemOf({ path, file: { broken }, shadowedBy }: CheckedSkill): Finding | undefined {
-  return broken && !shadowedBy ? brokenFileFinding(path, broken) : undefined;
+function problemsOf({ path, file: { broken }, shadowedBy, newMistakes = [] }: CheckedSkill): Finding[] {
+  if (shadowedBy) return [];
+  return broken ? [brokenFileFinding(path, broken)] : newMistakes;
 }

@@ -59,7 +59,9 @@ export const assessmentSchema = z.object({
     }),
   ),
   checkpoints: z.array(resultSchema),
-  problems: z.array(findingSchema).describe("Checkpoint files that could not be read"),
+  problems: z.array(findingSchema).describe(
+    "Checkpoint files that could not be read, and entries that a change breaks",
+  ),
   notices: z.array(z.string()).describe("Copies of skills, fields and edits that have no effect"),
   overrides: z.array(z.string()).describe("What settings, flags and the environment switched off"),
   dependency_compatibility: z.array(compatibilitySchema).optional(),

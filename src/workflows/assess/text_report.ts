@@ -14,7 +14,7 @@ import { clip, groupDigits, listSome, plural } from "../../text/strings.ts";
 import { outcomesText } from "../../judgment/outcome.ts";
 import { feedbackText } from "./feedback/text_report.ts";
 import type { Assessment, CheckpointResult } from "./report_schema.ts";
-import { type CheckpointStatus, isOpenFailure, matchText } from "./verdict.ts";
+import { type CheckpointStatus, isOpenFailure, matchText, UNMET_PRECONDITION } from "./verdict.ts";
 
 const STATUS_COLOURS: Record<CheckpointStatus, Colour> = {
   pass: "green",
@@ -164,7 +164,9 @@ function conclusion(
   const verdict = screen.paint("bold", screen.paint(OVERALL_COLOURS[overall], overall));
   const applied = skills.filter((skill) => skill.applied).length;
   if (applied === 0) {
-    return [`${verdict}  No skill applied, so nothing was checked. --force ignores preconditions.`];
+    const isForceable = skills.some(({ reason }) => reason.startsWith(UNMET_PRECONDITION));
+    const hint = isForceable ? " --force ignores preconditions." : "";
+    return [`${verdict}  No skill applied, so nothing was checked.${hint}`];
   }
   const failed = checkpoints.filter(isOpenFailure);
   return [

@@ -16,12 +16,22 @@ import { DEFAULT_EXCLUDES } from "./excludes.ts";
 export const STATUSES = ["pass", "fail", "skip", "blocked", "pending"] as const;
 export type CheckpointStatus = typeof STATUSES[number];
 
+export const UNMET_PRECONDITION = "a precondition does not hold";
+
 /** A line of a command's output has no path. */
 export interface Violation {
   path?: string;
   line?: number;
   text?: string;
   known?: boolean;
+}
+
+/** A violation, and what tells it from one that looks the same. No report holds that part. */
+export interface WholeViolation extends Violation {
+  /** Of the lines that match in a file. */
+  digest?: string;
+  /** A line as the command printed it, with any secrets. */
+  output?: { line: string; inPrivateKey: boolean };
 }
 
 export interface CheckpointVerdict {
@@ -37,7 +47,7 @@ export interface CheckpointVerdict {
   waiver?: { reason: string; until?: string };
   compatibility?: CompatibilityReport[];
   /** Each line, file or line of output that makes the check fail. */
-  matches?: Violation[];
+  matches?: WholeViolation[];
   /** Why a failure may have more matches than are listed. */
   unlisted?: Obstacle;
   /** The shell text of a command that failed. */
@@ -145,17 +155,25 @@ export function commandVerdict({ script, expected }: CommandCheck, report: Shell
     ...mistakes.slice(0, 1).map(({ message }) => `the command has a mistake (${message})`),
   ].join("; ");
   if (passed) return { status: "pass", evidence, noFiles };
-  const lines = redactPrivateKeys(`${stdout}\n${stderr}`).split("\n").filter((line) => line.trim() !== "");
+  const lines = outputLines(`${stdout}\n${stderr}`);
   return {
     status: "fail",
     evidence,
     noFiles,
     command: snippet(script, 2000),
-    matches: lines.length > 0 ? lines.map((line) => ({ text: snippet(line, 200) })) : undefined,
+    matches: lines.length > 0 ? lines : undefined,
     unlisted: report.isCut
       ? { reason: "its output is too long", hint: "Make the command print less" }
       : undefined,
   };
+}
+
+function outputLines(text: string): WholeViolation[] {
+  const shown = redactPrivateKeys(text).split("\n");
+  return text.split("\n").flatMap((line, at) => {
+    if (line.trim() === "") return [];
+    return { text: snippet(shown[at]!, 200), output: { line, inPrivateKey: shown[at] !== line } };
+  });
 }
 
 function withNoFile(status: CheckpointStatus, target: string, report: FileReport): CheckpointVerdict {

@@ -118,7 +118,7 @@ export function mergeShards(paths: readonly string[]): { run: TriageRun; baselin
 
 /** Shards that do not say what they covered only add to a baseline. */
 function mergedCoverage(headers: readonly Header[]): Coverage {
-  const all = (part: keyof Coverage): string[] =>
+  const all = (part: Exclude<keyof Coverage, "reaches">): string[] =>
     unique(headers.flatMap(({ coverage }) => coverage?.[part] ?? []));
   return { scopes: all("scopes"), read: all("read"), left: all("left"), rules: all("rules") };
 }

@@ -17,6 +17,27 @@ export function keyedVerdicts(runs: readonly SkillRun[]): KeyedVerdict[] {
   );
 }
 
+export function mapVerdicts(
+  runs: readonly SkillRun[],
+  change: (keyed: KeyedVerdict) => CheckpointVerdict,
+): SkillRun[] {
+  return runs.map((run) => ({
+    ...run,
+    verdicts: keyedVerdicts([run]).map((keyed) => ({ checkpoint: keyed.checkpoint, verdict: change(keyed) })),
+  }));
+}
+
+/** The skills with only the checkpoints that are wanted, to run those again. */
+export function skillsWith(
+  runs: readonly SkillRun[],
+  isWanted: (keyed: KeyedVerdict) => boolean,
+): CheckedSkill[] {
+  return runs.flatMap((run) => {
+    const checkpoints = keyedVerdicts([run]).filter(isWanted).map(({ checkpoint }) => checkpoint);
+    return checkpoints.length > 0 ? [{ ...run.skill, file: { ...run.skill.file, checkpoints } }] : [];
+  });
+}
+
 /** A waived or known failure was accepted, so nothing is done about it. */
 export function openFailures(runs: readonly SkillRun[]): KeyedVerdict[] {
   return keyedVerdicts(runs).filter(({ verdict }) => isOpenFailure(verdict));
