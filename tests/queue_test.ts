@@ -180,6 +180,7 @@ test("a skill that loads, and will not work once installed, is one to fix", asyn
     script_not_executable: ["scripts/sort.sh", "#!/bin/sh\nsort\n"],
     shell_syntax: ["scripts/other.sh", "#!/bin/bash\nif true; then\n"],
     shell_line_endings: ["scripts/other.sh", "#!/bin/sh\r\nsort\r\n"],
+    link_anchors: ["SKILL.md", skillText("link-anchors", { body: `${BODY}\nSee [the beds](#beds).\n` })],
     conflict_markers: ["references/a.md", "<<<<<<< HEAD\npeas\n=======\nkale\n>>>>>>> main\n"],
   };
   for (const [rule, [path, text]] of Object.entries(faults)) {
