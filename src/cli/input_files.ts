@@ -15,7 +15,8 @@ const REPORT_START = /^\{\s*"schemaVersion"/;
 
 /** What the file at `path` is, if it exists and is one of them. */
 export function describeInput(path: string): string | undefined {
-  if (!lstat(path)?.isFile) return undefined;
+  // Deno lets only a program with every permission look at a stream's name.
+  if (path.startsWith("/dev/") || !lstat(path)?.isFile) return undefined;
   const whole = resolve(path).replaceAll("\\", "/");
   const hasPlan = DOCS_FILE.test(whole) && lstat(whole.replace(DOCS_FILE, "/.docs/plans/$1"));
   if (hasPlan || FOLDER_SPEC_FILE.test(whole)) return "a file of a spec";
