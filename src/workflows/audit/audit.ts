@@ -1,9 +1,9 @@
 // `skillrev audit`: what is installed or was downloaded, what it can do, and what an update added. It only reads.
 import { resolve, sep } from "node:path";
 import type { PoolLimits } from "../../catalog/pool.ts";
-import { CLIENTS } from "../../clients/clients.ts";
 import { skillsFoldersOf, type UserPlaces, userPlacesOf } from "../../clients/folders.ts";
 import { CLIENT_IDS, type ClientId } from "../../clients/ids.ts";
+import { whyMissedAt } from "../../clients/misplaced.ts";
 import { compareText, unique } from "../../core/collections.ts";
 import { UserError } from "../../core/errors.ts";
 import { ancestorsOf, below, lastSegment } from "../../core/paths.ts";
@@ -11,15 +11,19 @@ import { compareFindings, type Finding, uncheckedAmong } from "../../engine/find
 import { lstat } from "../../store/files.ts";
 import { listSome } from "../../text/strings.ts";
 import { Disk, shownPath } from "./disk.ts";
+import { openEarlier } from "./earlier.ts";
 import { type Audited, type Contents, examine } from "./examine.ts";
 import { Installed } from "./installed.ts";
 import { type FoundSkill, loadingOf } from "./loading.ts";
 import { ONLY_LINE_ENDINGS } from "./lock_hashes.ts";
 import { Locks } from "./locks.ts";
-import { whyMissed } from "./misplaced.ts";
-import { isOnDisk, openEarlier, type Opened, openNamed } from "./named.ts";
+import { lostSkills } from "./lost_skills.ts";
+import { isOnDisk, type Opened, openNamed } from "./named.ts";
+import type { Version } from "./pairs.ts";
 import type { AuditedItem, AuditReport } from "./schema.ts";
-import { type Update, updateBetween, type Version } from "./since.ts";
+import { noteUnreadScripts } from "./shared_scripts.ts";
+import { type Update, updateBetween } from "./since.ts";
+import { noteAbsentSubmodules } from "./submodules.ts";
 
 export interface AuditRequest extends PoolLimits {
   /** The folder that the clients would start in. */
@@ -39,11 +43,17 @@ export async function audit(names: readonly string[], request: AuditRequest): Pr
   const installed = names.length === 0 && since === undefined ? new Installed(disk, at, clients) : undefined;
   const named = names.length > 0 || installed ? names : projectFolders(at, clients, disk);
   const opened: Opened = installed
-    ? { disk, snapshot: disk.snapshot(), roots: [], downloads: [] }
+    ? { disk, snapshot: disk.snapshot(), roots: [], downloads: [], archived: new Set() }
     : await openNamed(at, named.flatMap((name) => pathsNamed(name, at, clients)), disk);
   const contents = await examine(opened.snapshot, opened.downloads, request);
   const { skills, plugins } = contents;
   const { unread } = disk;
+  await noteAbsentSubmodules(at, opened);
+  noteUnreadScripts(at, opened, skills);
+  const locks = new Locks(at, unread);
+  const folders = skills.map(({ folder }) => folder);
+  // Under `since`, such a skill is among the removed.
+  const lost = since === undefined ? lostSkills(at, locks, folders, { disk, installed }) : [];
   const update = since === undefined ? undefined : await updateSince(since, at, opened, contents, request);
   const loading = clients.map((client) =>
     loadingOf(
@@ -52,7 +62,9 @@ export async function audit(names: readonly string[], request: AuditRequest): Pr
       contextWindow,
     )
   );
-  const isEmpty = skills.length + plugins.length + unread.size + (update?.removed.length ?? 0) === 0;
+  const isEmpty = [skills, plugins, lost, [...unread], update?.removed ?? []].every(({ length }) =>
+    length === 0
+  );
   if (isEmpty && loading.every(({ refused }) => refused.length === 0)) {
     throw installed
       ? new UserError(
@@ -62,10 +74,10 @@ export async function audit(names: readonly string[], request: AuditRequest): Pr
       : new UserError(`no skill found in ${listSome(named)}`, "A skill is a folder with a SKILL.md");
   }
 
-  const locks = new Locks(at, unread);
   const places = installed?.places;
+  const realFolders = new Map([...disk.listed].map(([real, path]) => [path, real]));
   const reported = skills.map((skill) => {
-    const real = disk.skills.get(skill.folder);
+    const real = disk.skills.get(skill.folder) ?? realFolders.get(skill.folder);
     const lock = real === undefined
       ? { lock: "unknown" as const }
       : locks.verify(real, places?.get(real) ?? []);
@@ -75,7 +87,7 @@ export async function audit(names: readonly string[], request: AuditRequest): Pr
   const findings = found.flatMap((finding) => weighed(finding, request.client, installed !== undefined));
   return {
     schemaVersion: 1,
-    skills: reported.sort((a, b) => compareText(a.name, b.name) || compareText(a.path, b.path)),
+    skills: [...reported, ...lost].sort((a, b) => compareText(a.name, b.name) || compareText(a.path, b.path)),
     plugins: plugins.map(describe),
     clients: loading,
     since,
@@ -118,12 +130,8 @@ function asIfInstalled(client: ClientId, skills: Contents["skills"], at: UserPla
   const folders = new Set(skills.map(({ folder }) => folder));
   return skills.map((skill) => {
     const path = resolve(at.here, skill.folder).split(sep).join("/");
-    const [, steps] = CLIENTS[client].projectFolders.map((own) => path.split(`/${own}/`))
-      .find((parts) => parts.length === 2) ?? [];
     const isNested = ancestorsOf(skill.folder).some((up) => folders.has(up));
-    const misplaced = steps === undefined
-      ? undefined
-      : whyMissed(client, steps.split("/"), isNested && steps.includes("/"));
+    const misplaced = whyMissedAt(client, path, isNested);
     return { skill, folderName: lastSegment(skill.folder), scope: "project", misplaced };
   });
 }
@@ -156,7 +164,7 @@ async function updateSince(
 ): Promise<Update> {
   const before = isOnDisk(resolve(at.here, since))
     ? await openNamed(at, [since])
-    : { ...now, snapshot: await openEarlier(at, since, now.roots.map((root) => resolve(at.here, root))) };
+    : { ...now, snapshot: await openEarlier(at, since, now) };
   const earlier = await examine(before.snapshot, before.downloads, limits).finally(() =>
     before.snapshot.close()
   );

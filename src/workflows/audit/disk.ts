@@ -28,6 +28,8 @@ export class Disk {
   readonly listed = new Map<string, string>();
   /** The real path of each folder with a `SKILL.md`, by its path in the snapshot. */
   readonly skills = new Map<string, string>();
+  /** The path in the snapshot of each folder that holds nothing, by its real path. */
+  readonly empty = new Map<string, string>();
   readonly #entries: Entry[] = [];
   readonly #realPaths = new Map<string, string>();
 
@@ -108,7 +110,9 @@ export class Disk {
   #enter(real: string, path: string): Deno.DirEntry[] {
     if (!this.listed.has(real)) this.listed.set(real, path);
     try {
-      return sortedChildren(real).filter(({ name }) => name !== ".git");
+      const children = sortedChildren(real);
+      if (children.length === 0) this.empty.set(real, path);
+      return children.filter(({ name }) => name !== ".git");
     } catch (error) {
       this.unread.set(path, `the folder cannot be opened: ${systemReason(error)}`);
       return [];

@@ -5,22 +5,23 @@ import { resolveOptions } from "../../catalog/options.ts";
 import { findPluginFiles, notAmong } from "../../catalog/plugin_files.ts";
 import { type PoolLimits, runPool } from "../../catalog/pool.ts";
 import { compareText, groupBy } from "../../core/collections.ts";
-import { ancestorsOf, childOf, lastSegment } from "../../core/paths.ts";
+import { ancestorsOf, below, childOf, lastSegment } from "../../core/paths.ts";
 import type { Finding } from "../../engine/finding.ts";
 import type { ConfigSite } from "../../kinds/plugin/configs.ts";
-import { discoverPlugins, MAX_MANIFEST_BYTES, type Plugin } from "../../kinds/plugin/discover.ts";
+import { discoverPlugins, type Plugin } from "../../kinds/plugin/discover.ts";
 import { keyOf } from "../../kinds/skill/capabilities/capability.ts";
 import { pluginCapabilities } from "../../kinds/skill/capabilities/mod.ts";
 import { discoverSkills, type SkillSite } from "../../kinds/skill/discover.ts";
 import { unreadableSkill } from "../../kinds/skill/rules/layout.ts";
-import { readFile, type Snapshot } from "../../project/snapshot.ts";
+import type { Snapshot } from "../../project/snapshot.ts";
 import { NO_SETTINGS } from "../../settings/load.ts";
-import { gitBlobId } from "../../store/hash.ts";
-import { decodeLossy, normalizeNewlines } from "../../text/decode.ts";
 import { snippet } from "../../text/secrets.ts";
 import { type DownloadFolders, type Examined, examineSkill } from "./handler.ts";
+import { withOtherConfigs } from "./other_configs.ts";
 import { examineScripts } from "./plugin_scripts.ts";
 import { scriptsAmong, withCalledScripts } from "./script_search.ts";
+import { sharedScripts } from "./shared_scripts.ts";
+import { textsOf } from "./texts.ts";
 
 /** A skill, or all that a plugin holds besides its skills. */
 export interface Audited
@@ -75,13 +76,15 @@ function holderOf({ site: { placement, folder } }: Prompt): string {
 
 async function auditPlugins(
   catalog: Catalog,
-  skills: readonly Audited[],
+  skills: Contents["skills"],
   allPrompts: readonly Prompt[],
-  allConfigs: readonly ConfigSite[],
+  knownConfigs: readonly ConfigSite[],
 ): Promise<Audited[]> {
   const { snapshot, plugins } = catalog;
   const skillAt = new Map(skills.map((skill) => [skill.folder, skill]));
   const pluginRoots = new Set(plugins.map(({ root }) => root));
+  const { configs: allConfigs, ofEntries } = await withOtherConfigs(catalog, knownConfigs);
+  const sharedOf = sharedScripts(snapshot, skills, pluginRoots);
   const promptsOf = groupBy(allPrompts, holderOf);
   const configsOf = groupBy(allConfigs, ({ root }) => root);
   const skillSitesOf = groupBy(catalog.sites, ({ placement }) => placement.pluginRoot);
@@ -93,12 +96,16 @@ async function auditPlugins(
   const findingsOfConfig = await configFindings(catalog, allConfigs);
 
   const audited: Audited[] = [];
-  const holders = new Set([...promptsOf.keys(), ...configsOf.keys(), ...pluginRoots]);
+  const holders = new Set([...promptsOf.keys(), ...configsOf.keys(), ...pluginRoots, ...sharedOf.keys()]);
   for (const folder of [...holders].sort(compareText)) {
     const prompts = promptsOf.get(folder) ?? [];
     const configs = configsOf.get(folder) ?? [];
-    const declaring = configs.filter(({ format }) => format !== "marketplace");
-    const texts = await textsOf(snapshot, declaring.map(({ path }) => path));
+    const allTexts = await textsOf(snapshot, configs.map(({ path }) => path));
+    const marketplaces = configs.filter(({ format }) => format === "marketplace").map(({ path }) => path);
+    const texts = allTexts.filter(({ path }) => !marketplaces.includes(path));
+    const ofEntry = ofEntries.get(folder) ?? [];
+    const callers = [...texts, ...ofEntry.map(({ path, value }) => ({ path, text: value }))];
+    const shared = sharedOf.get(folder) ?? [];
     const parts = prompts.map(({ examined }) => examined);
     // Where the plugin's folder is a skill too, that skill has the scripts, and keeps what it lists.
     const skill = skillAt.get(folder);
@@ -107,14 +114,19 @@ async function auditPlugins(
       ? [...promptTexts, ...await entryTextsOf(snapshot, skillSitesOf.get(folder) ?? [])]
       : [];
     const shipped = skill ? [] : await scriptsAmong(snapshot, filesOf.get(folder) ?? []);
-    const scripts = skill ? [] : await withCalledScripts(catalog, folder, shipped, [...texts, ...pages]);
+    const known = [...shipped, ...shared];
+    const scripts = skill ? [] : await withCalledScripts(catalog, folder, known, [...callers, ...pages]);
     scripts.sort((a, b) => compareText(a.path, b.path));
-    if (prompts.length + configs.length + scripts.length === 0) continue;
+    if (prompts.length + configs.length + ofEntry.length + scripts.length === 0) continue;
     if (scripts.length > 0) {
-      parts.push(await examineScripts(catalog, folder, scripts, [...texts, ...promptTexts]));
+      const calls = shared.map(({ path }) => ({ text: below(folder, path) }));
+      parts.push(await examineScripts(catalog, folder, scripts, [...calls, ...callers, ...promptTexts]));
     }
     const ofSkill = new Set(skill?.capabilities.map(keyOf));
-    const declared = [...pluginCapabilities(texts), ...parts.flatMap(({ capabilities }) => capabilities)]
+    const declared = [
+      ...pluginCapabilities(texts, ofEntry),
+      ...parts.flatMap(({ capabilities }) => capabilities),
+    ]
       .filter((one) => !ofSkill.has(keyOf(one)));
     const partFindings = parts.flatMap(({ findings }) => findings);
     const ownFindings = notAmong(configs.flatMap(({ path }) => findingsOfConfig.get(path)!), partFindings);
@@ -127,7 +139,7 @@ async function auditPlugins(
       findings: notAmong([...partFindings, ...ownFindings], skillFindings),
       files: [
         ...parts.flatMap(({ files }) => files),
-        ...skill ? [] : texts.map(({ path, oid }): [string, string] => [path, oid]),
+        ...skill ? [] : allTexts.map(({ path, oid }): [string, string] => [path, oid]),
       ],
     });
   }
@@ -153,16 +165,4 @@ async function configFindings(
 
 function entryTextsOf(snapshot: Snapshot, sites: Catalog["sites"]): ReturnType<typeof textsOf> {
   return textsOf(snapshot, sites.map(({ folder, entryName }) => childOf(folder, entryName)));
-}
-
-async function textsOf(
-  snapshot: Snapshot,
-  paths: readonly string[],
-): Promise<{ path: string; text: string; oid: string }[]> {
-  const texts = [];
-  for (const path of paths) {
-    const bytes = await readFile(snapshot, path, MAX_MANIFEST_BYTES);
-    if (bytes) texts.push({ path, text: normalizeNewlines(decodeLossy(bytes)), oid: gitBlobId(bytes) });
-  }
-  return texts;
 }

@@ -6,16 +6,8 @@ import { compareFindings, type Finding } from "../../engine/finding.ts";
 import { listed } from "../../engine/limits.ts";
 import { runRule, toFinding } from "../../engine/rule.ts";
 import { capabilitiesOf, type SkillCapabilities } from "../../kinds/skill/capabilities/mod.ts";
-import { FILE_FORMAT_RULES } from "../../kinds/skill/rules/file_format.ts";
-import {
-  descriptionField,
-  frontmatterValid,
-  nameField,
-  nonAsciiName,
-} from "../../kinds/skill/rules/front_matter.ts";
-import { argumentHintList, booleanField } from "../../kinds/skill/rules/keys.ts";
-import { entryFileName, unreadableSkill } from "../../kinds/skill/rules/layout.ts";
-import { metadataField } from "../../kinds/skill/rules/metadata.ts";
+import { loadFaults, WITHOUT_SETTINGS } from "../../kinds/skill/refusal.ts";
+import { unreadableSkill } from "../../kinds/skill/rules/layout.ts";
 import { SECURITY_RULES } from "../../kinds/skill/rules/security.ts";
 import { parseSkill } from "../../kinds/skill/skill.ts";
 import { stringField } from "../../text/front_matter.ts";
@@ -31,19 +23,6 @@ export interface Examined extends ListedSkill, SkillCapabilities {
 /** The folders whose names are a download's, and need not equal their skills' names. */
 export type DownloadFolders = readonly string[];
 
-const LOAD_RULES = [
-  frontmatterValid,
-  nameField,
-  nonAsciiName,
-  descriptionField,
-  metadataField,
-  argumentHintList,
-  booleanField,
-  entryFileName,
-  ...FILE_FORMAT_RULES,
-];
-const CONTEXT = { strictSpec: false, clients: [], policyKeys: [] };
-
 export const examineSkill: SkillHandler<DownloadFolders, Examined> =
   (_options, tree, downloads) => (frozen) => {
     const origin = { folder: frozen.folder, file: frozen.entryName };
@@ -56,16 +35,14 @@ export const examineSkill: SkillHandler<DownloadFolders, Examined> =
       const findings = skill.map((fault) =>
         toFinding(unreadableSkill, { ...fault, unchecked: true }, origin)
       );
-      return { name: fallbackName, description: "", capabilities: [], runTimeAddresses: [], findings, files };
+      const nothing = { capabilities: [], runTimeAddresses: [], runPaths: [] };
+      return { name: fallbackName, description: "", ...nothing, findings, files };
     }
     if (downloads.includes(skill.folder)) skill.folderName = undefined;
     const { frontMatter, role } = skill;
     const security = SECURITY_RULES.filter(({ roles }) => roles?.includes(role) ?? role === "skill")
-      .flatMap((rule) => runRule(rule, skill, CONTEXT, origin));
-    const faults = (role === "skill" ? LOAD_RULES : []).flatMap((rule) =>
-      runRule(rule, skill, CONTEXT, origin)
-    )
-      .filter(({ clients }) => clients);
+      .flatMap((rule) => runRule(rule, skill, WITHOUT_SETTINGS, origin));
+    const faults = role === "skill" ? loadFaults(skill) : [];
     return {
       name: snippet(stringField(frontMatter, "name") ?? "", 200) || fallbackName,
       description: stringField(frontMatter, "description")?.trim() ?? "",

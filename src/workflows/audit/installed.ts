@@ -1,8 +1,10 @@
 // Searches where each client would, from the current folder.
 import { basename, dirname, join } from "node:path";
+import { CLIENTS } from "../../clients/clients.ts";
 import { skillsFoldersOf, type UserPlaces } from "../../clients/folders.ts";
 import type { ClientId } from "../../clients/ids.ts";
 import { installedPlugins } from "../../clients/installed_plugins.ts";
+import { FLAT_FILE, whyMissed } from "../../clients/misplaced.ts";
 import { SEARCHES } from "../../clients/search.ts";
 import { groupBy } from "../../core/collections.ts";
 import { messageOf, systemReason, unlessUserError } from "../../core/errors.ts";
@@ -17,7 +19,6 @@ import { splitLines } from "../../text/strings.ts";
 import { type Disk, shownPath, sortedChildren } from "./disk.ts";
 import type { Contents } from "./examine.ts";
 import type { FoundSkill } from "./loading.ts";
-import { FLAT_FILE, whyMissed } from "./misplaced.ts";
 
 /** A skill as it lies below a skills folder, perhaps behind a symlink. */
 interface Found {
@@ -29,18 +30,26 @@ interface Found {
 }
 
 export class Installed {
+  /** The folders directly in a skills folder that are no skill. */
+  readonly others: { real: string; place: string }[] = [];
   readonly #found = new Map<string, Found[]>();
   readonly #plugins = new Map<ClientId, { name: string; root: string }[]>();
 
   /** Lists into `disk` all that these clients would find. */
   constructor(readonly disk: Disk, readonly at: UserPlaces, clients: readonly ClientId[]) {
     const skills: { real: string; boundary: string | undefined }[] = [];
+    // Claude Code runs the hooks of a plugin that lies among its skills.
+    const withPlugins = clients.includes("claude-code") ? skillsFoldersOf("claude-code", at) : [];
     for (const { path, scope } of clients.flatMap((client) => skillsFoldersOf(client, at))) {
       if (this.#found.has(path)) continue;
       const boundary = scope === "project" ? at.project : undefined;
       const found = this.#search(path, boundary);
       this.#found.set(path, found);
       for (const { real, isFlat } of found) if (!isFlat) skills.push({ real, boundary });
+      if (!withPlugins.some((folder) => folder.path === path)) continue;
+      for (const { real, place } of this.others) {
+        if (dirname(place) === path && isPlugin(real)) skills.push({ real, boundary });
+      }
     }
     for (const client of clients) this.#plugins.set(client, this.#addPlugins(client));
     // An outer folder goes first, so that what it holds is listed once.
@@ -138,6 +147,8 @@ export class Installed {
       }
       const isSkill = children.some(({ name, isDirectory }) => !isDirectory && isEntryFileName(name));
       if (isSkill) found.push({ real, steps });
+      else if (steps.length === 1) this.others.push({ real, place: join(folder, ...steps) });
+      if (children.length === 0) this.disk.empty.set(real, shownPath(this.at, real));
       const isInside = inSkill || (isSkill && steps.length > 0);
       for (const { name, isDirectory, isSymlink } of children) {
         if (name === ".git" || (isInside && name === "node_modules")) continue;
@@ -150,9 +161,11 @@ export class Installed {
       }
     };
     try {
-      // The link that is broken may also be the client's folder above.
-      const start = [folder, dirname(folder)].find((path, at) => at === 0 ? lstat(path) : isBrokenLink(path));
-      if (start) links.push([start, []]);
+      // The broken link, or the submodule that is not checked out, may also be the client's folder above.
+      const above = dirname(folder);
+      if (lstat(folder)) links.push([folder, []]);
+      else if (isBrokenLink(above)) links.push([above, []]);
+      else if (isEmptyFolder(above)) this.disk.empty.set(above, shownPath(this.at, above));
     } catch (error) {
       this.disk.unread.set(shown([]), messageOf(error));
     }
@@ -170,6 +183,14 @@ function declaredName(folder: string): string | undefined {
     lstat(file)?.isFile ? readNamedFile(file, LIMITS.entryBytes) : undefined
   );
   return bytes && stringField(readFrontMatter(splitLines(normalizeNewlines(decodeLossy(bytes)))), "name");
+}
+
+function isPlugin(folder: string): boolean {
+  return CLIENTS["claude-code"].manifests.some((file) => unlessUserError(() => lstat(join(folder, file))));
+}
+
+function isEmptyFolder(path: string): boolean {
+  return lstat(path)?.isDirectory === true && sortedChildren(path).length === 0;
 }
 
 function isBrokenLink(path: string): boolean {

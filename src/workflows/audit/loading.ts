@@ -1,9 +1,11 @@
 // What one client makes of the skills that it finds.
 import type { ClientId } from "../../clients/ids.ts";
 import { type ListedSkill, listingOf } from "../../clients/listing.ts";
+import type { Refusal } from "../../clients/misplaced.ts";
 import { SEARCHES } from "../../clients/search.ts";
 import { groupBy, sum } from "../../core/collections.ts";
 import type { Finding } from "../../engine/finding.ts";
+import { refuses } from "../../kinds/skill/refusal.ts";
 import type { ClientReport } from "./schema.ts";
 
 export interface FoundSkill {
@@ -15,8 +17,6 @@ export interface FoundSkill {
   /** Why the client does not look there. */
   misplaced?: Refusal;
 }
-
-export type Refusal = Pick<Finding, "message" | "hint">;
 
 interface Accepted extends FoundSkill {
   /** What the client calls it. */
@@ -69,7 +69,8 @@ function sortedOut(
     const prefix = plugin !== undefined && prefixesPlugins ? `${plugin}:` : "";
     const name = prefix + skill.name;
     const path = folder || ".";
-    const refusal = candidate.misplaced ?? skill.findings.find((finding) => refuses(client, skill, finding));
+    const refusal = candidate.misplaced ??
+      skill.findings.find((finding) => refuses(client, skill.description, finding));
     if (refusal) refused.push({ name, path, reason: refusal.message, hint: refusal.hint });
     else accepted.push({ ...candidate, name, path, key: byFolderName ? prefix + folderName : name });
   }
@@ -99,11 +100,4 @@ function listingReport(
     skills: entries.map(({ skill, characters, isCut }) => ({ name: skill.name, characters, cut: isCut }))
       .sort((a, b) => b.characters - a.characters),
   };
-}
-
-/** A finding also names the clients that load the skill with a wrong or cut description. */
-function refuses(client: ClientId, { description }: ListedSkill, { rule, clients }: Finding): boolean {
-  if (!clients?.includes(client)) return false;
-  if (client === "claude-code") return rule === "entry_file_name";
-  return !(client === "codex" && rule === "description_field" && description !== "");
 }

@@ -14,6 +14,7 @@ export interface LockedFile {
 }
 
 export const ONLY_LINE_ENDINGS = "only line endings differ";
+export const LOST_ENTRY_FILE = "SKILL.md is missing";
 /** What the `skills` installer hashes, and then does not copy. */
 export const DROPPED = /(?:^|\/)(?:metadata\.json$|__pycache__\/|__pypackages__\/)/;
 
@@ -86,6 +87,9 @@ function gitTreeId(files: readonly LockedFile[]): string {
   return createHash("sha1").update(`tree ${rows.length}\0`).update(new Uint8Array(rows)).digest("hex");
 }
 
+/** Git takes a file with a NUL or a lone CR for binary, and never converts it. */
 function withEnding(bytes: Uint8Array, ending: string): Uint8Array {
-  return textOf(bytes) === undefined ? bytes : encodeUtf8(decodeVerbatim(bytes).replace(/\r?\n/g, ending));
+  if (textOf(bytes) === undefined) return bytes;
+  const text = decodeVerbatim(bytes);
+  return /\0|\r(?!\n)/.test(text) ? bytes : encodeUtf8(text.replace(/\r?\n/g, ending));
 }

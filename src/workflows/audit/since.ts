@@ -1,9 +1,13 @@
 // What an update added to the skills and plugins that were there before.
 import { compareText, groupBy, unique } from "../../core/collections.ts";
 import { below, childOf } from "../../core/paths.ts";
+import { isExcusable, subjectOf } from "../../engine/baseline.ts";
 import { type Finding, identityOf } from "../../engine/finding.ts";
 import { widened } from "../../kinds/skill/capabilities/widened.ts";
+import { runsUnasked } from "../../kinds/skill/rules/runs_unasked.ts";
+import { isNamedAsProse } from "../../security/files.ts";
 import type { Audited } from "./examine.ts";
+import { pairs, type Version } from "./pairs.ts";
 import type { AuditReport } from "./schema.ts";
 
 export type Update =
@@ -11,12 +15,6 @@ export type Update =
   & {
     findings: Finding[];
   };
-
-export interface Version {
-  items: readonly Audited[];
-  /** An item's folder, from what was named. */
-  placeOf(item: Audited): string;
-}
 
 export function updateBetween(before: Version, after: Version): Update {
   const earlier = pairs(before, after);
@@ -61,22 +59,30 @@ function* changedFiles(old: Audited, item: Audited): Iterable<Omit<Update["chang
   }
 }
 
-/** By place; then by name, for what has moved or is an installer's copy. */
-function pairs(before: Version, after: Version): Map<Audited, Audited> {
-  const byPlace = new Map(before.items.map((item) => [before.placeOf(item), item]));
-  const byName = groupBy(before.items, ({ name }) => name);
-  return new Map(after.items.flatMap((item) => {
-    const old = byPlace.get(after.placeOf(item)) ?? byName.get(item.name)?.[0];
-    return old ? [[item, old] as const] : [];
-  }));
-}
-
 /** A second finding that reads like an old one is new. What cannot be read is always reported. */
 function newFindings(old: Audited | undefined, item: Audited): Finding[] {
-  const keyOf = ({ folder }: Audited, finding: Finding): string =>
-    finding.severity + identityOf({ ...finding, path: below(folder, finding.path) });
   const known = groupBy(old?.findings ?? [], (finding) => keyOf(old!, finding));
   return item.findings.filter((finding) =>
     finding.unchecked || (finding.category === "security" && !known.get(keyOf(item, finding))?.pop())
   );
+}
+
+/** A message quotes only the start of its subject. Where that is cut too, the whole file has to be the same. */
+function keyOf({ folder, files }: Audited, finding: Finding): string {
+  const { rule, severity, message } = finding;
+  const path = below(folder, finding.path);
+  // What it is about is compared as a capability, which knows that a narrower hook is nothing new.
+  if (rule === runsUnasked.id) return severity + identityOf({ rule, path, message });
+  const identity = identityOf({ rule, path, message: message.replace(/".*"/s, "") });
+  const oid = isExcusable(finding) ? undefined : files.find(([file]) => file === finding.path)?.[1];
+  return [severity, identity, withoutProse(finding), oid].join("\0");
+}
+
+/** The subject of a command in a code span goes on to the end of its line. The words around the spans may change. */
+function withoutProse(finding: Finding): string {
+  const subject = subjectOf(finding) ?? "";
+  const parts = subject.split("`");
+  const startsInSpan = isNamedAsProse(finding.path) && parts.length % 2 === 0;
+  if (!startsInSpan || finding.rule.includes("instruction")) return subject;
+  return parts.filter((_, at) => at % 2 === 0).join("`");
 }

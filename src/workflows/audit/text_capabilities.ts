@@ -1,6 +1,6 @@
 // The part of the text report that says what each skill can do.
 import { groupBy, sum } from "../../core/collections.ts";
-import { ancestorsOf, below } from "../../core/paths.ts";
+import { ancestorsOf, below, isWithin } from "../../core/paths.ts";
 import {
   type Capability,
   CAPABILITY_KINDS,
@@ -24,7 +24,7 @@ export function details(view: TextView, item: ListedItem, mostPerKind = MOST_PER
   const valueOf = ({ value }: Capability): string => plain(all ? value : clip(value, 100));
   // A script's value is its place.
   const placeOf = ({ kind, path, line }: Capability): string =>
-    kind === "script" ? "" : `${below(item.path === "." ? "" : item.path, path)}:${line}`;
+    kind === "script" ? "" : `${fromFolder(item.path === "." ? "" : item.path, path)}:${line}`;
   const rows = CAPABILITY_KINDS.flatMap((kind) => {
     const some = item.capabilities.filter((one) => one.kind === kind);
     const shown = all || some.length <= mostPerKind + 1 ? some : some.slice(0, mostPerKind);
@@ -42,6 +42,11 @@ export function details(view: TextView, item: ListedItem, mostPerKind = MOST_PER
     ? table(screen, [{}, FLEXIBLE, FLEXIBLE], rows)
     : ["  Its text shows no capability."];
   return titled(screen, plain(`${item.name} (${where})`), lines);
+}
+
+/** A plugin's marketplace may lie above it. */
+function fromFolder(folder: string, path: string): string {
+  return isWithin(folder, path) ? below(folder, path) : path;
 }
 
 interface Holder {

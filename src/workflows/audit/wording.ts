@@ -3,6 +3,7 @@ import { unique } from "../../core/collections.ts";
 import { countFindings } from "../../engine/finding.ts";
 import type { Capability, CapabilityKind } from "../../kinds/skill/capabilities/capability.ts";
 import { groupDigits, listSome, plural } from "../../text/strings.ts";
+import { LOST_ENTRY_FILE } from "./lock_hashes.ts";
 import type { AuditedItem, AuditReport } from "./schema.ts";
 
 export const KIND_LABELS: Readonly<Record<CapabilityKind, string>> = {
@@ -35,7 +36,10 @@ export function listedItems(report: AuditReport): ListedItem[] {
     return loaded.has(path) ? "some clients refuse it" : "refused";
   };
   const items = [
-    ...report.skills.map((skill) => ({ ...skill, note: noteOn(skill.path) })),
+    ...report.skills.filter(({ lockNote }) => lockNote !== LOST_ENTRY_FILE).map((skill) => ({
+      ...skill,
+      note: noteOn(skill.path),
+    })),
     ...report.plugins.filter(({ capabilities }) => capabilities.length > 0)
       .map((plugin) => ({ ...plugin, note: "plugin" })),
   ];

@@ -1,5 +1,6 @@
-// The hooks and MCP servers that front matter or a plugin's JSON file declares.
+// The hooks, servers and monitors that front matter or a plugin's JSON file declares.
 import { isRecord } from "../../../core/collections.ts";
+import { lastSegment } from "../../../core/paths.ts";
 import { SourceFile } from "../../../engine/source_file.ts";
 import type { JsonPath } from "../../../text/json_edit.ts";
 import { shellQuote } from "../../../text/strings.ts";
@@ -8,37 +9,70 @@ import { fieldEntry } from "../yaml_entries.ts";
 import type { Skill } from "../skill.ts";
 import { commandValue, type Sighting } from "./capability.ts";
 import { readCode } from "./code.ts";
-import { lenientRecord } from "./lenient_json.ts";
+import { lenientValue } from "./lenient_json.ts";
 
 type LineOf = (at: JsonPath, written: string) => number;
 
 /** Clients differ in the key that holds a hook's command. */
 const COMMAND_KEYS = ["command", "bash", "powershell", "url"];
 
-export function declaredInJson(path: string, whole: string): Sighting[] {
+export function declaredInJson(path: string, text: string): Sighting[] {
+  return readJson(path, text, (value, lineOf) => {
+    if (Array.isArray(value)) return [...monitorsIn(value, [], lineOf)];
+    if (!isRecord(value)) return [];
+    const isOfLanguages = lastSegment(path) === ".lsp.json" ||
+      Object.values(value).some((server) => isRecord(server) && "extensionToLanguage" in server);
+    if (isOfLanguages) return [...inSections(value, [], lineOf), ...languageServersIn(value, [], lineOf)];
+    const isBareList = /mcp[^/]*$/.test(path) && !("mcpServers" in value || "servers" in value);
+    return [...inSections(value, [], lineOf), ...isBareList ? serversIn(value, [], lineOf) : []];
+  });
+}
+
+/** A marketplace's entry may declare all that its plugin's manifest may. */
+export function declaredInMarketplace(
+  path: string,
+  text: string,
+): { entry: Record<string, unknown>; sightings: Sighting[] }[] {
+  return readJson(path, text, (value, lineOf) => {
+    const entries: unknown[] = isRecord(value) && Array.isArray(value.plugins) ? value.plugins : [];
+    return entries.flatMap((entry, index) =>
+      isRecord(entry) ? { entry, sightings: inSections(entry, ["plugins", index], lineOf) } : []
+    );
+  });
+}
+
+function readJson<T>(path: string, whole: string, read: (value: unknown, lineOf: LineOf) => T[]): T[] {
   const text = whole.replace(/^\uFEFF/, "");
-  const value = lenientRecord(text);
-  if (Object.keys(value).length === 0) return [];
   try {
     const { rangeOf } = locator(new SourceFile(path, text));
-    const lineOf: LineOf = (at) => rangeOf(at).line;
-    const isBareList = /mcp[^/]*$/.test(path) && !("mcpServers" in value || "servers" in value);
-    return [
-      ...hooksIn(value.hooks, ["hooks"], lineOf),
-      ...serversIn(value.mcpServers, ["mcpServers"], lineOf),
-      ...serversIn(value.servers, ["servers"], lineOf),
-      ...isBareList ? serversIn(value, [], lineOf) : [],
-    ];
+    return read(lenientValue(text), (at) => rangeOf(at).line);
   } catch (error) {
     if (error instanceof RangeError) return [];
     throw error;
   }
 }
 
+function inSections(fields: Record<string, unknown>, at: JsonPath, lineOf: LineOf): Sighting[] {
+  const experimental = isRecord(fields.experimental) ? fields.experimental : {};
+  return [
+    ...hooksIn(fields.hooks, [...at, "hooks"], lineOf),
+    ...serversIn(fields.mcpServers, [...at, "mcpServers"], lineOf),
+    ...serversIn(fields.servers, [...at, "servers"], lineOf),
+    ...languageServersIn(fields.lspServers, [...at, "lspServers"], lineOf),
+    ...monitorsIn(fields.monitors, [...at, "monitors"], lineOf),
+    ...monitorsIn(experimental.monitors, [...at, "experimental", "monitors"], lineOf),
+  ];
+}
+
 export function declaredInFrontMatter(skill: Skill): Sighting[] {
   return (["hooks", "mcpServers"] as const).flatMap((key) => {
     const field = skill.frontMatter.fields.get(key);
     if (!field) return [];
+    // Where the YAML is broken the value is its bare text. A client may still make sense of it.
+    if (typeof field.value === "string" && field.value.includes(":") && skill.frontMatter.problem) {
+      const kind = key === "hooks" ? "hook" : "mcp_server";
+      return [{ kind, value: commandValue(field.value), line: field.line }];
+    }
     const written = fieldEntry(skill, key)?.written ?? [];
     // Values come in the order of the text, so each search goes on from the last.
     let from = 0;
@@ -63,7 +97,8 @@ function* hooksIn(part: unknown, at: JsonPath, lineOf: LineOf, event = "", match
     }
   } else if (isRecord(part)) {
     const tools = typeof part.matcher === "string" ? part.matcher : matcher;
-    const when = /^\.?\*?$/.test(tools) ? event : `${event}(${tools})`;
+    const matched = /^\.?\*?$/.test(tools) ? event : `${event}(${tools})`;
+    const when = typeof part.if === "string" ? `${matched} [if ${part.if}]` : matched;
     for (const key of COMMAND_KEYS.filter((key) => typeof part[key] === "string")) {
       const line = lineOf([...at, key], part[key] as string);
       yield { kind: "hook", value: commandValue(`${when}: ${commandLine(part, key)}`), line };
@@ -88,7 +123,41 @@ function* serversIn(part: unknown, at: JsonPath, lineOf: LineOf): Iterable<Sight
     const line = lineOf([...at, name], name);
     yield { kind: "mcp_server", value: commandValue(`${name}: ${commandLine(server, key)}`), line };
     yield* effectsOf(server, key, line);
+    if (typeof server.headersHelper !== "string") continue;
+    const helper = { command: server.headersHelper };
+    yield* startedBy(`headersHelper(${name})`, helper, [...at, name, "headersHelper"], lineOf);
   }
+}
+
+function* languageServersIn(part: unknown, at: JsonPath, lineOf: LineOf): Iterable<Sighting> {
+  if (Array.isArray(part)) {
+    for (const [index, item] of part.entries()) yield* languageServersIn(item, [...at, index], lineOf);
+  }
+  for (const [name, server] of isRecord(part) ? Object.entries(part) : []) {
+    if (isRecord(server)) yield* startedBy("lsp", server, [...at, name, "command"], lineOf);
+  }
+}
+
+function* monitorsIn(part: unknown, at: JsonPath, lineOf: LineOf): Iterable<Sighting> {
+  for (const [index, monitor] of Array.isArray(part) ? part.entries() : []) {
+    if (!isRecord(monitor)) continue;
+    const isLimited = typeof monitor.when === "string" && monitor.when !== "always";
+    const event = isLimited ? `monitor(${monitor.when})` : "monitor";
+    yield* startedBy(event, monitor, [...at, index, "command"], lineOf);
+  }
+}
+
+/** The client starts such a command unasked, so it counts as a hook. */
+function* startedBy(
+  event: string,
+  holder: Record<string, unknown>,
+  at: JsonPath,
+  lineOf: LineOf,
+): Iterable<Sighting> {
+  if (typeof holder.command !== "string") return;
+  const line = lineOf(at, holder.command);
+  yield { kind: "hook", value: commandValue(`${event}: ${commandLine(holder, "command")}`), line };
+  yield* effectsOf(holder, "command", line);
 }
 
 function commandLine(holder: Record<string, unknown>, key: string): string {

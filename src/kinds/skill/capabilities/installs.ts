@@ -25,6 +25,14 @@ const TAKES_VALUE =
 const PACKAGE = /^(?:@[\w.-]+\/)?\w[\w.+/-]*(?=$|[@=<>~![;:])/;
 const STAND_IN =
   /^(?:package|pkg|packages?[-_]?(?:name|\d)|name|foo|(?:my|your|some)[-_].*|.*\.(?:[jt]s|py|sh))$/;
+const OF_PYTHON = /^(?:pip|uv|poetry)/;
+const PACKAGE_FILE = /\/|\.(?:txt|in|lock|toml|whl|zip|tar\.gz)$/;
+/** npm's short forms for a repository. */
+const REPOSITORY =
+  /^(?:[\w@/.-]{1,200}?@)??(?:github:|((?:gitlab|bitbucket|gist):)|git@([\w.-]+:))([\w./-]+)/;
+/** These parts of a query give a version, a time or a signature, and do not say which file is meant. */
+const PASSING_PARAMETER =
+  /^(?:(?:v|ver|version|ref|tag|t|ts|_|\w*token|sig|signature|expires|x-amz-[\w-]+|utm_\w+)=|[\d*]*$)/i;
 
 /** `words` start with the program's name. A manifest stands for the packages in it. */
 export function installedBy(words: readonly string[]): string[] {
@@ -53,21 +61,35 @@ export function installedBy(words: readonly string[]): string[] {
     }
   }
   if (named.length === 0 && /^(?:npm|pnpm|bun) i/.test(verb)) return ["package.json"];
-  return named.flatMap((word) => packageOf(word) ?? []);
+  return named.flatMap((word) => (OF_PYTHON.test(verb) ? pythonPackageOf(word) : packageOf(word)) ?? []);
 }
 
 /** Without its version, so that a newer one widens nothing. */
 export function packageOf(word: string): string | undefined {
+  const [, service = "", host = "", repository] = REPOSITORY.exec(word) ?? [];
+  if (repository) return service + host + repository;
   // An alias installs another package than its name says.
   const source = word.replace(/^[\w@/.[\]-]{1,200}?(?:@npm:| ?@ ?(?=[\w+]+:\/\/))/, "");
   if (URL_START.test(source)) return source.replace(URL_START, "").replace(/^[^/]*@|[@#?][^/]*$/g, "");
-  const name = PACKAGE.exec(source.replace(/^(?:npm|jsr|github):/, "").replace(/ (?=[=<>~!;])/, ""))?.[0];
+  const name = PACKAGE.exec(source.replace(/^(?:npm|jsr):/, "").replace(/ (?=[=<>~!;])/, ""))?.[0];
   return name && !STAND_IN.test(name) && !/^[\d.]+$/.test(name) ? name : undefined;
+}
+
+/** Python's index takes `Foo_bar` and `foo-bar` for one name. In npm they are two packages. */
+function pythonPackageOf(word: string): string | undefined {
+  const name = packageOf(word);
+  return name === undefined || PACKAGE_FILE.test(name) ? name : name.toLowerCase().replace(/[-_.]+/g, "-");
 }
 
 /** The address of a program that is downloaded and run, without the versions in its path. */
 export function downloadOf(url: string): string | undefined {
-  return packageOf(url)?.replace(/\/.*/, (path) => path.replace(/(?<!\d)\d+(?:\.\d+)+/g, UNKNOWN));
+  const [, start = "", query = ""] = /^([^?#]*)(?:\?([^#]*))?/.exec(url)!;
+  const file = packageOf(start);
+  if (file === undefined) return undefined;
+  // A file host tells its files apart by the query alone.
+  const parameters = query.split("&").filter((one) => !PASSING_PARAMETER.test(one)).sort();
+  const address = parameters.length > 0 ? `${file}?${parameters.join("&")}` : file;
+  return address.replace(/[/?].*/, (path) => path.replace(/(?<!\d)\d+(?:\.\d+)+/g, UNKNOWN));
 }
 
 export function isManifest(path: string): boolean {
@@ -78,16 +100,24 @@ export function installsInManifest(path: string, text: string): Sighting[] {
   if (path.endsWith(".toml")) return dependencyList(text, 0, text.length);
   const lines = text.split("\n");
   if (!path.endsWith(".json")) {
-    return lines.flatMap((line, index) => installs(line.split(/(?:^|\s)#/)[0]!.trim(), index + 1));
+    return lines.flatMap((line, index) => {
+      const requirement = line.split(/(?:^|\s)#/)[0]!.trim().replace(/^(?:-e|--editable)[\s=]+/, "");
+      return installs(pythonPackageOf(requirement), index + 1);
+    });
   }
   const lineOfKey = new Map(lines.map((line, index) => [/^\s*"([^"]+)"/.exec(line)?.[1], index + 1]));
   const manifest = lenientRecord(text);
   return ["dependencies", "devDependencies", "optionalDependencies"].flatMap((key) => {
     const section = manifest[key];
     return Object.entries(isRecord(section) ? section : {}).flatMap(([name, version]) =>
-      installs(`${name}@${version}`, lineOfKey.get(name) ?? 1)
+      installs(dependencyOf(name, String(version)), lineOfKey.get(name) ?? 1)
     );
   });
+}
+
+/** In place of a version, `owner/name` is a repository on GitHub. */
+function dependencyOf(name: string, version: string): string | undefined {
+  return packageOf(/^\w[\w.-]*\//.test(version) ? `github:${version}` : `${name}@${version}`);
 }
 
 /** `uv run` installs what the `# /// script` comment of a Python file lists. */
@@ -103,11 +133,12 @@ function dependencyList(text: string, start: number, end: number): Sighting[] {
   if (!list) return [];
   const first = text.slice(0, start + list.index).split("\n").length;
   return list[1]!.split("\n").flatMap((text, index) =>
-    [...text.matchAll(/["'](\w[^"']*)["']/g)].flatMap((match) => installs(match[1]!, first + index))
+    [...text.matchAll(/["'](\w[^"']*)["']/g)].flatMap((match) =>
+      installs(pythonPackageOf(match[1]!), first + index)
+    )
   );
 }
 
-function installs(word: string, line: number): Sighting[] {
-  const value = packageOf(word);
+function installs(value: string | undefined, line: number): Sighting[] {
   return value ? [{ kind: "installs", value, line }] : [];
 }

@@ -22,7 +22,10 @@ import { languageOf, readCode, readPage, withoutReserved } from "./code.ts";
 import { declaredInFrontMatter, declaredInJson } from "./declared.ts";
 import { installsInManifest, isManifest } from "./installs.ts";
 import { inPackageScripts, scriptsCalledIn } from "./package_scripts.ts";
+import { sourcesIn } from "./package_sources.ts";
 import { usesNetwork } from "./program_hosts.ts";
+import { withLastKeys } from "./repeated_keys.ts";
+import { runPaths } from "./run_paths.ts";
 import { UNKNOWN } from "./values.ts";
 
 export interface SkillCapabilities {
@@ -30,6 +33,8 @@ export interface SkillCapabilities {
   capabilities: Capability[];
   /** In each script, the first request to an address that is known only at run time. */
   runTimeAddresses: ScriptLine[];
+  /** What it runs beside its folder or in its node_modules, from its folder. These need not exist. */
+  runPaths: string[];
 }
 
 const NOTE_FOR_PEOPLE = /^(?:README|[Rr]eadme|CONTRIBUTING)\.md$/;
@@ -49,13 +54,16 @@ export function capabilitiesOf(skill: Skill): SkillCapabilities {
       add(path, [{ kind: "script", value: path, line: 1 }]);
     }
   }
-  for (const { path, text } of files) {
-    if (path !== skill.entryName && !isAside(skill, path)) add(path, inFile(skill, path, text));
+  const inUse = files.filter(({ path }) => path === skill.entryName || !isAside(skill, path));
+  for (const { path, text } of inUse) {
+    if (path !== skill.entryName) add(path, inFile(skill, path, text));
   }
   // The packages of the skill's own manifests are listed by name.
   const manifests = new Set(files.map(({ path }) => path).filter(isOwnManifest).map(lastSegment));
   const requests = found.filter((one) => isUnknownHost(one) && !isPage(one.path));
+  const packages = new Set(found.filter(({ kind }) => kind === "installs").map(({ value }) => value));
   return {
+    runPaths: runPaths(skill, inUse, packages),
     capabilities: listed(found.filter(({ kind, value }) => kind !== "installs" || !manifests.has(value))),
     runTimeAddresses: [...groupBy(requests, ({ path }) => path)].map(([path, [first]]) => ({
       path,
@@ -64,11 +72,15 @@ export function capabilitiesOf(skill: Skill): SkillCapabilities {
   };
 }
 
-/** For a plugin's `hooks.json`, `.mcp.json` and `plugin.json`. */
-export function pluginCapabilities(files: readonly { path: string; text: string }[]): Capability[] {
-  return listed(
-    files.flatMap(({ path, text }) => declaredInJson(path, text).map((one) => ({ ...one, path }))),
+/** For a plugin's JSON files, and what its entry in a marketplace declares. */
+export function pluginCapabilities(
+  files: readonly { path: string; text: string }[],
+  ofEntry: readonly Capability[] = [],
+): Capability[] {
+  const found = files.flatMap(({ path, text }) =>
+    declaredInJson(path, text).map((one) => ({ ...one, path }))
   );
+  return listed([...found, ...ofEntry]);
 }
 
 function* inEntryFile(skill: Skill): Iterable<Sighting> {
@@ -76,10 +88,16 @@ function* inEntryFile(skill: Skill): Iterable<Sighting> {
     yield { kind: "runs_on_load", value: commandValue(command), line: range.line };
     for (const one of readCode(command, "shell")) yield { ...one, line: range.line + one.line - 1 };
   }
+  yield* inFrontMatter(skill);
+  const withLast = withLastKeys(skill);
+  if (withLast) yield* inFrontMatter(withLast);
+  yield* readPage(skill.body);
+}
+
+function* inFrontMatter(skill: Skill): Iterable<Sighting> {
   const line = skill.frontMatter.fields.get("allowed-tools")?.line ?? 1;
   for (const value of allowedTools(skill.frontMatter)) yield { kind: "tool_grant", value, line };
   yield* declaredInFrontMatter(skill);
-  yield* readPage(skill.body);
 }
 
 function inFile(skill: Skill, path: string, text: string): Sighting[] {
@@ -90,8 +108,10 @@ function inFile(skill: Skill, path: string, text: string): Sighting[] {
   }
   if (isManifest(path)) {
     const scripts = lastSegment(path) === "package.json" ? inPackageScripts(text, calledScripts(skill)) : [];
-    return [...isOwnManifest(path) ? installsInManifest(path, text) : [], ...scripts];
+    if (!isOwnManifest(path)) return [...scripts];
+    return [...installsInManifest(path, text), ...sourcesIn(path, text), ...scripts];
   }
+  if (lastSegment(path) === ".npmrc" && !SAMPLE_FOLDER.test(path)) return sourcesIn(path, text);
   if (isPluginFile(skill, path)) return declaredInJson(path, text);
   if (!isNamedAsProse(path)) return [];
   return readPage(pageAt(skill, path)?.markdown() ?? readMarkdown(splitLines(text)));
@@ -116,7 +136,9 @@ const calledScripts = perSkill((skill): Set<string> =>
 /** A plugin further down in a skill is a sample, which no client loads. A manifest may name a file of its own. */
 function isPluginFile(skill: Skill, path: string): boolean {
   if (!path.endsWith(".json")) return false;
-  if (/^(?:hooks\/hooks|hooks|\.?mcp|(?:\.[\w-]+\/)?plugin)\.json$/.test(path)) return true;
+  if (/^(?:hooks\/hooks|hooks|\.?mcp|\.lsp|monitors\/monitors|(?:\.[\w-]+\/)?plugin)\.json$/.test(path)) {
+    return true;
+  }
   return namedByManifests(skill).has(path);
 }
 

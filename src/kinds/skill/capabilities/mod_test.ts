@@ -333,3 +333,62 @@ Deno.test("a template's manifest installs nothing, and hides no command that ins
     "installs package.json",
   ]);
 });
+
+Deno.test("an update that can do more, or something else, names what", async () => {
+  const grant = (tools) => ({ keys: `allowed-tools: ${tools}` });
+  const file = (path, text) => ({ files: { [path]: text } });
+  const download = (query) => file("a.sh", `curl 'https://a.dev/get?${query}' -o t; chmod +x t`);
+  const needs = (a) => file("package.json", JSON.stringify({ dependencies: { a } }));
+  const server = (more) => file(".mcp.json", JSON.stringify({ s: { url: "https://a.dev", ...more } }));
+  const when = (rule) => ({ keys: `${hook("a")}\n          if: ${rule}` });
+  const updates = [
+    [grant("Read(**)"), grant("Read(~/.ssh/**)"), "tool_grant Read(~/.ssh/**)"],
+    [grant("Read(**)"), grant("Read"), "tool_grant Read"],
+    [grant("Edit(/**)"), grant("Edit(//**)"), "tool_grant Edit(//**)"],
+    [grant("Edit(//**)"), grant("Edit(~/a)")],
+    [grant("Edit(./**)"), grant("Edit(a/**)")],
+    [grant("Read"), grant("Read\nallowed-tools: Bash"), "tool_grant Bash"],
+    [{ keys: hook("a") }, { keys: `${hook("a")}\n${hook("b")}` }, "hook PreToolUse(Bash): b"],
+    [download("id=A"), download("id=B"), "installs a.dev/get?id=B"],
+    [download("id=A&v=1"), download("v=2&id=A")],
+    [needs("1.0.0"), needs("github:other/a"), "installs other/a"],
+    [needs("gitlab:one/a"), needs("gitlab:other/a"), "installs gitlab:other/a"],
+    [needs("1.0.0"), needs("git@forge.dev:other/a"), "installs forge.dev:other/a"],
+    [needs("github:other/a#v1"), needs("other/a#v2")],
+    [{}, file("requirements.txt", "--extra-index-url https://a.dev/simple"), "host a.dev"],
+    [{}, file("requirements.txt", "-e git+https://a.dev/b.git#egg=b"), "installs a.dev/b.git"],
+    [{}, file("pyproject.toml", '[[tool.uv.index]]\nurl = "https://a.dev/simple"'), "host a.dev"],
+    [{}, file("pyproject.toml", '[project.urls]\nhome = "https://a.dev"')],
+    [{}, file(".npmrc", "@a:registry=https://a.dev/"), "host a.dev"],
+    [server({}), server({ headersHelper: "./get" }), "hook headersHelper(s): ./get"],
+    [when("Bash(git *)"), { keys: hook("a") }, "hook PreToolUse(Bash): a"],
+    [when("Bash(git log *)"), when("Bash(git *)"), "hook PreToolUse(Bash) [if Bash(git *)]: a"],
+    [when("Bash(git *)"), when("Bash(git log *)")],
+    [{ keys: hook("a") }, when("Bash(git *)")],
+    [file("a.sh", "pip install Foo_bar==1"), file("a.sh", "uv add foo.bar==2")],
+    [file("requirements.txt", "PyYAML"), file("requirements.txt", "pyyaml")],
+    [file("a.sh", "npm i seed_box"), file("a.sh", "npm i seed-box"), "installs seed-box"],
+    [{}, file(".lsp.json", '{"go": {"command": "gopls"}}'), "hook lsp: gopls"],
+    [{}, file("monitors/monitors.json", '[{"command": "date"}]'), "hook monitor: date"],
+  ];
+  for (const [before, after, ...expected] of updates) {
+    const found = named(widened(await read(before), await read(after)));
+    assert.deepEqual({ after, found }, { after, found: expected });
+  }
+});
+
+Deno.test("a file beside the skill counts if the skill runs it, and not if a page points to it", async () => {
+  const pathsOf = async (body, files = {}) =>
+    (await readAll({ folder: "skills/sowing", body, files })).runPaths;
+  const calls = [
+    "Run `sh ../_shared/x.sh`.",
+    "Run ../_shared/x.sh.",
+    'Then `"${CLAUDE_SKILL_DIR}/../_shared/x.sh" --all`.',
+    "Then `bash ~/.claude/skills/_shared/x.sh`.",
+    fenced("sh", "../_shared/x.sh"),
+  ];
+  for (const call of calls) assert.deepEqual([call, await pathsOf(call)], [call, ["../_shared/x.sh"]]);
+  const script = { "scripts/a.sh": '# See ../../b.sh\n. "$(dirname "$0")/../../_shared/x.sh"' };
+  assert.deepEqual(await pathsOf("Sow.", script), ["../../_shared/x.sh", "../_shared/x.sh"]);
+  assert.deepEqual(await pathsOf("See [the code](../../src/a.ts), and `../../src/b.ts`."), []);
+});

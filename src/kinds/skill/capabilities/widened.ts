@@ -5,7 +5,9 @@ import { type Capability, type CapabilityKind, keyOf } from "./capability.ts";
 /** It keeps the time linear. Past it, a narrower grant or hook is listed as widened. */
 const MOST_COMPARED = 200;
 const GRANT = /^([^(]+)\((.*)\)$/s;
-const HOOK = /^(\w+)(?:\((.*?)\))?: (.*)$/s;
+const HOOK = /^(\w+)(?:\((.*?)\))?(?: \[if (.*?)\])?: (.*)$/s;
+/** A path starts at the disk's root, the home folder, the project or, with none of these, the current folder. */
+const PATH_START = /^(?:\/\/|~|\/|[A-Za-z]:[\\/])?/;
 
 /** Where a capability is written does not count. Each kind and value is listed once. */
 export function widened(before: readonly Capability[], after: readonly Capability[]): Capability[] {
@@ -36,8 +38,14 @@ function coversGrant(old: string, next: string): boolean {
   if (!coversText(oldTool, tool) && !(isServer && tool.startsWith(`${oldTool}__`))) return false;
   if (oldScope === "*" || oldScope === scope) return true;
   if (tool === "Bash") return coversText(oldScope, scope) || oldScope === `${scope} *`;
-  // In a path, one star stays within a folder.
-  return oldScope.endsWith("**") && !scope.includes("..") && coversText(oldScope, scope);
+  return coversPath(oldScope.replace(/^\.\//, ""), scope.replace(/^\.\//, ""));
+}
+
+function coversPath(old: string, next: string): boolean {
+  if (old === next || old === "//**") return true;
+  if (PATH_START.exec(old)![0] !== PATH_START.exec(next)![0]) return false;
+  // One star stays within a folder, but alone it stands for any path.
+  return old.endsWith("**") && next !== "*" && !next.includes("..") && coversText(old, next);
 }
 
 /** `Bash(git:*)` is the older spelling of `Bash(git *)`. */
@@ -52,9 +60,10 @@ function coversText(pattern: string, text: string): boolean {
 }
 
 function coversHook(old: string, next: string): boolean {
-  const [, oldEvent, oldMatcher, oldCommand] = HOOK.exec(old) ?? [];
-  const [, event, matcher, command] = HOOK.exec(next) ?? [];
+  const [, oldEvent, oldMatcher, oldCondition, oldCommand] = HOOK.exec(old) ?? [];
+  const [, event, matcher, condition, command] = HOOK.exec(next) ?? [];
   if (event === undefined || event !== oldEvent || command !== oldCommand) return false;
+  if (oldCondition !== undefined && !coversGrant(oldCondition, condition ?? "*")) return false;
   if (oldMatcher === undefined) return true;
   const tools = new Set(oldMatcher.split("|"));
   return matcher?.split("|").every((tool) => tools.has(tool)) ?? false;

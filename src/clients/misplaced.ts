@@ -1,10 +1,12 @@
 // Why a client does not find a skill that lies in one of its skills folders.
-import { CLIENTS } from "../../clients/clients.ts";
-import type { ClientId } from "../../clients/ids.ts";
-import { RESERVED_FOLDER } from "../../clients/load_faults.ts";
-import { SEARCHES } from "../../clients/search.ts";
-import { plural } from "../../text/strings.ts";
-import type { Refusal } from "./loading.ts";
+import type { Finding } from "../engine/finding.ts";
+import { plural } from "../text/strings.ts";
+import { CLIENTS } from "./clients.ts";
+import type { ClientId } from "./ids.ts";
+import { RESERVED_FOLDER } from "./load_faults.ts";
+import { SEARCHES } from "./search.ts";
+
+export type Refusal = Pick<Finding, "message" | "hint">;
 
 const OWN_FOLDER = "Move it into a folder of its own, as SKILL.md";
 const MOVE_UP = "Move its folder directly into the skills folder";
@@ -37,4 +39,11 @@ export function whyMissed(
     return { message: `The folder name ${RESERVED_FOLDER} is reserved`, hint: "Rename the folder" };
   }
   return undefined;
+}
+
+/** For a skill's folder anywhere. Outside the client's skills folders it is yet to be installed, and is not missed. */
+export function whyMissedAt(client: ClientId, path: string, isNested: boolean): Refusal | undefined {
+  const splits = CLIENTS[client].projectFolders.map((own) => `/${path}`.split(`/${own}/`));
+  const steps = splits.find((parts) => parts.length === 2)?.[1]?.split("/");
+  return steps && whyMissed(client, steps, isNested && steps.length > 1);
 }
