@@ -222,3 +222,31 @@ test("route explains a request without quotes, and names a skill that has no des
   await box.refuses(["triggers"], /by hand.*should_trigger/);
   assert.match((await box.run(["triggers", "init", "a"])).stdout, /by hand:\n.*should_trigger/);
 });
+
+test("a skill that the client refuses is not ranked, and a change that breaks it shows", async (box) => {
+  garden(box).write({ [SOWING]: box.read(SOWING).replace("description: ", 'description: "') });
+  const { requests, notes } = await triggers(box, "--changed", "HEAD", "--client", "copilot-cli");
+  assert.deepEqual(requests.map(({ line, rank }) => [line, rank]), [[2, null], [4, null]]);
+  assert.match(notes.join(), /Copilot CLI refuses sowing/);
+
+  box.write({ ".claude/skills/deep/kale/SKILL.md": "---\nname: kale\ndescription: Sows kale.\n---\n" });
+  const routed = async (client) =>
+    (await box.json(["route", "sow kale", "--client", client])).json.skills.map(({ skill }) => skill);
+  assert.deepEqual([await routed("copilot-cli"), await routed("claude-code")], [["kale"], ["sowing"]]);
+});
+
+test("--changed knows a skill that was renamed and blunted by its requests", async (box) => {
+  const cases = '{"trigger": {"positive": [{"prompt": "when do I plant peas"}]}}';
+  box.commit({
+    ...skill("sow", { description: "Plans when to plant peas." }),
+    "evals/cases/sow.json": cases,
+  });
+  box.write({ "skills/sow": null, "evals/cases/sow.json": null, "evals/cases/plan.json": cases });
+  const worse = async (description) => {
+    box.write(skill("plan", { description, body: "All new.\n" }));
+    const { requests } = await triggers(box, "--changed", "HEAD");
+    return requests.map(({ skill, before, rank }) => [skill, before.rank, rank]);
+  };
+  assert.deepEqual(await worse("Helps."), [["plan", 1, null]]);
+  assert.deepEqual(await worse("Says in which week to plant peas."), []);
+});

@@ -1,6 +1,7 @@
 // Says which skill each request of a trigger file is about.
 import { groupBy } from "../../core/collections.ts";
 import { ancestorsOf, lastSegment } from "../../core/paths.ts";
+import { nearMiss } from "../../text/nearest.ts";
 import type { TriggerFile, Written } from "./parse.ts";
 
 export interface NamedSkill {
@@ -24,7 +25,7 @@ export interface OwnedFile<S extends NamedSkill = NamedSkill> extends TriggerFil
   requests: LabelledRequest<S>[];
   /** The names that fit no skill. */
   unknown: Written[];
-  /** The lines of the requests that have no skill. */
+  /** The lines of the requests that have no skill, or whose label rests on a name that fits none. */
   unowned: number[];
 }
 
@@ -78,7 +79,16 @@ export function withOwners<S extends NamedSkill>(file: TriggerFile, names: Skill
   // A file for many skills may carry the name of their plugin.
   const isShared = file.entries.length > 0 && file.entries.every(({ skill }) => skill);
   const owner = (isShared ? undefined : lookUp(file.skill)) ?? ownerByPlace(file, names);
-  const ownName = file.skill ?? file.entries.find(({ expected }) => expected)?.expected;
+  const expectedNames = new Set(file.entries.flatMap(({ expected }) => expected?.text ?? []));
+  const ownNames = new Set([...expectedNames].filter((name) => {
+    const skill = names.named(name, path);
+    return skill ? skill.name === owner?.name : isFormerName(name, file, owner);
+  }));
+  /** A name that fits no skill may be the file's skill before it was renamed, or one that is installed elsewhere. */
+  const isOwnName = (name: string): boolean | undefined => {
+    if (ownNames.has(name)) return true;
+    return ownNames.size > 0 || file.skill ? false : undefined;
+  };
   const requests: LabelledRequest<S>[] = [];
   const unowned: number[] = [];
   for (const entry of file.entries) {
@@ -86,14 +96,22 @@ export function withOwners<S extends NamedSkill>(file: TriggerFile, names: Skill
     const expected = lookUp(entry.expected);
     const about = entry.skill ? lookUp(entry.skill) : owner;
     const skill = about ?? (entry.shouldTrigger === false ? undefined : expected);
-    // With a name that fits no skill, "expected_skill" is most often the file's own skill before it was renamed.
-    const isExpected = expected ? expected.name === skill?.name : entry.expected?.text === ownName?.text;
+    const isExpected = expected
+      ? expected.name === skill?.name
+      : entry.expected && isOwnName(entry.expected.text);
     const isTask = entry.shouldTrigger === undefined && !entry.expected;
     const shouldTrigger = entry.shouldTrigger ?? (isTask || isExpected);
-    if (skill) requests.push({ query, skill, shouldTrigger, kind: isTask ? "task" : "trigger", path, line });
-    else unowned.push(line);
+    if (!skill || shouldTrigger === undefined) unowned.push(line);
+    else requests.push({ query, skill, shouldTrigger, kind: isTask ? "task" : "trigger", path, line });
   }
   return { ...file, owner, requests, unknown, unowned };
+}
+
+function isFormerName(name: string, { skill }: TriggerFile, owner: NamedSkill | undefined): boolean {
+  if (name === skill?.text) return true;
+  if (!owner) return false;
+  const [old, now] = [name, owner.name].map((one) => `-${one.toLowerCase()}-`) as [string, string];
+  return old.includes(now) || now.includes(old) || nearMiss(name, [owner.name]) !== undefined;
 }
 
 function ownerByPlace<S extends NamedSkill>(

@@ -1,10 +1,10 @@
 // The one parse of a file of labelled requests. There is no standard form, so a file is known by its keys.
 import { isRecord } from "../../core/collections.ts";
 import { decodeLossy, decodeText } from "../../text/decode.ts";
-import { nearMiss } from "../../text/nearest.ts";
 import { quoted } from "../../text/secrets.ts";
 import { describeValue, type YamlPath } from "../../text/yaml.ts";
 import { type DataFile, type FileProblem, readData } from "./data.ts";
+import { LABELLED_LIST, unreadLabel, unreadLists } from "./unread_keys.ts";
 
 /** Some text of the file, and its line. */
 export interface Written {
@@ -51,7 +51,6 @@ const LIST_KEYS = [
   "prompts",
   "trigger_evals",
 ];
-const LABELLED_LIST = /^(?:should_?(not_?)?trigger(?:_prompts|_queries)?|positives?|(negative)s?)$/i;
 const LABEL_WORDS = /^(?:(true|yes|1|trigger)|false|no|0|no[-_ ]trigger)$/i;
 /** A text with none of these holds no labelled request, and is not parsed. */
 const ANY_KEY = /should.?(?:not.?)?(?:trigger|activate)|expect|assertions|positive/i;
@@ -80,8 +79,12 @@ export function parseTriggerFile(
   // Some files hold a single entry, with no list around it.
   const isSingle = isNamedSo && isRecord(data.value) && hasAny(data.value, QUERY_KEYS);
   const lists = isSingle ? [{ path: [], items: [data.value] }] : listsIn(data.value, isNamedSo);
-  if (lists.length === 0) {
-    if (!isNamedSo) return undefined;
+  const unread = isSingle ? [] : unreadLists(data, lists.map(({ path }) => path));
+  const namesSkill = isRecord(data.value) && hasAny(data.value, SKILL_KEYS);
+  const isMeant = isNamedSo || (unread.length > 0 && namesSkill && TELLING_KEY.test(text));
+  if (lists.length === 0 && !isMeant) return undefined;
+  file.shapeProblems = unread;
+  if (lists.length + unread.length === 0) {
     const message = text.trim() === "" ? "The file is empty" : "The file has no list of requests";
     file.shapeProblems.push({ line: 1, message, hint: FORM_HINT });
   }
@@ -169,8 +172,10 @@ function readEntry(
     ...shouldTrigger === false ? ["owner", "near_miss_of"] : [],
   ]);
   if (shouldTrigger === undefined && !expected) {
-    const misspelt = Object.keys(item).find((name) => nearMiss(name, ["should_trigger"]));
-    if (misspelt) return problem(`${quoted(misspelt)} is no label`, 'Write "should_trigger"', misspelt);
+    const unread = unreadLabel(item);
+    if (unread) {
+      return problem(`${quoted(unread)} is no label`, 'Write "should_trigger": true or false', unread);
+    }
     if (list.needsLabels) return problem("The request has no label", 'Add "should_trigger": true or false');
   }
   const { id, files } = item;

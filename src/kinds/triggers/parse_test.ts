@@ -112,3 +112,32 @@ Deno.test("any requests survive JSON and CSV, and JSON that is cut off anywhere 
     { seed: 1, numRuns: 60 },
   );
 });
+
+Deno.test("a list or a label that is not read is named", () => {
+  const problems = (path, text) =>
+    parse(path, text).shapeProblems.map(({ line, message }) => `${line} ${message}`);
+  const withList = (rest) => problems("trigger_tests.yaml", `should_trigger_prompts: [a]\n${rest}\n`);
+  assert.deepEqual(withList("should_not_trigger_prompts: {prompt: b}"), [
+    '2 "should_not_trigger_prompts" is a mapping, not a list of requests',
+  ]);
+  assert.deepEqual(withList("should_not_trigger_prompt: [b]"), [
+    '2 "should_not_trigger_prompt" is no known list of requests',
+  ]);
+  assert.deepEqual(withList("should_not_trigger_prompts:\nnegatives: 0\ntags: [b]"), []);
+
+  const withKey = (part) => problems("evals.json", `{"evals": [{"prompt": "a", ${part}}]}`);
+  assert.deepEqual(withKey('"should_not_trigger": true'), ['1 "should_not_trigger" is no label']);
+  assert.deepEqual(withKey('"trigger": false'), ['1 "trigger" is no label']);
+  assert.deepEqual(withKey('"expected": "no_trigger"'), ['1 "expected" is no label']);
+  assert.deepEqual(withKey('"trigger": "on a frost", "slow": false'), []);
+});
+
+Deno.test("an expected skill that the project lacks is the file's own only if something shows that", () => {
+  const expecting = (...names) => {
+    const entries = names.map((name) => JSON.stringify({ question: name, expected_skill: name }));
+    return read("skills/peas/evals/evals.json", `[${entries.join(",\n")}]`);
+  };
+  assert.deepEqual(expecting("garden-peas"), ["1 peas true garden-peas"]);
+  assert.deepEqual(expecting("harvest", "peas"), ["1 peas false harvest", "2 peas true peas"]);
+  assert.deepEqual(expecting("harvest"), []);
+});

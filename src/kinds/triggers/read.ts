@@ -28,6 +28,9 @@ export interface DescribedSkill extends NamedSkill {
   contentId: string;
   /** Why the entry file could not be read. */
   problem?: string;
+  site: SkillSite;
+  /** Its entry file, if that is at hand. */
+  bytes?: Uint8Array;
 }
 
 export interface TriggerFiles<S extends NamedSkill> {
@@ -65,7 +68,8 @@ export async function describeSkills(
   const entries = sites.map(({ folder, entryName }) => findEntry(snapshot, childOf(folder, entryName))!);
   const skills: DescribedSkill[] = [];
   for await (const [{ path }, content] of contentsOf(snapshot, entries, LIMITS.entryBytes)) {
-    const { folder } = sites[skills.length]!;
+    const site = sites[skills.length]!;
+    const { folder } = site;
     const decoded = typeof content === "string" ? undefined : decodeText(content.bytes);
     const frontMatter = readFrontMatter(decoded?.ok ? openingLines(decoded.text) : []);
     const when = frontMatter.fields.get("when_to_use")?.value;
@@ -78,6 +82,8 @@ export async function describeSkills(
       isUserOnly: frontMatter.fields.get("disable-model-invocation")?.value === true,
       contentId: typeof content === "string" ? path : content.oid,
       problem: typeof content === "string" ? content : decoded?.ok ? undefined : `it ${decoded?.problem}`,
+      site,
+      bytes: typeof content === "string" ? undefined : content.bytes,
     });
   }
   return skills;

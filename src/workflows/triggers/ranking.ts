@@ -3,6 +3,7 @@ import { isWithin } from "../../core/paths.ts";
 import { ignoreMatcher } from "../../engine/finding_settings.ts";
 import type { LabelledRequest } from "../../kinds/triggers/owners.ts";
 import { describeSkills } from "../../kinds/triggers/read.ts";
+import { earlierFolders } from "./renames.ts";
 import { isWorse, type Standing, Standings } from "./standing.ts";
 import { type OfferedSkill, offerOf, type Suite, type SuiteFlags } from "./suite.ts";
 
@@ -24,10 +25,12 @@ export async function rankSuite(
   const sites = [...earlier].filter(([folder, { id }]) =>
     suite.scopes.some((scope) => isWithin(scope, folder)) && !isIgnored(folder) && !isIgnored(id)
   ).map(([, site]) => site);
-  const offer = offerOf(await describeSkills(mergeBase, sites), client);
+  const described = await describeSkills(mergeBase, sites);
+  const offer = offerOf(described, client);
+  const folders = await earlierFolders(suite, mergeBase, described);
   const earlierSelf = ({ folder }: OfferedSkill): OfferedSkill | undefined => {
-    const site = earlier.get(folder);
-    return site && offer.byFolder.get(site.folder);
+    const old = folders.get(folder);
+    return old === undefined ? undefined : offer.byFolder.get(old);
   };
   // Today's requests are put to both listings, so that only the skills differ.
   const standingsBefore = new Standings(offer.skills);

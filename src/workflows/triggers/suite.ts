@@ -13,6 +13,7 @@ import { type LabelledRequest, type OwnedFile, SkillNames } from "../../kinds/tr
 import { type DescribedSkill, describeSkills, readTriggerFiles } from "../../kinds/triggers/read.ts";
 import { redact } from "../../text/secrets.ts";
 import { listSome, plural, squeeze } from "../../text/strings.ts";
+import { refusedBy } from "./refused.ts";
 
 export interface SuiteFlags extends Pick<CatalogRequest, "ref" | "changed" | "config"> {
   staged?: boolean;
@@ -31,7 +32,7 @@ export interface OfferedSkill {
 export interface Offer {
   /** In the order of their names. */
   skills: OfferedSkill[];
-  /** The entry of each folder in scope. Copies share one, and a skill that the client hides is not in `skills`. */
+  /** The entry of each folder in scope. Copies share one, and a skill that the client hides or refuses is not in `skills`. */
   byFolder: Map<string, OfferedSkill>;
   notes: string[];
   unchecked: string[];
@@ -108,19 +109,23 @@ export function withSuite<T>(
 }
 
 export function offerOf(described: readonly DescribedSkill[], client: ClientId | undefined): Offer {
-  // The copy with the shortest path is most likely the source of the others.
-  const byLength = described.toSorted((a, b) => a.folder.length - b.folder.length);
+  const refused = client === undefined ? new Set() : refusedBy(client, described);
+  // Of the copies that load, the one with the shortest path is most likely the source of the others.
+  const byLength = described.toSorted((a, b) =>
+    Number(refused.has(a)) - Number(refused.has(b)) || a.folder.length - b.folder.length
+  );
   const copies = [...groupBy(byLength, ({ contentId, name }) => `${contentId} ${name}`).values()];
   const distinct = copies.map(([first]) => first!).sort((a, b) =>
     compareText(a.name, b.name) || compareText(a.description, b.description)
   );
+  const loaded = distinct.filter((skill) => !refused.has(skill));
   const entries = client === undefined
     ? distinct.map((skill) => ({
       skill,
       description: `${skill.description} ${skill.whenToUse}`,
       isCut: false,
     }))
-    : listingOf(client, distinct).entries;
+    : listingOf(client, loaded).entries;
   const texts = new Map(entries.map(({ skill, description }) => [skill, squeeze(description)]));
   const byFolder = new Map<string, OfferedSkill>();
   for (const group of copies) {
@@ -129,10 +134,11 @@ export function offerOf(described: readonly DescribedSkill[], client: ClientId |
     for (const copy of group) byFolder.set(copy.folder, offered);
   }
   const cut = entries.filter(({ isCut }) => isCut).length;
-  const hidden = distinct.length - entries.length;
+  const hidden = loaded.length - entries.length;
+  const refusedNames = distinct.filter((skill) => refused.has(skill)).map(({ name }) => redact(name));
   const title = client && CLIENTS[client].title;
   const repeats = described.length - distinct.length;
-  const undescribed = distinct.filter(({ description, whenToUse, problem }) =>
+  const undescribed = loaded.filter(({ description, whenToUse, problem }) =>
     !description && !whenToUse && !problem
   )
     .map(({ name }) => redact(name));
@@ -145,6 +151,13 @@ export function offerOf(described: readonly DescribedSkill[], client: ClientId |
         : [],
       ...cut > 0 ? [`${title} cuts or drops ${plural(cut, "description")} to fit its listing.`] : [],
       ...hidden > 0 ? [`${title} hides ${plural(hidden, "skill")} from the model.`] : [],
+      ...refusedNames.length > 0
+        ? [
+          `${title} refuses ${
+            listSome(refusedNames, 10)
+          }. skillrev audit --client ${client} <path> says why.`,
+        ]
+        : [],
       ...undescribed.length > 0
         ? [`With no description, only the name can match: ${listSome(undescribed, 10)}.`]
         : [],
