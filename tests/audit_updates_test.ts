@@ -38,6 +38,15 @@ test("a script beside a skill that runs it is read, or named if it lies outside"
   assert.deepEqual((await audit(box, "a.zip/.claude/skills/peas")).unread, [`a.zip/${script}`]);
 });
 
+test("a shared script that moves with its skills widens nothing", async (box) => {
+  const catalog = (folder) => ({
+    ...at(`${folder}/peas`, { body: "Run `sh ../_shared/x.sh`.\n" }),
+    [`${folder}/_shared/x.sh`]: CURL,
+  });
+  box.commit(catalog("skills")).write({ skills: null, ...catalog("vendor") });
+  for (const name of [".", "vendor"]) assert.deepEqual(await audit(box, name, "--since", "HEAD"), QUIET);
+});
+
 test("what a skill runs in its node_modules is named, unless it is listed as installed", async (box) => {
   box.write({ ...at("peas"), "peas/node_modules/x/index.js": "1" });
   assert.deepEqual(await audit(box, "peas"), QUIET);

@@ -41,5 +41,5 @@ export function pairs(before: Version, after: Version): Map<Audited, Audited> {
 const contentOf = perObject(({ name, folder, files }: Audited): string => {
   const own = files.map(([path, oid]) => ({ path: below(folder, path), oid }));
   const copied = own.filter(({ path }) => !DROPPED.test(path)).map(({ path, oid }) => `${oid} ${path}`);
-  return [name, ...copied.sort()].join("\0");
+  return copied.sort().join("\0") || name;
 });

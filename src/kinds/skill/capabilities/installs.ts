@@ -32,7 +32,7 @@ const REPOSITORY =
   /^(?:[\w@/.-]{1,200}?@)??(?:github:|((?:gitlab|bitbucket|gist):)|git@([\w.-]+:))([\w./-]+)/;
 /** These parts of a query give a version, a time or a signature, and do not say which file is meant. */
 const PASSING_PARAMETER =
-  /^(?:(?:v|ver|version|ref|tag|t|ts|_|\w*token|sig|signature|expires|x-amz-[\w-]+|utm_\w+)=|[\d*]*$)/i;
+  /^(?:(?:v|ver|version|ref|tag|t|ts|_|\w*token|sig|signature|expires|x-amz-[\w-]+|utm_\w+)=|[\d*]*$|[\w-]+=\*$)/i;
 
 /** `words` start with the program's name. A manifest stands for the packages in it. */
 export function installedBy(words: readonly string[]): string[] {

@@ -350,7 +350,7 @@ Deno.test("an update that can do more, or something else, names what", async () 
     [grant("Read"), grant("Read\nallowed-tools: Bash"), "tool_grant Bash"],
     [{ keys: hook("a") }, { keys: `${hook("a")}\n${hook("b")}` }, "hook PreToolUse(Bash): b"],
     [download("id=A"), download("id=B"), "installs a.dev/get?id=B"],
-    [download("id=A&v=1"), download("v=2&id=A")],
+    [download("id=A&v=1"), download("v=2&id=A&now=*")],
     [needs("1.0.0"), needs("github:other/a"), "installs other/a"],
     [needs("gitlab:one/a"), needs("gitlab:other/a"), "installs gitlab:other/a"],
     [needs("1.0.0"), needs("git@forge.dev:other/a"), "installs forge.dev:other/a"],
