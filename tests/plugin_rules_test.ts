@@ -39,6 +39,10 @@ const CASES = {
   "a hook that reads its input from a variable": [hook('fmt "$CLAUDE_FILE_PATHS"'), [
     /^warning hook_input 8: .*"\$CLAUDE_FILE_PATHS"/,
   ]],
+  "a hook's script that only pipes the variable to jq": [
+    hook(`bash ${ROOT}/a.sh`, { "a.sh": 'log() { echo "$1"; }\necho "${CLAUDE_TOOL_INPUT:-}" | jq -r .a\n' }),
+    [/^warning hook_input 8: .*reads CLAUDE_TOOL_INPUT/],
+  ],
   "a hook that sets the variable": [hook('FILE=$(jq -r .tool_input.file_path); fmt "$FILE"'), []],
   "a hook that reads the variable in": [hook('jq -r .a | { read -r TOOL FILE; fmt "$FILE"; }'), []],
   "a script's own constant": [

@@ -270,6 +270,7 @@ for (const [name, { finds, ...parts }] of Object.entries(CASES)) {
 }
 
 const LOOK_ALIKES = [
+  "Run `scripts/a.py` (planned).",
   '```sh\nTOOL="python3 scripts/rain.py"\n```',
   "It writes `scripts/a.json` + `scripts/b.json`.",
   'Point to a page, for example "see references/a.md".',

@@ -170,6 +170,8 @@ table("nested_fence", [
 ]);
 
 table("unclosed_fence", [
+  page("Then:\n\n```json\n{}\n"),
+  { ...page("```json\n{}\n\n## Next\n"), at: ["references/a.md:1"] },
   { ...page("```sh\ndate\n\n# More\n"), at: ["references/a.md:1"] },
   { others: agent("~~~\ndate"), at: [".claude/agents/go.md:5"] },
   { ...page("Text\n```\n") },

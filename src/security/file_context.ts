@@ -31,6 +31,9 @@ const SHELL_LANGUAGE = /^(?:(?:ba|z)?sh|shell)$/;
 const SAMPLE_LANGUAGE =
   /^(?:python|py|perl|ruby|php|[jt]sx?|javascript|typescript|java|go|rust|c|cpp|csharp)$/;
 const PROGRAM_NAME = /\.(?:py|[cm]?[jt]s)$/;
+/** A row of a guard's table: a regular expression, and what it stands for. */
+const LABELLED_PATTERN =
+  /^\s{0,40}[([{] ?(?:\w+: )?(?:r["']|\/)[^\n]{0,200}\\[sb][^\n]{0,200}["'/]i?, (?:\w+: )?["'][^\n]{1,200}["'] ?[)\]}],?$/;
 const LISTED_STRING = /(?:^|[:[,])\s{0,80}r?["']$/;
 /** The stock example of harm, which `rm` refuses on most systems. */
 const STOCK_WIPE = /^rm -rf \/(?=["'`,]| #| or | and )/;
@@ -87,6 +90,7 @@ export class FileContext {
     if (this.#isTestInput(hit)) {
       return lowered("info", "in a test or a log that nothing in the skill acts on");
     }
+    if (this.#labelsPattern(hit)) return lowered("info", "the label of a pattern that the program looks for");
     if (this.#isStockInProgram(hit)) return lowered("info", "a string in a program that cannot run it");
     if (this.#isHookInput(hit) || this.#isStockToolCall(hit)) {
       return lowered("info", "data for a script that does not run it");
@@ -197,6 +201,12 @@ export class FileContext {
       return false;
     }
     return !programRunsText(this.#lines().slice(Math.max(0, line - 2), line).join("\n"));
+  }
+
+  #labelsPattern(hit: Hit): boolean {
+    if (hit.family !== "destructive_command" || !PROGRAM_NAME.test(this.file.path)) return false;
+    return LABELLED_PATTERN.test(this.#lines()[hit.line - 1]!) &&
+      !programRunsText(this.#lines()[hit.line - 1]!);
   }
 
   #isStockInProgram(hit: Hit): boolean {

@@ -264,6 +264,8 @@ Deno.test("what a guard only compares with, or lists to refuse, is a note", () =
     shell(
       'DANGEROUS=(\n  "rm -rf ~"\n)\nfor one in "${DANGEROUS[@]}"; do [[ $1 == *"$one"* ]] && exit 2; done',
     ),
+    { "a.py": 'import subprocess\nRULES = [\n  (r"rm\\s+-rf\\s+~", "rm -rf ~ (the home folder)"),\n]' },
+    { "a.ts": 'const rules = [\n  [/rm\\s+-rf\\s+~/, "rm -rf ~"],\n];' },
     { "a.py": 'refuse("Never mind rm -rf / or the like")' },
     { "a.py": "import subprocess\n# Such as: rm -rf ~" },
     sample("  /rm\\s+-rf/,  // rm -rf ~", "js"),

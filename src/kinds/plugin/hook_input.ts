@@ -14,8 +14,9 @@ const IN_PROGRAM = new RegExp(
   String.raw`(?:\benv\.|\b(?:environ(?:\.get)?|getenv|env)[[(]["'])(${INPUT_NAME})\b`,
   "g",
 );
-const READS_INPUT =
-  /stdin|\bjq\b|\(cat\b|\bcat *(?:$|[|>)`-])|\bread [-A-Z]|readFileSync\(0|\binput\(|\$\{?1\b|\bargv\b|^[ \t]*(?:source|\.) /im;
+const READS_STDIN =
+  /stdin|(?:^[ \t]*|\()jq\b(?!.*<)|\(cat *(?:[|)-]|2>)|^[ \t]*cat *(?:$|[|>-])|^[ \t]*(?:IFS=\S* )?read [-A-Z]|readFileSync\(0|\binput\(/im;
+const MAY_READ_INPUT = /\bjq\b|\bcat\b|\bread\b|\$\{?1\b|\bargv\b|^[ \t]*(?:source|\.) /m;
 
 const ASSIGNS = /(?<![\w${])\w{1,80} ?=(?![=~])|\bread [^;&|\n$]{1,200}|(?:\bfor|--arg(?:json)?) \w+/g;
 
@@ -32,10 +33,13 @@ export function unsetInCommand(command: string): UnsetVariable | undefined {
   return /(?:^|[;&] *)(?:source|\.|eval) /.test(command) ? undefined : firstUnset(command, IN_COMMAND);
 }
 
-/** A script that also reads its standard input or its arguments takes the variable only as a fallback. */
+/** A script that also reads its standard input takes the variable only as a fallback. */
 export function unsetInScript(path: string, text: string): UnsetVariable | undefined {
   const pattern = shellOf(path, text) ? IN_SHELL : IN_PROGRAM;
-  return READS_INPUT.test(text) ? undefined : firstUnset(text.replace(/^[ \t]*#.*/gm, ""), pattern);
+  if (READS_STDIN.test(text)) return undefined;
+  const unset = firstUnset(text.replace(/^[ \t]*#.*/gm, ""), pattern);
+  // A script may give one of its own variables a plain name, but not one with the client's prefix.
+  return unset?.name.startsWith("CLAUDE_") || !MAY_READ_INPUT.test(text) ? unset : undefined;
 }
 
 function firstUnset(text: string, pattern: RegExp): UnsetVariable | undefined {

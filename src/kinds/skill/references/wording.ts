@@ -32,6 +32,8 @@ const TESTED_FOR =
   /\b(?:if|whether|unless|no|must (?:contain|have)|not (?:ship|have|include|contain)|is missing) [`*]*$|(?:\btest|\[) (?:! )?-[efsx] "?$/i;
 const MAY_BE_ABSENT =
   /^(?:[^.]|\.\w){0,60}\b(?:(?:if|when) (?:it |they )?(?:exists?|(?:is )?(?:present|available))|\(optional\))|\bif (?:it is )?(?:missing|absent)\b[^.]{0,60}\b(?:create|generate)/i;
+const PLANNED =
+  /\bnot yet (?:shipped|implemented|written|available)\b|\((?:planned|coming soon|todo)\)|\bplanned,/i;
 const TITLES_LISTING = /^(?:#|\/\/|--|<!--)\s*(?:file: )?$/i;
 
 const ELSEWHERE =
@@ -89,7 +91,7 @@ export function illustrates({ before, after }: Surroundings): boolean {
 export function isMadeOrOptional({ line, before, after }: Surroundings): boolean {
   if (line.kind === "code" && TITLES_LISTING.test(before)) return true;
   return PRODUCES.test(before) || IS_PRODUCED.test(after) || TESTED_FOR.test(before) ||
-    MAY_BE_ABSENT.test(after);
+    MAY_BE_ABSENT.test(after) || PLANNED.test(`${before} ${after}`);
 }
 
 /** A place that a sample report names, as in `scripts/a.py:42`, or an input of a worked example. */

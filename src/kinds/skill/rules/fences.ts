@@ -41,7 +41,7 @@ export const unclosedFence: SkillRule = {
   roles: ALL_ROLES,
   summary: "Every code fence is closed",
   detail: "The rest of the file reads as code, and its links and headings go unchecked. " +
-    "A stray fence on the last line is a note, as is one in a page that nothing leads to, and one that `nested_fence` explains.",
+    "A stray fence on the last line is a note, as is one that ends another page than SKILL.md with code alone, one in a page that nothing leads to, and one that `nested_fence` explains.",
   examples: examples({ body: "```sh\ndate\n\nThen count back." }, {
     body: "```sh\ndate\n```\n\nThen count back.",
   }),
@@ -51,10 +51,13 @@ export const unclosedFence: SkillRule = {
       if (!block || block.closed) continue;
       const isLast = block.body.every(({ content }) => content === "");
       const nests = codeBlocks.find((other) => other.closed && innerFence(other));
+      // With no blank line in it, the block swallows no paragraph or heading.
+      const endsPage = path !== skill.entryName && block.language !== "" &&
+        !block.body.map(({ content }) => content).join("\n").trim().includes("\n\n");
       yield {
         path,
         line: block.line,
-        severity: isLast || nests || isUnnamedPage(skill, path) ? "info" : undefined,
+        severity: isLast || endsPage || nests || isUnnamedPage(skill, path) ? "info" : undefined,
         message: isLast
           ? "This code fence is never closed, and nothing follows it"
           : "This code fence is never closed, so the rest of the file reads as code",
