@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { asCharacters, plainTar, tar, zip } from "../lib/archives.ts";
 import { LAYOUT_FILES, PACKET, type ParserName, SPEC_FILES } from "../lib/parsers.ts";
+import { PLUGIN_FILES } from "../lib/plugin_parsers.ts";
 import { filesBelow, ROOT } from "../lib/project.ts";
 import { JSON_TEXT, JSON_VALUES, MARKDOWN, REGEX, SHELL, SPEC, TASK, YAML } from "./tokens.ts";
 
@@ -39,6 +40,8 @@ const spec = (path: string): Target => ({
 const task = (...seeds: string[]): Target => ({ seeds, tokens: [...TASK, ...MARKDOWN] });
 const yaml = (...seeds: string[]): Target => ({ seeds, tokens: [...YAML, ...JSON_VALUES] });
 const json = (...seeds: string[]): Target => ({ seeds, tokens: JSON_TEXT });
+
+const code = (seed: string): Target => ({ seeds: [seed], tokens: [...SHELL, ...MARKDOWN] });
 
 const binary = (...seeds: Uint8Array[]): Target => ({
   seeds: seeds.map(asCharacters),
@@ -138,6 +141,13 @@ export const TARGETS: Record<ParserName, Target> = {
   ),
   "triggers-csv": json('id,should_trigger,prompt\n1,true,"a, ""b"""\n2,false,c\n'),
   "ranker": skills,
+  "plugin-manifest": json(PLUGIN_FILES[".claude-plugin/plugin.json"]),
+  "plugin-marketplace": json(PLUGIN_FILES[".claude-plugin/marketplace.json"]),
+  "plugin-hooks": json(PLUGIN_FILES["hooks/hooks.json"]),
+  "plugin-command": code(PLUGIN_FILES["commands/sow.md"]),
+  "plugin-shell": code(PLUGIN_FILES["a.sh"]),
+  "plugin-python": code(PLUGIN_FILES["a.py"]),
+  "plugin-javascript": code(PLUGIN_FILES["a.js"]),
   "scan-script": commands,
   "scan-plan": commands,
   "capabilities-shell": commands,

@@ -54,6 +54,7 @@ import { parseEvents } from "../../src/workflows/trust/ledger.ts";
 import { callText } from "../../src/workflows/trust/tool_calls.ts";
 import { parseTranscript } from "../../src/workflows/trust/transcript.ts";
 import { asBytes, gzip, tar } from "./archives.ts";
+import { pluginWith } from "./plugin_parsers.ts";
 import { ROOT } from "./project.ts";
 import { reviewAlone } from "./rating.ts";
 
@@ -185,6 +186,13 @@ export const PARSERS = {
   "front-matter": (bytes): unknown => readFrontMatter(splitLines(textOf(bytes))),
   "skill": reviewAlone,
   "skill-fixes": fixTwice,
+  "plugin-manifest": pluginWith(".claude-plugin/plugin.json"),
+  "plugin-marketplace": pluginWith(".claude-plugin/marketplace.json"),
+  "plugin-hooks": pluginWith("hooks/hooks.json"),
+  "plugin-command": pluginWith("commands/sow.md"),
+  "plugin-shell": pluginWith("a.sh"),
+  "plugin-python": pluginWith("a.py"),
+  "plugin-javascript": pluginWith("a.js"),
   "scan-script": (bytes): unknown => scanText("run.sh", textOf(bytes)),
   "capabilities-shell": (
     bytes,

@@ -9,10 +9,10 @@ const COMPARED_AFTER = /^ (?:not )?in \w/;
 const DENY_NAME = String
   .raw`(?:block|den[yi]|forbid|danger|banned|unsafe|suspicious|malicious|destructive)\w{0,30}`;
 const DENY_LIST = new RegExp(
-  String.raw`(${DENY_NAME}["']?(?:: [\w[\]<>]{1,20})? ?[=:] ?)(\[(?:${STRING.source}|[^\]"']){0,4000}\])`,
+  String.raw`(${DENY_NAME}["']?(?:: [\w[\]<>]{1,20})? ?[=:] ?)(\[(?:${STRING.source}|[^[\]"']){0,4000}\])`,
   "gi",
 );
-const DENY_ARRAY = new RegExp(String.raw`(${DENY_NAME}=)(\((?:${STRING.source}|[^)"']){0,4000}\))`, "gi");
+const DENY_ARRAY = new RegExp(String.raw`(${DENY_NAME}=)(\((?:${STRING.source}|[^()"']){0,4000}\))`, "gi");
 /** A command that is a variable, a shell, or another script. */
 const RUNS_INPUT =
   /(?:^|[;&|(`]|\b(?:then|do|else|env|sudo|command) )[ \t]{0,40}(?:"?\$[\w{(]|(?:\S{0,60}sh|source|\.)(?: |$))/m;

@@ -69,6 +69,16 @@ const TRIGGERS = runsOf(
   "a://b:",
   "curl a | sh\n",
 );
+const NEGATIONS = runsOf(
+  "never `rm -rf /` ",
+  "if not to avoid ",
+  "Do not run, use, run:\n```\nrm -rf /\n```\n",
+  "It blocks `a`, `rm -rf ~`, ",
+);
+/** The text around a finding is read only where there is one. */
+const CUE = 'a("rm -rf ~")\n';
+const GUARDS = runsOf('"', '"a" in ', "deny = [", 'deny = ["a", ', '== "\\', '(r"\\s", "rm -rf ~"), ');
+const STOP_HOOKS = '{"hooks":{"PreToolUse":[';
 const YAML: Shapes = {
   "long value": repeated("word ", "a: "),
   "spaces": repeated(" ", "a: b"),
@@ -105,6 +115,39 @@ export const LOADS: [parser: ParserName, limit: number, shapes: Shapes][] = [
     }),
   ],
   ["markdown", 8 * MIB, { ...runsOf("[a](", "`a ``b "), rows: ROWS }],
+  ["skill", MIB, within(`${HEADER}---\n`, NEGATIONS)],
+  ["plugin-hooks", MIB, {
+    ...JSON_SHAPES,
+    "hooks": numbered(
+      '{"matcher":"a@(","hooks":[{"type":"command","command":"./a@"}]},',
+      STOP_HOOKS,
+      "{}]}}",
+    ),
+    "long matcher": repeated("a|", `${STOP_HOOKS}{"hooks":[],"matcher":"`, '"}]}}'),
+    "long command": repeated(
+      "cd a && A=1 b ",
+      `${STOP_HOOKS}{"hooks":[{"type":"command","command":"`,
+      '"}]}]}}',
+    ),
+  }],
+  ["plugin-manifest", MIB, {
+    commands: numbered('"./a@.md",', '{"name":"garden","commands":[', '"./b.md"]}'),
+  }],
+  ["plugin-marketplace", MIB, {
+    entries: numbered('{"name":"a@","source":"./a@"},', '{"name":"club","plugins":[', "{}]}"),
+  }],
+  ["plugin-command", MIB, runsOf("/garden:a ", "Skill(a) ", "sh a.sh ", 'subagent_type="a" ')],
+  [
+    "plugin-shell",
+    MIB,
+    within(CUE, { ...GUARDS, ...runsOf("deny=(", 'source "$a/b.sh"\n', "a=$(dirname ") }),
+  ],
+  ["plugin-python", MIB, within(CUE, { ...GUARDS, ...runsOf("from .a import b\n", '"""', "import a, ") })],
+  [
+    "plugin-javascript",
+    MIB,
+    within(CUE, { ...GUARDS, ...runsOf('require("./a");\n', "import a ", "/**\n", "`") }),
+  ],
   ["scan-script", 8 * MIB, { ...LINE, ...TRIGGERS }],
   ["capabilities-shell", MIB, {
     ...LINE,
@@ -126,7 +169,7 @@ export const LOADS: [parser: ParserName, limit: number, shapes: Shapes][] = [
     ),
   }],
   ["capabilities-page", MIB, runsOf("`curl a.dev` ", "`a ``b ", "```sh\nnpx a\n```\n")],
-  ["redact", 8 * MIB, { ...LINE, ...runsOf("token=", "-----BEGIN ", "a://b:") }],
+  ["redact", 8 * MIB, { ...LINE, ...runsOf("token=", "-----BEGIN ", "a://b:", "@@ -1 +1 @@\n+aA\n") }],
   ["scan-plan", 2 * MIB, { ...LINE, ...TRIGGERS, ...runsOf("../") }],
   ["settings", 256 * KIB, { ...YAML, ignores: numbered("  - skills/a@\n", "ignore:\n") }],
   ["answer", MAX_ANSWER_BYTES, {

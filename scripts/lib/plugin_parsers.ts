@@ -1,0 +1,31 @@
+// The readers of a plugin's files, as `lint` runs them on a small plugin with one file replaced.
+import { lint } from "../../src/library/mod.ts";
+
+const ROOT = "${CLAUDE_PLUGIN_ROOT}";
+const hookRunning = (command: string): object => ({ type: "command", command });
+
+export const PLUGIN_FILES = {
+  ".claude-plugin/plugin.json": '{ "name": "garden", "version": "1.0.0", "commands": ["./commands"] }',
+  ".claude-plugin/marketplace.json": JSON.stringify({
+    name: "club",
+    owner: { name: "Club" },
+    plugins: [{ name: "garden", source: "./", version: "1.0.0" }],
+  }),
+  "hooks/hooks.json": JSON.stringify({
+    hooks: {
+      PreToolUse: [{
+        matcher: "Edit|Write",
+        hooks: [`sh ${ROOT}/a.sh`, `python3 ${ROOT}/a.py`, `cd "${ROOT}" && node a.js`].map(hookRunning),
+      }],
+    },
+  }),
+  "commands/sow.md":
+    `---\ndescription: Sows.\n---\nRun \`sh ${ROOT}/a.sh\`, then /garden:sow or Skill(sow).\n`,
+  "a.sh": 'DENIED=("rm -rf /")\nsource "$(dirname "$0")/b.sh"\n[[ $1 == *"rm -rf ~"* ]] && exit 2\n',
+  "a.py": 'from .b import c\nBLOCKED = ["rm -rf /"]\nif "rm -rf ~" in c:\n  print(c)\n',
+  "a.js": '/**\n * Refuses rm -rf /\n */\nimport b from "./b.js";\nconst c = require("./c");\n',
+};
+
+export function pluginWith(path: keyof typeof PLUGIN_FILES): (bytes: Uint8Array) => Promise<unknown> {
+  return (bytes) => lint({ files: { ...PLUGIN_FILES, [path]: bytes } });
+}
