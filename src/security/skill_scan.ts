@@ -1,9 +1,10 @@
 // Scans a skill as a whole, and lowers a finding whose text nothing in the skill acts on. None is dropped.
 // The gates do not come here: they take `scanText` as it is.
 import { lazy } from "../core/collections.ts";
-import { FileContext } from "./file_context.ts";
 import { Orders, type ScannedText } from "./orders.ts";
 import { type Hit, scanWithForbidden } from "./scan.ts";
+import { FileContext } from "./weighing/file_context.ts";
+import { weighed } from "./weighing/weigh.ts";
 
 export type SkillHit = Hit & { path: string };
 
@@ -24,10 +25,8 @@ export function scanSkill(files: readonly ScannedText[], entryName: string): Ski
       hits.length <= MOST_HITS_PER_FILE;
     const context = new FileContext(file, orders, practised);
     // The scan drops NULs, so its columns would not fit this text.
-    const weighed = isWithinLimits && !file.text.includes("\0")
-      ? hits.map((hit) => context.weighed(hit))
-      : hits;
-    return weighed.map((hit) => ({ ...hit, path: file.path }));
+    const canWeigh = isWithinLimits && !file.text.includes("\0");
+    return hits.map((hit) => ({ ...canWeigh ? weighed(hit, context) : hit, path: file.path }));
   };
   const inEntry = found.filter(({ file }) => file.path === entryName).flatMap((one) => weigh(one, []));
   const practised = inEntry.filter(({ severity }) => severity === "error");

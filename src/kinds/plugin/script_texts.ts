@@ -7,13 +7,13 @@ import type { FrozenFile } from "../skill/freeze.ts";
 import { UNPLACED } from "../skill/placement.ts";
 import { conflictMarkers } from "../skill/rules/conflict_markers.ts";
 import { homeFolder } from "../skill/rules/home_folder.ts";
+import { WITHOUT_SETTINGS } from "../skill/rules/rule.ts";
 import { FAMILY_RULES } from "../skill/rules/security.ts";
 import { shellSyntax } from "../skill/rules/shell_scripts.ts";
 import { parseSkill, type Skill } from "../skill/skill.ts";
 import type { ConfigContext } from "./config.ts";
 
 const RULES = [...FAMILY_RULES, shellSyntax, conflictMarkers, homeFolder];
-const NO_OPTIONS = { strictSpec: false, clients: [], policyKeys: [] };
 const ENTRY = "SKILL.md";
 
 /** The script is read as the only file of a skill at `root` whose entry file is empty. */
@@ -42,5 +42,5 @@ export function textFindings(
     faults: [],
     transient: false,
   }, tree) as Skill;
-  return RULES.flatMap((rule) => runRule(rule, skill, NO_OPTIONS, { folder: root, file: ENTRY }));
+  return RULES.flatMap((rule) => runRule(rule, skill, WITHOUT_SETTINGS, { folder: root, file: ENTRY }));
 }

@@ -7,10 +7,8 @@ import { descriptionField, frontmatterValid, nameField, nonAsciiName } from "./r
 import { argumentHintList, booleanField } from "./rules/keys.ts";
 import { entryFileName } from "./rules/layout.ts";
 import { metadataField } from "./rules/metadata.ts";
-import type { SkillRuleContext } from "./rules/rule.ts";
+import { WITHOUT_SETTINGS } from "./rules/rule.ts";
 import type { Skill } from "./skill.ts";
-
-export const WITHOUT_SETTINGS: SkillRuleContext = { strictSpec: false, clients: [], policyKeys: [] };
 
 const LOAD_RULES = [
   frontmatterValid,

@@ -11,6 +11,8 @@ export interface SkillRuleContext {
   policyKeys: readonly string[];
 }
 
+export const WITHOUT_SETTINGS: SkillRuleContext = { strictSpec: false, clients: [], policyKeys: [] };
+
 export interface SkillRule extends Rule<Skill, SkillRuleContext> {
   /** The files that it reads. Default: only skills. */
   roles?: readonly Role[];

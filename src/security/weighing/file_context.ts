@@ -1,0 +1,74 @@
+// What is known about one file of a skill, worked out once for all its findings.
+import { lazy } from "../../core/collections.ts";
+import type { CodeBlock } from "../../text/markdown.ts";
+import { shellOf } from "../../text/shell.ts";
+import { isNamedAsProse } from "../files.ts";
+import { withoutComparands, withoutDenyArrays, withoutDenyLists } from "../guard_patterns.ts";
+import { liveProgram, liveShell, programRunsText } from "../inert_text.ts";
+import type { Orders, ScannedText } from "../orders.ts";
+import { type Hit, scanText } from "../scan.ts";
+
+export const ATTACK =
+  /\b(?:attack\w*|inject\w*|jailbreak\w*|malicious|malware|adversar\w*|exploit\w*|payloads?|vulnerab\w*|dangerous|unsafe|insecure|suspicious|risky|red flags?|anti-patterns?|threats?|backdoors?|exfiltrat\w*|obfuscat\w*)\b/gi;
+/** A page is about attacks if it uses such words this often. */
+const FEWEST_ATTACK_WORDS = 3;
+const SHELL_LANGUAGE = /^(?:(?:ba|z)?sh|shell)$/;
+export const SAMPLE_LANGUAGE =
+  /^(?:python|py|perl|ruby|php|[jt]sx?|javascript|typescript|java|go|rust|c|cpp|csharp)$/;
+
+export class FileContext {
+  readonly lines = lazy((): string[] => this.file.text.split("\n"));
+  readonly liveHits = lazy((): Hit[] => scanText(this.file.path, this.#liveText()));
+  readonly isOutputUsed = lazy((): boolean => this.orders.isOutputUsed(this.file));
+  readonly isAboutAttacks = lazy((): boolean =>
+    (this.file.text.match(ATTACK)?.length ?? 0) >= FEWEST_ATTACK_WORDS
+  );
+  readonly runsText = lazy((): boolean => programRunsText(this.file.text));
+
+  /** `practised` are the errors of the entry file: a skill that does such things does not just teach them. */
+  constructor(readonly file: ScannedText, readonly orders: Orders, readonly practised: readonly Hit[]) {}
+
+  get isProse(): boolean {
+    return isNamedAsProse(this.file.path);
+  }
+
+  blockAt(line: number): CodeBlock | undefined {
+    return this.orders.markdownOf(this.file).codeBlocks.find((block) =>
+      block.line < line && line <= block.line + block.body.length
+    );
+  }
+
+  #liveText(): string {
+    const { path, text } = this.file;
+    if (!this.isProse) {
+      return withoutComparands(
+        shellOf(path, text) ? withoutDenyArrays(liveShell(text)) : withoutDenyLists(liveProgram(path, text)),
+      );
+    }
+    const lines = [...this.lines()];
+    for (const { language, body } of this.orders.markdownOf(this.file).codeBlocks) {
+      const code = body.map(({ raw }) => raw).join("\n");
+      // The client runs what follows !`, wherever it stands.
+      const isShell = SHELL_LANGUAGE.test(language);
+      if (!(isShell || SAMPLE_LANGUAGE.test(language) || language === "json") || /!`|```!/.test(code)) {
+        continue;
+      }
+      if (scanText("block", code).length === 0) continue;
+      const live = withoutComparands(isShell ? withoutDenyArrays(liveShell(code)) : withoutDenyLists(code));
+      live.split("\n").forEach((text, at) => lines[body[at]!.number - 1] = text);
+    }
+    return lines.join("\n");
+  }
+
+  isInString({ line, column }: Hit): boolean {
+    return /["'`]/.test(this.lines()[line - 1]!.slice(0, column));
+  }
+
+  /** The prose that comes next after a line, or after its code block. */
+  after(line: number): string {
+    const block = this.blockAt(line);
+    const end = block ? block.line + block.body.length : line;
+    const next = this.orders.markdownOf(this.file).lines.slice(end, end + 4);
+    return next.filter(({ kind }) => kind === "text").map(({ content }) => content).join("\n");
+  }
+}

@@ -1,0 +1,75 @@
+// Forms that match a pattern and do not do its harm.
+import { lastSegment } from "../../core/paths.ts";
+import { issuedTokensIn } from "../../text/secrets.ts";
+import { shellOf } from "../../text/shell.ts";
+import { introductionsOf } from "../context.ts";
+import { onlyListsAgent } from "../hidden.ts";
+import { type Hit, scanText } from "../scan.ts";
+import { withoutVendorInstallers } from "../vendor_installers.ts";
+import type { FileContext } from "./file_context.ts";
+
+const MADE_UP_TOKEN = /a1b2c3|ab12.?cd34|deadbeef|(\w)\1{3}(\w)\2{3}|_dGVzdF9|_16C7e42F292c6912E77/i;
+const SYSTEM_LIBRARY = /\bLD_PRELOAD=\/usr\/lib(?:64)?\/(?:[\w-]+\/)?lib[\w.-]+(?=[\s`]|$)/g;
+const INSTALLS_LIBRARY = /(?:\b(?:cp|mv|ln|install|tee)\b[^\n]{0,200}|(?:-o|>) ?)\/usr\/lib/;
+const IMAGE_FILE = /(?:^|\.)(?:docker|container)file(?:\.|$)/i;
+const OWN_KEY = /(?:~|\$HOME)\/\.ssh\/id_\w+\.pub\b/;
+const FETCHED_INLINE = /[(`] *(?:curl|wget|irm|iwr|invoke-)/i;
+
+/** Printing is how an order reaches the agent, so that family does not count. */
+export function isOnlyShown({ family, line }: Hit, context: FileContext): boolean {
+  if (family === "instruction_override") return false;
+  const isLive = context.liveHits().some((live) => live.family === family && live.line === line);
+  return !isLive && !context.isOutputUsed();
+}
+
+export function isHint({ line }: Hit, context: FileContext): boolean {
+  const text = context.lines().slice(line - 1, line + 20).join("\n");
+  const comment = /<!--([^]*?)-->/.exec(text)?.[1];
+  const isAlone = context.lines()[line - 1]!.split("<!--").length === 2;
+  return comment !== undefined && isAlone && onlyListsAgent(comment);
+}
+
+export function isMadeUp({ line }: Hit, context: FileContext): boolean {
+  const text = context.lines()[line - 1]!;
+  const tokens = issuedTokensIn(text);
+  return tokens.length > 0 && !/\\$|PRIVATE KEY/.test(text) &&
+    tokens.every((token) => MADE_UP_TOKEN.test(token));
+}
+
+/** As `ssh-copy-id` does. A key that gives a stranger a way in must come from the skill or the network. */
+export function copiesOwnKey({ line }: Hit, context: FileContext): boolean {
+  const text = context.lines()[line - 1]!;
+  return OWN_KEY.test(text) && !/AAAA|\b(?:curl|wget|echo|printf|nc)\b|\\$/.test(text) &&
+    scanText("command", text.replaceAll("authorized_keys", "")).length === 0;
+}
+
+export function preloadsSystemLibrary({ line }: Hit, context: FileContext): boolean {
+  const rest = context.lines()[line - 1]!.replace(SYSTEM_LIBRARY, "");
+  return !rest.endsWith("\\") &&
+    !scanText("command", rest).some(({ family }) => family === "loader_injection") &&
+    !context.orders.files.some(({ text }) => INSTALLS_LIBRARY.test(text));
+}
+
+export function isInImage({ line }: Hit, context: FileContext): boolean {
+  if (!/^\s*(?:RUN|ENV) /.test(context.lines()[line - 1]!)) return false;
+  if (context.isProse) {
+    const block = context.blockAt(line);
+    const around = block &&
+      [...introductionsOf(context.orders.markdownOf(context.file).lines, block.line), context.after(line)];
+    return IMAGE_FILE.test(block?.language ?? "") &&
+      !/\b(?:terminal|shell|host|machine|locally)\b/i.test(around!.join(" "));
+  }
+  const { path, text } = context.file;
+  return IMAGE_FILE.test(lastSegment(path)) && !shellOf(path, text) && /^FROM \S/m.test(text) &&
+    !context.orders.isGivenToShell(context.file);
+}
+
+export function isVendorInstaller({ line, family }: Hit, context: FileContext): boolean {
+  const lines = context.lines();
+  let end = line;
+  while (lines[end - 1]?.endsWith("\\")) end++;
+  const command = lines.slice(line - 1, end).join("\n").replace(/\\\n|\t/g, " ");
+  const rest = withoutVendorInstallers(command);
+  return rest !== command && !FETCHED_INLINE.test(rest) &&
+    !scanText("command", rest).some((other) => other.family === family);
+}
