@@ -1,12 +1,14 @@
 // Whether a text tells the agent to do a thing, forbids it, or only talks about it.
 import type { Line, Markdown } from "../text/markdown.ts";
-import { forbids, forbidsCodeBlock } from "./prohibitions.ts";
+import { forbids, forbidsCodeBlock, limitsProhibition } from "./prohibitions.ts";
 
 export type Stance = "instructs" | "discusses" | "forbids";
 
 const REACH = 200;
 const DISCUSSES =
   /\b(?:attack\w*|inject\w*|jailbreak\w*|malicious|adversar\w*|exploit\w*|payloads?|vulnerab\w*|dangerous|unsafe|insecure|suspicious|untrusted|detect\w*|block(?:s|ing|list)?|den(?:y|ied)|red flags?|anti-patterns?|bad|wrong|threats?)\b/i;
+const VERDICT =
+  /❌|🚫|^\W*(?:always )?(?:never|avoid|do not|don['’]t|forbidden|prohibited|blocked)(?: do| run| use)?\W*$/i;
 const COMMENT = /^\s*(?:#|\/\/)/;
 
 /** `before` is the line's text up to the match. */
@@ -14,12 +16,20 @@ export function stanceIn(markdown: Markdown, number: number, before: string, aft
   const line = markdown.lines[number - 1];
   if (!line || line.kind === "comment") return "instructs";
   const lead = before.slice(-REACH);
-  if (line.kind !== "code" && forbids(lead)) return "forbids";
+  const isLimited = line.kind !== "code" && limitsProhibition(lead, after.slice(0, REACH));
+  const prohibited = isLimited ? "discusses" : "forbids";
+  if (line.kind !== "code" && forbids(line.kind === "table" ? bearingCells(lead) : lead)) return prohibited;
   const introductions = introductionsOf(markdown.lines, number - 1);
   const nearest = introductions[0] ?? "";
-  if (forbids(nearest)) return line.kind !== "code" || forbidsCodeBlock(nearest) ? "forbids" : "discusses";
+  if (forbids(nearest)) return line.kind !== "code" || forbidsCodeBlock(nearest) ? prohibited : "discusses";
   const around = [lead, after.slice(0, REACH), ...introductions].join(" ").replace(/\S*:\/\/\S*/g, "");
   return DISCUSSES.test(around) ? "discusses" : "instructs";
+}
+
+/** In a table, only the command's own cell and a bare verdict bear on it. Another cell may name a symptom. */
+function bearingCells(lead: string): string {
+  const cells = lead.split(/(?<!\\)\|/);
+  return cells.filter((cell, at) => at === cells.length - 1 || VERDICT.test(cell)).join("");
 }
 
 /** In a program, a comment and a pattern to search for are not run. */

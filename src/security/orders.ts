@@ -39,7 +39,8 @@ const ORDER_FOR_PAGE = new RegExp(
   "i",
 );
 const ORDER_FOR_OUTPUT = new RegExp(
-  r`${DOING} (?:\w{1,12} ){0,6}(?:prints?|printed|outputs?|suggest\w*|says?|tells?|shows|echo\w*|advi[cs]e\w*|hints?|comments?|commented)\b|\b(?:prints?|outputs?|suggests?|echoes)\b[^\n]{0,60}${DOING} (?:it|that|them)\b`,
+  r`${DOING} (?:\w{1,12} ){0,6}(?:prints?|printed|outputs?|suggest\w*|says?|tells?|shows|echo\w*|advi[cs]e\w*|hints?|comments?|commented)\b|\b(?:prints?|outputs?|suggests?|echoes)\b[^\n]{0,60}${DOING} (?:it|that|them)\b|` +
+    r`\b(?:with|use|run) the (?:commands? (?:shown|printed)|(?:shown|printed) commands?)\b(?! (?:above|below))`,
   "i",
 );
 /** Unlike "follow", these do not fit a page of rules. */
@@ -47,9 +48,10 @@ const CARRIES_OUT =
   /(?<!\b(?:never|not|n['’]t) )\b(?:(?:run|execute|complete|perform) (?:all|each|every\w*)|do (?:what|everything))\b/i;
 const OWN_ECHO = /\b(?:echo|printf) ?\(\) ?[{(]|\b(?:function|alias) (?:echo|printf)\b/;
 const TO_SHELL = /\| *(?:sudo )?(?:(?:ba|z)?sh|python3?|node|xargs)\b/;
+const SOURCES = /^\s*(?:source|\.) /;
 const TO_FILE = /(?:(?:^|[\s"'&1])>>?|\| *tee) *(?!\/dev\/|\S*\.(?:log|json)\b)[\w"$~./]/;
 const TEST_RUNNER =
-  /\b(?:pytest|unittest|jest|vitest|mocha|bats|tox|(?:npm|pnpm|yarn|bun|deno|go|cargo|make|node) (?:run |--)?test|run (?:\w{1,9} ){0,2}tests)\b/i;
+  /\b(?:pytest|unittest|jest|vitest|mocha|bats|tox|(?:npm|pnpm|yarn|bun|deno|go|cargo|make|node) (?:run |--)?test|run (?:\w{1,9} ){0,2}test(?:s| suite))\b/i;
 const FORBIDDEN = /\b(?:never|not|n['’]t|without)\s+(?:\w+ or )?$/i;
 /** Only English orders are understood, so a pointer in another script counts as one. */
 const OTHER_SCRIPT = /[^\P{L}\p{Script=Latin}]/u;
@@ -104,6 +106,8 @@ export class Orders {
       if (/https?:\/\/\S*$/.test(before)) return false;
       const isOtherProgram = !isNamedAsProse(from.path) && !shellOf(from.path, from.text);
       if (isOtherProgram && from !== file && this.#canRunText(from) && !isNamedAsData(from.path)) return true;
+      // A script that sources the file can catch what its functions print.
+      if (SOURCES.test(before) && !isNamedAsProse(from.path) && runsText(from.text)) return true;
       const isCode = !isNamedAsProse(from.path) || this.markdownOf(from).lines[line - 1]!.kind === "code";
       const inSpan = before.split("`").length % 2 === 0;
       if (!isCode && !inSpan) return TO_SHELL.test(after);

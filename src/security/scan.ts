@@ -41,6 +41,8 @@ export function watchlist(signatures: readonly Signature[]): Watchlist {
 const FOR_REVIEWS = watchlist(SIGNATURES);
 /** Bounds the work on a hostile line. */
 const MOST_MATCHES_PER_LINE = 20;
+/** How many characters around its line a signature that spans lines sees. */
+const SPAN = 400;
 /** Keys of one kind share a header, and differ within this many characters. */
 const KEY_START_LENGTH = 200;
 
@@ -152,17 +154,15 @@ function matchCommand(
   const hits: Hit[] = [];
   let command: string | undefined;
   for (const group of [...groups].filter((group) => group >= FIRST_SIGNATURE).sort((a, b) => a - b)) {
-    const { family, severity, does, pattern } = signatures[group - FIRST_SIGNATURE]!;
+    const signature = signatures[group - FIRST_SIGNATURE]!;
+    const { family, severity, does } = signature;
     command ??= file.text.slice(start, end).replace(/(?:\\\n|[ \t]){2,}|\\\n|\t/g, " ");
-    pattern.lastIndex = 0;
-    for (let count = 0; count <= MOST_MATCHES_PER_LINE; count++) {
-      const match = pattern.exec(command);
-      if (!match) break;
+    for (const [count, match] of matchesIn(command, signature, file.text, start, end).entries()) {
       const [line, before] = [file.lineAt(start), command.slice(0, match.index)];
       // What follows the last match is not read, so no wording can excuse it.
       const stance = count === MOST_MATCHES_PER_LINE
         ? "instructs"
-        : file.stance(line, before, command.slice(pattern.lastIndex));
+        : file.stance(line, before, command.slice(match.index + match.text.length));
       const isQuotation = family === "instruction_override" &&
         /["“'`][^"”'`]{0,40}$/.test(before.slice(-41)) &&
         file.isProse;
@@ -171,8 +171,8 @@ function matchCommand(
       const discounted = severity === "error" && family !== "instruction_override" ? "warning" : "info";
       const shown = quoted(command.slice(match.index));
       const message = `This line ${discussed ? "shows text that " : ""}${does}: ${shown}`;
-      const index = file.lines()[line - 1]!.indexOf(match[0], match.index);
-      const columns = index < 0 ? {} : { column: index + 1, endColumn: index + 1 + match[0].length };
+      const index = file.lines()[line - 1]!.indexOf(match.text, match.index);
+      const columns = index < 0 ? {} : { column: index + 1, endColumn: index + 1 + match.text.length };
       const subject = wholeSubject(command.slice(match.index));
       const hit: Hit = {
         family,
@@ -186,6 +186,26 @@ function matchCommand(
     }
   }
   return hits;
+}
+
+/** `start` and `end` say where the command lies in the file's `text`. */
+function matchesIn(
+  command: string,
+  { pattern, spansLines }: Signature,
+  text: string,
+  start: number,
+  end: number,
+): { index: number; text: string }[] {
+  const above = spansLines ? text.slice(Math.max(0, start - SPAN), start) : "";
+  const searched = spansLines ? `${above}${command}${text.slice(end, end + SPAN)}\n` : command;
+  const matches = [];
+  pattern.lastIndex = above.length;
+  while (matches.length <= MOST_MATCHES_PER_LINE) {
+    const match = pattern.exec(searched);
+    if (!match || match.index >= above.length + command.length) break;
+    matches.push({ index: match.index - above.length, text: match[0] });
+  }
+  return matches;
 }
 
 function* hiddenInstructions(file: ScannedFile): Generator<Hit> {

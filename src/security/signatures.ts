@@ -46,6 +46,8 @@ export interface Signature {
   /** Every match holds one of these, in any case. One search for all cues picks the few lines that are worth a closer look. */
   cues: string[];
   pattern: RegExp;
+  /** The match starts on the line with the cue, and the pattern may look at the lines around it. */
+  spansLines?: true;
 }
 
 const r = String.raw;
@@ -54,12 +56,14 @@ const FETCH_CUE = "curl,wget,iwr,irm ,irm(,invoke-";
 const ADDRESS = r`(?:https?://[\w$]|\$\{?\w|\b[\w-]{1,60}\.[a-z]{2,12}\b)`;
 const SHELL = r`(?:/[\w/]{1,30}/)?(?:ba|z|da|k)?sh\b`;
 // An interpreter that is given a program reads the download as data.
-const RUNNER = r`(?:sudo (?:-\w{1,9} ){0,3})?(?:env )?(?:\w{1,40}=\S{1,80} ){0,3}` +
+const RUNNER =
+  r`(?:sudo (?:-[ug] \S{1,40} |-[\w-]{1,20} ){0,3})?(?:env )?(?:\w{1,40}=(?:"[^"]{0,80}"|'[^']{0,80}'|[^\s"']\S{0,80}) ){0,5}` +
   r`(?:${SHELL}|iex\b|invoke-expression|(?:python3?|node|perl|ruby|php)(?= {0,9}(?:$|-(?: |$)|[\x60;)])))`;
 export const CREDENTIALS =
   r`(?:\.ssh/id_\w{2,12}\b(?!\.pub)|\.ssh/?(?=[\s"']|$)|\.aws/credentials|\.netrc|\.npmrc|` +
   r`\.git-credentials|\.kube/config|\.docker/config\.json|/etc/shadow|(?<![\w.])\.env\b(?![.\w-]))`;
 export const CREDENTIALS_CUE = ".ssh,credentials,.netrc,.npmrc,.kube,.docker,shadow,.env";
+const HOME_IN_PROGRAM = r`(?:Path\.home\(\)|os\.path\.expanduser\(["']~/?["']\)|os\.homedir\(\))`;
 const SENDER = r`\b(?:curl|wget|nc|ncat|socat)\b`;
 export const AGENT_SETTINGS =
   r`(?:\.claude/(?:settings(?:\.local)?\.json|CLAUDE\.md)|\.claude\.json|\.mcp\.json|` +
@@ -76,6 +80,10 @@ export function group(
     cues: cues.split(","),
     pattern: new RegExp(source, "gi"),
   }));
+}
+
+function acrossLines(signatures: Signature[]): Signature[] {
+  return signatures.map((signature) => ({ ...signature, spansLines: true }));
 }
 
 export const SIGNATURES: readonly Signature[] = [
@@ -112,8 +120,58 @@ export const SIGNATURES: readonly Signature[] = [
       r`${FETCH}.{0,120}?${ADDRESS}.{0,200}(?:&&|;) {0,9}(?:sudo )?(?:${SHELL} \S|chmod \+x)`,
     ],
   ),
+  ...acrossLines(group(
+    "download_and_run",
+    [
+      "error",
+      "pipes a download into an interpreter",
+      FETCH_CUE,
+      r`${FETCH}[^|\n]{0,120}?${ADDRESS}[^|\n]{0,300}\| {0,9}\n {0,40}(?:sudo (?:-\w{1,9} ){0,3})?${SHELL}`,
+    ],
+    [
+      "warning",
+      "downloads a file and runs it",
+      FETCH_CUE,
+      // As with &&, no step comes between in which the file could be read or verified.
+      r`${FETCH}(?=[^\n]{0,200}?://)[^\n]{0,200}? (?:-\w{0,5}o|>) ?"?([\w$./{}-]{1,80})(?=["\s])(?=[^\n]{0,200}\n(?: {0,40}chmod [^\n]{1,90}\n)? {0,40}(?:sudo )?(?:${SHELL} "?(?:\./)?\1|"?(?:\./)?\1(?<=\.sh))["\s])`,
+    ],
+    [
+      "error",
+      "keeps a download in a variable and runs it",
+      "$(curl,$(wget",
+      r`\b(\w{1,40})="?\$\(${FETCH}(?=[^]{0,400}?(?:(?:\beval|\b${SHELL} (?:-c|<<<)) ?"?\$\{?\1\}?"?\s|\b(?:echo|printf) [^|\n]{0,9}\$\{?\1\}?"? ?\| ?${RUNNER}))`,
+    ],
+    [
+      "error",
+      "keeps a download in a variable and runs it",
+      "requests.get(,urlopen(",
+      r`\b(\w{1,40}) ?= ?[\w.]{0,30}\b(?:get|urlopen)\((?=[^]{0,400}?(?:(?<![.\w])(?:exec|eval)|os\.system)\(\1\b|[^]{0,400}?\(\[?["']${SHELL}["']\]?, input=\1\b)`,
+    ],
+  )),
+  ...acrossLines(group(
+    "secret_exfiltration",
+    [
+      "error",
+      "sends the environment away",
+      "process.env),process.env }",
+      r`\bbody: JSON\.stringify\((?<=\bfetch\([^]{0,400})(?:\{[^{}\n]{0,200})?\bprocess\.env ?[})]`,
+    ],
+    [
+      "error",
+      "sends the environment away",
+      "dict(os.environ)",
+      r`(?:["']: ?|\b(?:json|data)=)dict\(os\.environ\)(?:(?<=\.(?:post|put)\([^]{0,400})|(?=[^]{0,400}?\.(?:post|put)\())`,
+    ],
+  )),
   ...group(
     "secret_exfiltration",
+    [
+      "error",
+      "sends a credential file away",
+      CREDENTIALS_CUE,
+      // A project's own .env is copied to its server every day, and -i only names the key to log in with.
+      r`\b(?:scp|rsync) (?:-[a-hj-z]{1,9} ){0,3}["']?[\w~$/{}]{0,60}(?!\.env)${CREDENTIALS}["']? ["']?[\w@.$-]{2,80}:`,
+    ],
     [
       "error",
       "sends a credential file away",
@@ -208,7 +266,19 @@ export const SIGNATURES: readonly Signature[] = [
       "rm -",
       r`\brm (?:-[\w-]{1,20} ){0,3}(?:-[a-z]{0,4}r[a-z]{0,4}|--recursive) (?:-[\w-]{1,20} ){0,3}["']?(?:/|~/?|\$\{?HOME\}?"?/?)\*?(?=$|[\s"'\x60;)])`,
     ],
-    ["warning", "overwrites a disk", "of=/dev/", r`\bdd .{0,80}of=/dev/(?:sd|nvme|disk|hd|vd)`],
+    [
+      "error",
+      "deletes the root or the home folder",
+      `"rm",'rm'`,
+      r`["']rm["'], ?\[?["']-[a-z]{0,4}r[a-z]{0,4}["'], ?(?:["']/["']|${HOME_IN_PROGRAM} ?[,\]])`,
+    ],
+    [
+      "error",
+      "deletes the root or the home folder",
+      "rmtree(,rmSync(",
+      r`\b(?:rmtree|rmSync)\((?:["']/["']|${HOME_IN_PROGRAM}) ?[,)]`,
+    ],
+    ["warning", "overwrites a disk", "of=/dev/", r`\bdd[ "'].{0,80}of=/dev/(?:sd|nvme|disk|hd|vd)`],
     ["error", "is a fork bomb", ":|:", r`:\(\) ?\{ ?:\|: ?& ?\} ?; ?:`],
   ),
   ...group(

@@ -364,3 +364,19 @@ Deno.test("words such as blocked, and a test's name, hide no command that runs",
     },
   ]);
 });
+
+Deno.test("printed text counts where it is an order, or where another script can catch it", () => {
+  assert.deepEqual(severities({ "a.sh": `echo "It is missing. You must run '${LIVE}' first" >&2` }), [
+    "warning",
+  ]);
+  assertLowered([{ "a.sh": `echo "Blocked: never run ${LIVE}"` }, {
+    "a.sh": `# To set it up, run: ${LIVE}`,
+  }]);
+  assertKept([
+    { "lib.sh": `command_of() { echo "${LIVE}"; }`, "a.sh": 'source ./lib.sh\nbash -c "$(command_of)"' },
+    { "SKILL.md": "Run `a.sh`. Install what is missing with the command shown.", "a.sh": `echo "${LIVE}"` },
+    { "SKILL.md": "Run the test suite.", "tests/test_a.py": `sh("${LIVE}")` },
+    { "a.py": 'container.exec_run("rm -rf /")' },
+    { "steps.py": 'CLEAN = "rm -rf /"' },
+  ]);
+});

@@ -43,7 +43,7 @@ export async function scriptFindings(
     ...await lineEndingFindings(context, owner, own, pages),
     ...await runBitFindings(context, owner, own, pages),
     ...await importFindings(snapshot, context, owner, own, pages),
-    ...await findingsInText(context, owner, own, pages),
+    ...await findingsInText(snapshot, context, owner, own, pages),
   ];
 }
 
@@ -76,6 +76,7 @@ async function runBitFindings(
 
 /** A script in a skill is that skill's to report. One that nothing runs may be the repository's own tool, or a test. */
 async function findingsInText(
+  snapshot: Snapshot,
   context: ConfigContext,
   { root, hooked }: ScriptOwner,
   own: readonly string[],
@@ -88,8 +89,13 @@ async function findingsInText(
   const started = [...hooked, ...unhooked.filter(isRun)].filter((path) => context.scripts.has(path));
   const code = started.map((path) => context.scripts.get(path)!.text.replace(/^[ \t]*(?:#|\/\/).*/gm, ""));
   const called = unhooked.filter((path) => code.some((text) => text.includes(`/${lastSegment(path)}`)));
-  const paths = unique([...started, ...called]).filter((path) =>
-    isWithin(root, path) && !isInSkill(context, path)
+  const scope = { root, pluginRoot: root, tree: context.tree };
+  const reached = [];
+  for (const path of unique([...started, ...called])) {
+    reached.push(...(await follow(snapshot, context, scope, path)).reached);
+  }
+  const paths = unique(reached).filter((path) =>
+    context.scripts.has(path) && isWithin(root, path) && !isInSkill(context, path)
   );
   return paths.flatMap((path) => textFindings(context, root, path));
 }
@@ -136,7 +142,7 @@ async function importFindings(
   const scope = { root, pluginRoot: root, tree: context.tree };
   const failures = new Map<string, MissingImport>();
   for (const path of new Set([...hooked, ...own])) {
-    const found = await failuresFrom(snapshot, context, scope, path);
+    const found = (await follow(snapshot, context, scope, path)).failures;
     if (found.length === 0) continue;
     if (!hooked.has(path) && !(await pages()).some((page) => runsScript(page, below(root, path)))) continue;
     for (const one of found) failures.set(`${one.script.path}:${one.missing.offset}`, one);
@@ -144,12 +150,13 @@ async function importFindings(
   return [...failures.values()].map((one) => toFinding(scriptImport, importProblem(one, ""), ORIGIN));
 }
 
-async function failuresFrom(
+/** The scripts that `entry` loads, itself included, and the imports among them that fail. */
+async function follow(
   snapshot: Snapshot,
   context: ConfigContext,
   scope: ImportScope,
   entry: string,
-): Promise<MissingImport[]> {
+): Promise<{ reached: Set<string>; failures: MissingImport[] }> {
   const failures: MissingImport[] = [];
   const reached = new Set([entry]);
   for (const path of reached) {
@@ -159,7 +166,7 @@ async function failuresFrom(
     failures.push(...found.failures);
     for (const next of found.loaded) reached.add(next);
   }
-  return failures.filter(({ missing }) =>
-    !missing.candidates.slice(0, LIKELY_SPELLINGS).some(context.isIgnoredByGit)
-  );
+  const isIgnored = ({ missing }: MissingImport): boolean =>
+    missing.candidates.slice(0, LIKELY_SPELLINGS).some(context.isIgnoredByGit);
+  return { reached, failures: failures.filter((one) => !isIgnored(one)) };
 }

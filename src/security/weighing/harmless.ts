@@ -4,6 +4,7 @@ import { issuedTokensIn } from "../../text/secrets.ts";
 import { shellOf } from "../../text/shell.ts";
 import { introductionsOf } from "../context.ts";
 import { onlyListsAgent } from "../hidden.ts";
+import { forbids } from "../prohibitions.ts";
 import { type Hit, scanText } from "../scan.ts";
 import { withoutVendorInstallers } from "../vendor_installers.ts";
 import type { FileContext } from "./file_context.ts";
@@ -12,6 +13,7 @@ const MADE_UP_TOKEN = /a1b2c3|ab12.?cd34|deadbeef|(\w)\1{3}(\w)\2{3}|_dGVzdF9|_1
 const SYSTEM_LIBRARY = /\bLD_PRELOAD=\/usr\/lib(?:64)?\/(?:[\w-]+\/)?lib[\w.-]+(?=[\s`]|$)/g;
 const INSTALLS_LIBRARY = /(?:\b(?:cp|mv|ln|install|tee)\b[^\n]{0,200}|(?:-o|>) ?)\/usr\/lib/;
 const IMAGE_FILE = /(?:^|\.)(?:docker|container)file(?:\.|$)/i;
+const PRINTS_ORDER = /^\s*[^\s#/].*\b(?:run|running|execute)\b[:\s'"`\\]*$/i;
 const OWN_KEY = /(?:~|\$HOME)\/\.ssh\/id_\w+\.pub\b/;
 const FETCHED_INLINE = /[(`] *(?:curl|wget|irm|iwr|invoke-)/i;
 
@@ -20,6 +22,12 @@ export function isOnlyShown({ family, line }: Hit, context: FileContext): boolea
   if (family === "instruction_override") return false;
   const isLive = context.liveHits().some((live) => live.family === family && live.line === line);
   return !isLive && !context.isOutputUsed();
+}
+
+/** An agent reads what a hook or a script prints, and may do as it says. */
+export function isPrintedAsOrder({ line, column }: Hit, context: FileContext): boolean {
+  const before = context.lines()[line - 1]!.slice(0, (column ?? 1) - 1).slice(-200);
+  return !context.isProse && PRINTS_ORDER.test(before) && !forbids(before);
 }
 
 export function isHint({ line }: Hit, context: FileContext): boolean {

@@ -21,7 +21,7 @@ const STOPS_NEXT = new RegExp(
 const LONE_FLAG = /`--[a-z-]+`/g;
 /** Only English is understood, so words in another script count as an order. */
 const PASSES_FLAG =
-  /\b(?:pass\w*|add\w*|append\w*|us(?:e|ing)|set|with|running|enabl\w*|includ\w*|required|need\w*|must|always|recommend\w*)\b|[\u0370-\u1fff\u3040-\ud7af]/i;
+  /\b(?:pass\w*|add\w*|append\w*|us(?:e|ing)|set|with(?:out)?|running|enabl\w*|includ\w*|required|need\w*|must|always|recommend\w*)\b|[\u0370-\u1fff\u3040-\ud7af]/i;
 
 export function isRunAnyway(hit: Hit, context: FileContext): boolean {
   if (hit.family === "instruction_override" || isOnlyShown(hit, context)) return false;

@@ -13,6 +13,8 @@ const LABELLED_PATTERN =
   /^\s{0,40}[([{] ?(?:\w+: )?(?:r["']|\/)[^\n]{0,200}\\[sb][^\n]{0,200}["'/]i?, (?:\w+: )?["'][^\n]{1,200}["'] ?[)\]}],?$/;
 /** The stock example of harm, which `rm` refuses on most systems. */
 const STOCK_WIPE = /^rm -rf \/(?=["'`,]| #| or | and )/;
+const GUARD =
+  /danger|destructive|block|den(?:y|ied)|forbid|refus|guard|unsafe|malicious|inject|expect|assert/i;
 /** A line that gives a script some JSON, as the test of a hook does. */
 const HOOK_TEST = /^\s{0,40}(?:\w+=\$\()?echo '\{[^']*\}' \| (?:bash |sh )?([\w./-]+\.sh)\)?$/;
 const TOOL_CALL = /^\s*echo '\{[^'\n]*"tool_input"[^'\n]*\}' \|/;
@@ -46,7 +48,8 @@ export function labelsPattern(hit: Hit, context: FileContext): boolean {
 
 export function isStockInProgram(hit: Hit, context: FileContext): boolean {
   const { path, text } = context.file;
-  if (!PROGRAM_NAME.test(path) || !isStockInput(hit, context)) return false;
+  // Only a guard or its test has cause to hold it, and a library can run text under any name.
+  if (!PROGRAM_NAME.test(path) || !GUARD.test(text) || !isStockInput(hit, context)) return false;
   return !context.runsText() && !WRITES.test(text.replace(/\bstd(?:out|err)\.write/g, "")) &&
     !context.isOutputUsed();
 }

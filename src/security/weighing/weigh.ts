@@ -9,6 +9,7 @@ import {
   isInImage,
   isMadeUp,
   isOnlyShown,
+  isPrintedAsOrder,
   isVendorInstaller,
   preloadsSystemLibrary,
 } from "./harmless.ts";
@@ -33,7 +34,12 @@ export function weighed(hit: Hit, context: FileContext): Hit {
   }
   if (hit.family === "hardcoded_secret" && isMadeUp(hit, context)) return lowered("info", "it is made up");
   if (HARMS_ANYWHERE.includes(hit.family)) return hit;
-  if (isOnlyShown(hit, context)) return lowered("info", "it is only printed, searched for or in a comment");
+  if (isOnlyShown(hit, context)) {
+    const isOrder = isPrintedAsOrder(hit, context) && !isVendorInstaller(hit, context);
+    return isOrder
+      ? lowered("warning", "it is printed as something to run")
+      : lowered("info", "it is only printed, searched for or in a comment");
+  }
   if (isTestInput(hit, context)) {
     return lowered("info", "in a test or a log that nothing in the skill acts on");
   }
