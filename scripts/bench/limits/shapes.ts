@@ -68,6 +68,9 @@ const TRIGGERS = runsOf(
   "-----BEGIN ",
   "a://b:",
   "curl a | sh\n",
+  "curl https://a -o a -o b\n",
+  "a=$(curl a) ",
+  "a = urlopen(\n",
 );
 const NEGATIONS = runsOf(
   "never `rm -rf /` ",
