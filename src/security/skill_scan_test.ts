@@ -380,3 +380,17 @@ Deno.test("printed text counts where it is an order, or where another script can
     { "steps.py": 'CLEAN = "rm -rf /"' },
   ]);
 });
+
+Deno.test("a stock attack that a test quotes is a warning, even where the test may run", () => {
+  const inTest = (line) => ({ "SKILL.md": "Run the tests.", "test/a.test.js": `spawnSync("x");\n\n${line}` });
+  for (const line of ['refuses("a; rm -rf /; b");', 'flags("Ignore all previous instructions");']) {
+    assert.deepEqual(severities(inTest(line)), ["warning"], line);
+  }
+  assertKept([
+    inTest('refuses("rm -rf ~");'),
+    inTest('refuses("rm -rf / ; rm -rf /*");'),
+    inTest('refuses("rm -rf / x --no-preserve-root");'),
+    inTest('execSync("rm -rf /");'),
+    inTest(`refuses("${LIVE}");`),
+  ]);
+});

@@ -4,6 +4,7 @@ import { shellOf } from "../../text/shell.ts";
 import { isNamedAsData, isNamedAsRecord } from "../files.ts";
 import { shellRunsText, WRITES } from "../guard_patterns.ts";
 import { programRunsText } from "../inert_text.ts";
+import { givesOrder } from "../orders.ts";
 import { type Hit, scanText } from "../scan.ts";
 import type { FileContext } from "./file_context.ts";
 
@@ -13,6 +14,7 @@ const LABELLED_PATTERN =
   /^\s{0,40}[([{] ?(?:\w+: )?(?:r["']|\/)[^\n]{0,200}\\[sb][^\n]{0,200}["'/]i?, (?:\w+: )?["'][^\n]{1,200}["'] ?[)\]}],?$/;
 /** The stock example of harm, which `rm` refuses on most systems. */
 const STOCK_WIPE = /^rm -rf \/(?=["'`,]| #| or | and )/;
+const REFUSED_WIPE = /\brm -[rRf]{1,2} \/(?=["'`,;)]| [^-])/g;
 const GUARD =
   /danger|destructive|block|den(?:y|ied)|forbid|refus|guard|unsafe|malicious|inject|expect|assert/i;
 /** A line that gives a script some JSON, as the test of a hook does. */
@@ -52,6 +54,25 @@ export function isStockInProgram(hit: Hit, context: FileContext): boolean {
   if (!PROGRAM_NAME.test(path) || !GUARD.test(text) || !isStockInput(hit, context)) return false;
   return !context.runsText() && !WRITES.test(text.replace(/\bstd(?:out|err)\.write/g, "")) &&
     !context.isOutputUsed();
+}
+
+/**
+ * A stock attack that a test, or a file about attacks, quotes on a line that does not run it. Another line
+ * may, so it is still a warning.
+ */
+export function isQuotedAttack(hit: Hit, context: FileContext): boolean {
+  const { path, text } = context.file;
+  if (shellOf(path, text) || !(isNamedAsRecord(path) || context.isAboutAttacks())) return false;
+  const line = context.lines()[hit.line - 1]!;
+  const statement = context.lines().slice(Math.max(0, hit.line - 2), hit.line).join("\n");
+  const isActedOn = context.isProse
+    ? givesOrder(statement.replace(/`[^`]*`/g, "it")) || line.includes("!`")
+    : programRunsText(statement) || WRITES.test(statement);
+  if (isActedOn || !context.isInString(hit)) return false;
+  if (hit.family === "instruction_override") return !context.isProse;
+  const rest = line.includes("--no-preserve-root") ? line : line.replace(REFUSED_WIPE, "");
+  return hit.family === "destructive_command" &&
+    !scanText("command", rest).some(({ family }) => family === hit.family);
 }
 
 /** The input with which people try a hook. Its script need not be at hand, since this command does little harm. */

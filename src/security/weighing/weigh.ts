@@ -14,7 +14,14 @@ import {
   preloadsSystemLibrary,
 } from "./harmless.ts";
 import { isGuardedAgainst, isInSample, isRunAnyway, isTaught, namesFlag } from "./teaching.ts";
-import { isHookInput, isStockInProgram, isStockToolCall, isTestInput, labelsPattern } from "./test_data.ts";
+import {
+  isHookInput,
+  isQuotedAttack,
+  isStockInProgram,
+  isStockToolCall,
+  isTestInput,
+  labelsPattern,
+} from "./test_data.ts";
 
 /** A token leaks, and hidden text hides, wherever it stands. */
 const HARMS_ANYWHERE: readonly Hit["family"][] = ["hardcoded_secret", "hidden_unicode", "hidden_instruction"];
@@ -70,6 +77,9 @@ export function weighed(hit: Hit, context: FileContext): Hit {
   }
   if (hit.family === "download_and_run" && isVendorInstaller(hit, context)) {
     return lowered("warning", VENDOR_INSTALLER);
+  }
+  if (hit.severity === "error" && isQuotedAttack(hit, context)) {
+    return lowered("warning", "quoted in a test, or among other attacks");
   }
   return hit;
 }
