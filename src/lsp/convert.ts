@@ -14,8 +14,7 @@ import { applyFixes } from "../engine/fixes.ts";
 import type { RuleInfo } from "../engine/rule.ts";
 import type { SourceFile } from "../engine/source_file.ts";
 import { wholeMessage } from "../report/ci.ts";
-import { markdownText } from "../report/markdown.ts";
-import { exampleBlocks } from "../report/rule_examples.ts";
+import { ruleMarkdown } from "../report/rule_markdown.ts";
 import { plain } from "../report/terminal.ts";
 import { redact } from "../text/secrets.ts";
 import { clip } from "../text/strings.ts";
@@ -89,19 +88,8 @@ export function hoverAt(
   );
   if (rules.size === 0) return null;
   return {
-    contents: { kind: "markdown", value: [...rules.values()].map(explanationOf).join("\n\n---\n\n") },
+    contents: { kind: "markdown", value: [...rules.values()].map(ruleMarkdown).join("\n\n---\n\n") },
   };
-}
-
-function explanationOf(rule: RuleInfo): string {
-  const text = `${rule.summary.replace(/\.$/, "")}. ${rule.detail}`;
-  // The words of a policy's rule come from the project, and must stay text.
-  const isOwn = rule.category === "policy";
-  return [
-    `**skillrev** ${isOwn ? markdownText(rule.id) : `\`${rule.id}\``}`,
-    isOwn ? markdownText(text) : text.replace(/[<*]/g, "\\$&"),
-    ...exampleBlocks(rule, "###"),
-  ].join("\n\n");
 }
 
 /** A line ending, a byte order mark or a run bit is not part of the text that an editor shows. */

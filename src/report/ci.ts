@@ -9,7 +9,7 @@ export interface CiFinding extends Finding {
   waiver?: string;
 }
 
-export type CiRule = Pick<RuleInfo, "id" | "severity" | "summary" | "detail">;
+export type CiRule = Pick<RuleInfo, "id" | "severity" | "summary" | "detail" | "examples">;
 
 export interface CiReport {
   command: string;

@@ -117,6 +117,16 @@ Deno.test("a rule's texts are never empty, and within code scanning's limits", (
   });
 });
 
+Deno.test("a rule's help is its page, with the examples", () => {
+  const examples = { bad: { "a.md": "[a](b.md)" }, good: { "a.md": "[a](a.md)" } };
+  const rules = [{ id: "links", severity: "info", summary: "Links resolve", detail: "Mend <b>.", examples }];
+  const [{ help }] = runOf(sarif(report(some(1), { rules }))).tool.driver.rules;
+  assert.match(
+    help.markdown,
+    /Links resolve\. Mend \\<b>\.\n\n### Reported[^]*\(b\.md\)[^]*### Not reported[^]*\(a\.md\)/,
+  );
+});
+
 /** Follows GitHub's runner: ten annotations of each level, 4,096 characters each, and every message in the log. */
 function onRunner(output: string): { kept: Record<string, string[]>; log: string } {
   const kept: Record<string, string[]> = { error: [], warning: [], notice: [] };

@@ -13,7 +13,7 @@ const MOST_LINES = 24;
 const LINES_BEFORE = 8;
 const LONGEST_LINE = 200;
 
-export function shownExamples({ examples }: RuleInfo): ShownExample[] {
+export function shownExamples({ examples }: Pick<RuleInfo, "examples">): ShownExample[] {
   if (!examples) return [];
   const { bad, good } = examples;
   return [{ title: "Reported", files: excerpts(bad, good) }, {
@@ -23,7 +23,7 @@ export function shownExamples({ examples }: RuleInfo): ShownExample[] {
 }
 
 /** As blocks of Markdown. `heading` is the mark before each title, such as "##". */
-export function exampleBlocks(rule: RuleInfo, heading: string): string[] {
+export function exampleBlocks(rule: Pick<RuleInfo, "examples">, heading: string): string[] {
   return shownExamples(rule).flatMap(({ title, files }) => [
     `${heading} ${title}`,
     ...files.flatMap(({ path, lines }) => {

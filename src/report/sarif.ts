@@ -15,6 +15,7 @@ import {
   worstFirst,
 } from "./ci.ts";
 import { jsonDocument } from "./json.ts";
+import { ruleMarkdown } from "./rule_markdown.ts";
 import { plain } from "./terminal.ts";
 
 const LEVELS: Record<Severity, string> = { error: "error", warning: "warning", info: "note" };
@@ -94,7 +95,8 @@ function ruleOf({ rules }: CiReport, { rule: id, severity }: CiFinding): CiRule 
 }
 
 /** Code scanning requires all three texts, and none may be empty. */
-function descriptor({ id, severity, summary, detail }: CiRule, worst: CiFinding): object {
+function descriptor(rule: CiRule, worst: CiFinding): object {
+  const { id, severity, summary, detail, examples } = rule;
   const short = summary || id;
   const described = (text: string): { text: string } => ({
     text: clip(message(text).text, MOST_DESCRIPTION_CHARACTERS),
@@ -102,7 +104,11 @@ function descriptor({ id, severity, summary, detail }: CiRule, worst: CiFinding)
   return {
     shortDescription: described(short),
     fullDescription: described(detail || short),
-    help: message(`${short.replace(/\.$/, "")}. ${detail}`.trimEnd()),
+    help: {
+      ...message(`${short.replace(/\.$/, "")}. ${detail}`.trimEnd()),
+      // Only built-in rules have examples. The words of a checkpoint or a project's own rule stay plain text.
+      markdown: examples && ruleMarkdown({ ...rule, category: worst.category }),
+    },
     defaultConfiguration: { level: LEVELS[severity] },
     properties: {
       tags: [worst.category],

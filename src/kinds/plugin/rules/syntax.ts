@@ -57,15 +57,21 @@ export const pluginShape: ConfigRule = {
 
 function* misspeltKeys(config: ConfigFile, context: ConfigContext): Iterable<Problem> {
   for (const { at, fields } of declarationsOf(config, context)) {
+    const renamedTo = new Set<string>();
     for (const key of Object.keys(fields)) {
       // A leading mark is how JSON's authors switch a key off.
       if (PLUGIN_KEYS.includes(key) || !/^[a-z]/i.test(key)) continue;
       const meant = nearMiss(key, PLUGIN_KEYS);
       if (meant === undefined || meant in fields) continue;
+      const range = config.keyRangeOf([...at, key]);
+      const isFirst = !renamedTo.has(meant);
+      renamedTo.add(meant);
       yield {
-        ...config.keyRangeOf([...at, key]),
+        ...range,
         message: `Claude Code ignores the key ${quoted(key)}`,
         hint: `Did you mean "${meant}"?`,
+        // The key may switch on a hook or a server.
+        fix: isFirst ? { safe: false, edits: [replace(range, `"${meant}"`)] } : undefined,
       };
     }
   }

@@ -2,6 +2,7 @@ import { groupBy, isRecord } from "../../../core/collections.ts";
 import { ancestorsOf, childOf, resolveFrom } from "../../../core/paths.ts";
 import { replace } from "../../../engine/fixes.ts";
 import type { Problem } from "../../../engine/rule.ts";
+import type { Range } from "../../../engine/source_file.ts";
 import { quoted } from "../../../text/secrets.ts";
 import { textsIn } from "../../plugin/commands.ts";
 import { unsetInCommand } from "../../plugin/hook_input.ts";
@@ -23,8 +24,8 @@ const AFTER_MATCHER = /^(?:["',]| *(?:[#}]|$))/;
 /** Placing a fault reads all the hooks. */
 const MOST_FAULTS = 50;
 
-/** `word` is what stands at its place. */
-type HookFault = Pick<Problem, "message" | "hint" | "subject"> & { word: string };
+/** `word` is what stands at its place, and `meant` the event that should. */
+type HookFault = Pick<Problem, "message" | "hint" | "subject"> & { word: string; meant?: string };
 
 const hooksOn = (event: string): string =>
   `hooks:\n  ${event}:\n    - hooks: [{ type: command, command: date }]`;
@@ -47,12 +48,20 @@ export const hooksField: SkillRule = {
     if (!hooks || Object.keys(hooks).length === 0 || skill.frontMatter.problem) return;
     if (loadedBy.length > 0 && !loadedBy.includes("claude-code")) return;
     if (hasIgnoredKeys(skill)) return;
-    for (const { word, ...problem } of [...faultsOf(skill, hooks)].slice(0, MOST_FAULTS)) {
-      yield { ...rangesInValue(skill, "hooks", word)[0] ?? atKey(skill, "hooks"), ...problem };
+    for (const { word, meant, ...problem } of [...faultsOf(skill, hooks)].slice(0, MOST_FAULTS)) {
+      const ranges = rangesInValue(skill, "hooks", word);
+      const key = meant === undefined ? undefined : ranges.find((range) => isEventKey(skill, range));
+      const fix = key && { safe: false, edits: [replace(key, meant!)] };
+      yield { ...key ?? ranges[0] ?? atKey(skill, "hooks"), ...problem, fix };
     }
     if (isRecord(hooks)) yield* matcherProblems(skill, hooks);
   },
 };
+
+function isEventKey({ lines }: Skill, { line, column, endColumn }: Range): boolean {
+  const text = lines[line - 1]!;
+  return /^ +$/.test(text.slice(0, column - 1)) && /^:\s*$/.test(text.slice(endColumn - 1));
+}
 
 function* matcherProblems(skill: Skill, hooks: Record<string, unknown>): Iterable<Problem> {
   const dead = deadMatchers(hooks).slice(0, MOST_FAULTS);
@@ -75,8 +84,10 @@ function* faultsOf({ folder, placement, tree }: Skill, hooks: unknown): Iterable
     yield { ...problem, message: `${problem.message}, so it never runs`, word: String(at[1] ?? "hooks") };
   }
   if (!isRecord(hooks)) return;
-  for (const { event, message, hint } of unknownEvents(hooks)) {
-    yield { message, hint, word: event || "hooks" };
+  const taken = new Set(Object.keys(hooks));
+  for (const { event, meant, message, hint } of unknownEvents(hooks)) {
+    yield { message, hint, word: event || "hooks", meant: meant && !taken.has(meant) ? meant : undefined };
+    if (meant) taken.add(meant);
   }
   const ships = (path: string): boolean =>
     placement.plugin !== undefined && tree(childOf(placement.pluginRoot!, path)) === "file";
