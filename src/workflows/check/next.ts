@@ -84,7 +84,11 @@ async function dueReview(task: Task, options: CheckOptions): Promise<TaskCheckpo
   }
   const work = await Work.of(task);
   if (work && await work.isEmpty() && (await work.untrackedWork(ledger.usedHashes)).length === 0) {
-    return nothingToReview(task, "no file has changed in this stage");
+    const [hidden] = await work.hiddenWork();
+    const cause = hidden
+      ? `the diff is empty, and leaves out ${hidden.path}: ${hidden.reason}`
+      : "no file has changed in this stage";
+    return nothingToReview(task, cause);
   }
   const unfinished = loop?.checkpoint ?? (last?.verdict === "NEEDS_FIX" ? last.checkpoint : undefined);
   return isTaskCheckpoint(unfinished) ? unfinished : "post-exec";

@@ -5,11 +5,12 @@ import { describeChanges } from "../../judgment/packet.ts";
 import { ALLOW_INCOMPLETE } from "../../judgment/unread.ts";
 import { listSome } from "../../text/strings.ts";
 import { demandDigests, TARGET } from "./lifecycle/inputs.ts";
+import type { ChangedFile } from "./task/diff.ts";
 import { stageName } from "./task/documents.ts";
 import { openDocument } from "./task/history.ts";
 import { isAccepted, nextStep } from "./task/next_step.ts";
 import { Task } from "./task/task.ts";
-import { type ChangedFile, Work } from "./task/work.ts";
+import { statesOf, Work } from "./task/work.ts";
 
 export const REVIEW_AGAIN = "Run skillrev check --checkpoint post-exec again";
 
@@ -24,7 +25,7 @@ export async function changesSinceAccept(task: Task): Promise<string[]> {
   if (!last || !isAccepted(task)) return [];
   const work = await Work.of(task);
   const edits = work && last.work
-    ? describeChanges(last.work.files, await work.revisit(last.work, "on disk"))
+    ? describeChanges(statesOf(last.work), statesOf(await work.revisit(last.work, "on disk")))
     : [];
   return [...changedDemands(task), ...edits];
 }
@@ -46,6 +47,13 @@ async function requireCommitAsReviewed(task: Task, work: Work, base: string): Pr
     throw new UserError(
       `no judge has seen the untracked ${listSome(untracked)}`,
       `Add and review what is part of the work, or ${ALLOW_INCOMPLETE}`,
+    );
+  }
+  const [hidden] = await work.hiddenWork();
+  if (hidden && !task.options.allowIncomplete) {
+    throw new UserError(
+      `no judge has seen ${hidden.path}: ${hidden.reason}`,
+      `Commit and review it, undo it, or ${ALLOW_INCOMPLETE}`,
     );
   }
   if (uncommitted.length > 0) {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import examples from "../../../../testdata/gate-examples.jsonl" with { type: "text" };
-import { readNumstat } from "../task/work.ts";
+import { readNumstat } from "../task/diff.ts";
 import { adaptWeights, defaultAdaptation, mergeAdaptations } from "./adaptation.ts";
 import { afterRound, budgetFor, sizeOf, whyStop } from "./budget.ts";
 import { convergenceOf, needsJustification, previousConvergence, rateTestFirst } from "./convergence.ts";

@@ -12,7 +12,8 @@ import { realPath } from "../../../store/result_folder.ts";
 import { decodeLossy, isBinary, normalizeNewlines } from "../../../text/decode.ts";
 import { standInOf } from "../../../text/stand_in.ts";
 import { formatBytes } from "../../../text/strings.ts";
-import { type ChangedFile, PLAIN_DIFF, someOf } from "../task/work.ts";
+import { type ChangedFile, PLAIN_DIFF } from "../task/diff.ts";
+import { someOf } from "../task/work.ts";
 
 export const DIFF_PREFIX = "diff/";
 const SNIFFED_BYTES = 4096;

@@ -17,7 +17,7 @@ import {
 import { type CheckReport, reportOf, withheld } from "../report.ts";
 import { requireTask } from "../task/locate.ts";
 import { Task, withTask } from "../task/task.ts";
-import { Work } from "../task/work.ts";
+import { statesOf, Work } from "../task/work.ts";
 import { conclude } from "./conclude.ts";
 import { readTaskInputs, type TaskInputs } from "./inputs.ts";
 import { evaluate, taskRules } from "./evaluate.ts";
@@ -95,7 +95,7 @@ async function unreadWork(
 ): Promise<Omitted[]> {
   const work = await Work.of(task);
   const untracked = await work?.untrackedWork([...task.ledger.usedHashes, packet.packetHash]) ?? [];
-  return [...unshownWork(packet), ...untracked];
+  return [...unshownWork(packet), ...await work?.hiddenWork() ?? [], ...untracked];
 }
 
 async function changesSince(
@@ -109,7 +109,7 @@ async function changesSince(
   if (task.ledger.sequence !== subject.sequence) return ["a later verdict, round or fix is on record"];
   const upTo = subject.checkpoint === "post-plan" ? "committed" : "on disk";
   const work = await Work.of(task);
-  const files = subject.work && await work?.revisit(subject.work, upTo);
+  const present = subject.work && await work?.revisit(subject.work, upTo);
   const named = work?.digests(Object.keys(subject.named ?? {}));
   // No verdict rests on a round that another follows, so its fixes may have been made already.
   const goesOn = "next" in roundAfter(subject, answer);
@@ -121,8 +121,8 @@ async function changesSince(
       ),
     );
   const changes = describeChanges(
-    counted({ ...subject.inputs, ...subject.named, ...subject.work?.files }),
-    counted({ ...inputs.digests, ...named, ...files }),
+    counted({ ...subject.inputs, ...subject.named, ...subject.work && statesOf(subject.work) }),
+    counted({ ...inputs.digests, ...named, ...present && statesOf(present) }),
   );
   // The tests may also have depended on an untracked file.
   if (changes.length > 0 || goesOn || !subject.testRun || await isCurrent(subject.testRun, work)) {

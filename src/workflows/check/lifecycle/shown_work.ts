@@ -34,6 +34,7 @@ export async function diffOf(
   const files = await work.changes(base, executing ? "on disk" : "committed");
   const { sources, omitted } = await diffSources(work.root, base, files);
   const untracked = executing ? await work.untracked() : [];
+  const hidden = executing ? await work.hiddenWork() : [];
   const isBlind = executing && await work.knownStageStart() === undefined;
   return {
     sources,
@@ -41,6 +42,7 @@ export async function diffOf(
       ...omitted,
       ...isBlind ? [NO_STAGE_START] : [],
       ...someOf(untracked.map((path) => ({ path, reason: "untracked" }))),
+      ...someOf(hidden),
       { path: "the project's other files", reason: "not in the diff" },
     ],
     notes: [
@@ -54,8 +56,15 @@ export async function diffOf(
         : [],
       ...executing && !isBlind && files.length === 0 ? [NO_WORK_NOTE] : [],
       ...untracked.length > 0 ? [`Untracked, so not reviewed until git add: ${listSome(untracked)}`] : [],
+      ...hidden.length > 0
+        ? [`No diff shows the changes to ${listSome(hidden.map(({ path }) => path))}`]
+        : [],
     ],
-    work: { base, files: work.digests(files.map(({ path }) => path)) },
+    work: {
+      base,
+      files: work.digests(files.map(({ path }) => path)),
+      details: executing ? await work.details(base) : undefined,
+    },
   };
 }
 

@@ -39,9 +39,9 @@ export async function isCurrent(run: TestRun, work: Work | undefined): Promise<b
 async function runOn(task: Task, work: Work | undefined, test: TestCommand): Promise<SeenTests | undefined> {
   const command = commandText(test);
   task.options.notify(`running the tests: ${command}`);
-  const before = await work?.stageDigests() ?? {};
+  const before = await work?.editedFiles() ?? {};
   const { exit, tail } = await runTest(test, task);
-  const changes = describeChanges(before, await work?.stageDigests() ?? {});
+  const changes = describeChanges(before, await work?.editedFiles() ?? {});
   if (exit === 0 && changes.length > 0) {
     throw new UserError(
       `the tests passed, but the work changed while they ran (${listSome(changes)})`,

@@ -16,6 +16,8 @@ export const loopSchema = z.object({
   files: z.int().min(0),
 }) satisfies z.ZodType<Loop>;
 
+const digestsSchema = z.record(z.string(), z.string());
+
 const findingSchema = z.object({
   id: z.string(),
   stage: z.int(),
@@ -55,8 +57,8 @@ const ledgerSchema = z.object({
     convergence: z.number().optional(),
     /** What a PASS or an ACCEPT was given for. */
     plan: z.string().optional(),
-    demands: z.record(z.string(), z.string()).optional(),
-    work: z.object({ base: z.string(), files: z.record(z.string(), z.string()) }).optional(),
+    demands: digestsSchema.optional(),
+    work: z.object({ base: z.string(), files: digestsSchema, details: digestsSchema.optional() }).optional(),
     /** A digest of the plan, and what it answers to, if the verdict asks for another plan. */
     rejected: z.string().optional(),
     tests: z.enum(TEST_STATUSES).optional(),

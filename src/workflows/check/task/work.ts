@@ -4,16 +4,19 @@ import { unique } from "../../../core/collections.ts";
 import { unlessUserError } from "../../../core/errors.ts";
 import { pathInside } from "../../../core/paths.ts";
 import { findCommit } from "../../../git/repository.ts";
-import { filterOverrides, git, literal, splitNul } from "../../../git/run.ts";
+import { git, literal, splitNul } from "../../../git/run.ts";
 import type { Omitted } from "../../../judgment/packet.ts";
 import { unreadAmong } from "../../../judgment/unread.ts";
 import { lstat, readNamedFile } from "../../../store/files.ts";
-import { hashJson, sha256 } from "../../../store/hash.ts";
+import { hashJson } from "../../../store/hash.ts";
 import { decodeLossy } from "../../../text/decode.ts";
 import { valueText } from "../../../text/json.ts";
 import { type ChangeSize, sizeOf } from "../decide/budget.ts";
 import type { TaskCheckpoint } from "../decide/verdict.ts";
 import { openLibrary } from "../library/library.ts";
+import { changedEntries, type ChangedFile, changedFiles, SUBMODULE_MODE } from "./diff.ts";
+import { checkedOutCommit, fileDigest, fileState } from "./file_state.ts";
+import { type HiddenChange, hiddenChanges } from "./hidden_changes.ts";
 import { WORKING } from "./locate.ts";
 import { STATUS_FILE } from "./status_file.ts";
 import { commitPrefix, type Task } from "./task.ts";
@@ -21,34 +24,19 @@ import { commitPrefix, type Task } from "./task.ts";
 export const PLAN = ".plan.md";
 const LONGEST_ANSWER_SEARCH = 1 << 20;
 const MOST_LISTED = 100;
-const HASHED_BYTES = 8 << 20;
-export const PLAIN_DIFF = [
-  "diff",
-  "--no-renames",
-  "--no-ext-diff",
-  "--no-textconv",
-  "--no-color",
-  "--ignore-submodules=dirty",
-];
-
-export interface ChangedFile {
-  path: string;
-  lines: number;
-  binary: boolean;
-}
 
 /** The commit that a diff starts from, and a digest of each file in it. */
 export interface ReviewedWork {
   base: string;
   files: Record<string, string>;
+  /** What those digests leave out: modes, the commits of submodules, and hidden edits. Version 0.1 kept none. */
+  details?: Record<string, string>;
 }
 
-/** The rows of `git diff --numstat -z`. */
-export function readNumstat(output: string): ChangedFile[] {
-  return splitNul(output).map((row) => {
-    const [, added = "", removed = "", path = ""] = /^(\S+)\t(\S+)\t(.*)$/s.exec(row) ?? [];
-    return { path, lines: (Number(added) || 0) + (Number(removed) || 0), binary: added === "-" };
-  });
+/** One text for each path, which changes whenever that part of the work does. */
+export function statesOf({ files, details = {} }: ReviewedWork): Record<string, string> {
+  const paths = Object.keys({ ...files, ...details });
+  return Object.fromEntries(paths.map((path) => [path, `${files[path]} ${details[path]}`]));
 }
 
 export class Work {
@@ -60,16 +48,17 @@ export class Work {
 
   readonly #scope: string[];
   readonly #own: string;
+  readonly #leftOut: string[];
 
   constructor(readonly task: Task, readonly root: string, readonly head: string) {
     const library = openLibrary(task.options.cwd).path;
     this.#own = pathInside(root, task.folder.path)!;
-    const left = [this.#own, pathInside(root, library)].filter((path) => path);
+    this.#leftOut = [this.#own, pathInside(root, library)].flatMap((path) => path || []);
     this.#scope = [
       "--",
       ".",
       `:(exclude,glob)**/${WORKING}/**`,
-      ...left.map((path) => `:(exclude,literal)${path}`),
+      ...this.#leftOut.map((path) => `:(exclude,literal)${path}`),
     ];
   }
 
@@ -107,17 +96,39 @@ export class Work {
       : await this.#lastCommit(`--before=${new Date(created).toISOString()}`);
   }
 
-  /** The present digests of the reviewed files, and of any other file that has changed up to that point. */
+  /** The reviewed files as they are now, and any other file that has changed up to that point. */
   async revisit(
-    { base, files }: ReviewedWork,
+    { base, files, details }: ReviewedWork,
     upTo: "committed" | "on disk",
-  ): Promise<Record<string, string>> {
-    // A commit may hold a change that is undone on the disk.
-    const changed = [
-      ...await this.changes(base, "committed"),
-      ...upTo === "on disk" ? await this.changes(base, upTo) : [],
-    ];
-    return this.digests([...Object.keys(files), ...changed.map(({ path }) => path)]);
+  ): Promise<ReviewedWork> {
+    const changed = (await this.changes(base, upTo)).map(({ path }) => path);
+    return {
+      base,
+      files: this.digests([...Object.keys(files), ...changed]),
+      details: details && await this.details(base),
+    };
+  }
+
+  async details(base: string): Promise<Record<string, string>> {
+    const details: [path: string, detail: string][] = [];
+    for (const { path, mode, oid } of await changedEntries(this.root, [base, ...this.#scope])) {
+      const isSubmodule = mode === SUBMODULE_MODE;
+      details.push([path, isSubmodule ? await checkedOutCommit(join(this.root, path)) ?? oid : mode]);
+    }
+    return { ...Object.fromEntries(details), ...await this.#states(await this.#hiddenEdits()) };
+  }
+
+  hiddenChanges(): Promise<HiddenChange[]> {
+    const isWork = (path: string): boolean =>
+      !path.split("/").includes(WORKING) &&
+      !this.#leftOut.some((folder) => `${path}/`.startsWith(`${folder}/`));
+    return hiddenChanges(this.root, isWork);
+  }
+
+  /** The hidden changes that a judge would have had to see. */
+  async hiddenWork(): Promise<Omitted[]> {
+    const changes = await this.hiddenChanges();
+    return unreadAmong(changes.filter(({ path, isTracked }) => isTracked || !this.#isScratch(path)));
   }
 
   /** The untracked files that could be part of the work: not an empty one, and no answer to one of these packets. */
@@ -130,15 +141,9 @@ export class Work {
     return unreadAmong((await this.untracked()).filter(isWork).map((path) => ({ path, reason })));
   }
 
-  async changes(base: string, upTo: "committed" | "on disk"): Promise<ChangedFile[]> {
+  changes(base: string, upTo: "committed" | "on disk"): Promise<ChangedFile[]> {
     const range = upTo === "committed" ? [base, this.head] : [base];
-    return readNumstat(
-      await git(
-        this.root,
-        [...PLAIN_DIFF, "--numstat", "-z", ...range, ...this.#scope],
-        await filterOverrides(this.root),
-      ),
-    );
+    return changedFiles(this.root, [...range, ...this.#scope]);
   }
 
   async tracked(): Promise<string[]> {
@@ -151,37 +156,58 @@ export class Work {
     );
   }
 
-  /** Reads the files on disk, so that staging or committing them changes no digest. */
   digests(paths: readonly string[]): Record<string, string> {
     return Object.fromEntries(paths.map((path) => [path, fileDigest(join(this.root, path))]));
   }
 
-  /** One digest of the stage's work. */
+  /** One digest of the content of the stage's work. */
   async fingerprint(withUntracked = false): Promise<string> {
-    return hashJson({
-      ...await this.stageDigests(),
-      ...withUntracked && this.digests(await this.untracked()),
-    });
+    const changed = (await this.changes(await this.stageStart(), "on disk")).map(({ path }) => path);
+    return hashJson(this.digests([...changed, ...withUntracked ? await this.untracked() : []]));
   }
 
   /** One digest of all that a test could have read, but for ignored files and saved packets and answers. */
   async testedState(): Promise<string> {
-    const untracked = (await this.untracked()).filter((path) => {
-      // The shell creates the file for `> packet.json` before the tests run, so an empty one cannot count.
-      const { isEmpty, packetHash } = glanceAt(join(this.root, path));
-      return !isEmpty && !packetHash;
-    });
-    return hashJson([await this.stageStart(), await this.stageDigests(), this.digests(untracked)]);
+    return hashJson([await this.stageStart(), await this.testedFiles()]);
   }
 
-  async stageDigests(): Promise<Record<string, string>> {
-    return this.digests((await this.changes(await this.stageStart(), "on disk")).map(({ path }) => path));
+  /** The state of each file that differs from the stage's start. Whether Git tracks it yet makes no difference. */
+  async testedFiles(): Promise<Record<string, string>> {
+    const changes = [
+      ...await changedEntries(this.root, [await this.stageStart(), ...this.#scope]),
+      ...(await this.hiddenChanges()).map(({ path, isTracked }) => ({ path, isNew: !isTracked })),
+      ...(await this.untracked()).map((path) => ({ path, isNew: true })),
+    ];
+    const counted = changes.filter(({ path, isNew }) => !isNew || !this.#isScratch(path));
+    return await this.#states(counted.map(({ path }) => path));
+  }
+
+  /** The state of each tracked file that differs from the stage's start. */
+  async editedFiles(): Promise<Record<string, string>> {
+    const changed = (await this.changes(await this.stageStart(), "on disk")).map(({ path }) => path);
+    return await this.#states([...changed, ...await this.#hiddenEdits()]);
   }
 
   /** False also if it is not known where the stage began. */
   async isEmpty(): Promise<boolean> {
     const start = await this.knownStageStart();
     return start !== undefined && (await this.changes(start, "on disk")).length === 0;
+  }
+
+  async #hiddenEdits(): Promise<string[]> {
+    return (await this.hiddenChanges()).filter(({ isTracked }) => isTracked).map(({ path }) => path);
+  }
+
+  async #states(paths: readonly string[]): Promise<Record<string, string>> {
+    const states: [path: string, state: string][] = [];
+    for (const path of paths) states.push([path, await fileState(join(this.root, path))]);
+    return Object.fromEntries(states);
+  }
+
+  /** The shell creates the file for `> packet.json` before the tests run, so an empty one cannot count. */
+  #isScratch(path: string): boolean {
+    const { isEmpty, packetHash } = glanceAt(join(this.root, path));
+    return isEmpty || packetHash !== undefined;
   }
 
   async #isShallow(): Promise<boolean> {
@@ -218,14 +244,4 @@ function glanceAt(place: string): { isEmpty: boolean; packetHash?: string } {
   if (!bytes) return { isEmpty: false };
   const packetHash = /"packetHash"\s*:\s*"(\w+)"/.exec(decodeLossy(bytes))?.[1];
   return { isEmpty: bytes.length === 0, packetHash };
-}
-
-function fileDigest(path: string): string {
-  const info = lstat(path);
-  if (!info) return "absent";
-  if (info.isSymlink) return sha256(Deno.readLinkSync(path)).slice(0, 16);
-  if (!info.isFile) return "not a file";
-  return info.size > HASHED_BYTES
-    ? `${info.size} ${info.mtime?.getTime()}`
-    : sha256(readNamedFile(path, HASHED_BYTES)).slice(0, 16);
 }
