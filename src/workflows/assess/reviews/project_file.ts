@@ -1,7 +1,7 @@
 // One file of the project, as packets see it.
 import { lazy } from "../../../core/collections.ts";
-import { lastSegment } from "../../../core/paths.ts";
 import { type Source, sourceOf } from "../../../judgment/packet.ts";
+import { HOLDS_SECRETS, usuallyHoldsSecrets } from "../../../judgment/secret_files.ts";
 import { cleanText } from "../../../sandbox/file_tasks.ts";
 import type { FileNode } from "../../../sandbox/nodes.ts";
 import { Blocked } from "../../../sandbox/protocol.ts";
@@ -10,8 +10,6 @@ import { textOf } from "../../../text/decode.ts";
 import { splitLines } from "../../../text/strings.ts";
 
 const MAX_READ_BYTES = 8 << 20;
-const KEEPS_SECRETS =
-  /^\.env(?:\.(?!example$|dist$|sample$).*)?$|^\.(?:npmrc|netrc|pypirc)$|^auth\.json$|^id_\w+$|\.(?:pem|key|p12|pfx)$/;
 
 export class ProjectFile {
   constructor(readonly path: string, readonly node: FileNode) {}
@@ -47,7 +45,7 @@ export class ProjectFile {
 
   /** Why the file must stay out of packets, if it must. */
   get withheld(): string | undefined {
-    if (KEEPS_SECRETS.test(lastSegment(this.path))) return "a file that usually holds secrets";
+    if (usuallyHoldsSecrets(this.path)) return HOLDS_SECRETS;
     return this.text() === undefined ? "not UTF-8 text, or too large" : undefined;
   }
 
