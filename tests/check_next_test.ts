@@ -281,17 +281,17 @@ test("next reports its ACCEPT even if the stage cannot be closed yet", async (bo
 });
 
 test("a plan's packet holds the tracked text files that it names, and goes stale with them", async (box) => {
-  const names = "`src/limit.js:3`, log.js, big.js, prod.key, out.js, .env, data.bin and src/gone.js.";
+  const names = "`src/limit.js:3`, log.js, big.js, prod.enc, out.js, .env, data.bin and src/gone.js.";
   seedTask(box, {}, {
     [`${W}/.plan.md`]: `${PLAN}3. Look at ${names}\n`,
-    ".gitattributes": "*.key filter=crypt\n",
+    ".gitattributes": "*.enc filter=crypt\n",
     ".gitignore": ".env\n",
     ".env": "A=1\n",
     "src/limit.js": "\ufefflet limit = 4;\r\n",
     "src/log.js": `log("${FAKE_TOKEN}");\n`,
     "src/other.js": "unnamed\n",
     "big.js": "line\n".repeat(50_000),
-    "prod.key": "in clear\n",
+    "prod.enc": "in clear\n",
     "data.bin": new Uint8Array(9),
     "out.js": { symlink: ".env" },
   });
@@ -304,7 +304,7 @@ test("a plan's packet holds the tracked text files that it names, and goes stale
   );
   assert.deepEqual(
     packet.omitted.map(({ path }) => path).filter((path) => /^\w\S+$/.test(path)),
-    ["big.js", "prod.key", "out.js", "data.bin", "src/gone.js"],
+    ["big.js", "prod.enc", "out.js", "data.bin", "src/gone.js"],
   );
   const { json } = await importAnswer(box.write({ "src/limit.js": "other\n" }), answerTo(packet));
   assert.match(json.answers[0].problems[0].message, /is stale: src\/limit.js has changed/);

@@ -6,6 +6,7 @@ import {
   importAnswer,
   judged,
   packetFor,
+  PLAN,
   seedTask,
   statusOf,
   W,
@@ -16,19 +17,19 @@ import { HINT, passFor, Trust } from "./trust_fixture.ts";
 const pathsOf = (unread) => unread.map(({ path }) => path);
 
 test("work that the judge did not see is named in every format, and withholds the pass", async (box) => {
-  seedTask(box, { status: "executing" }, { ".gitattributes": "*.key filter=crypt\nhidden.js -diff\n" });
+  seedTask(box, { status: "executing" }, { ".gitattributes": "*.enc filter=crypt\nhidden.js -diff\n" });
   box.stage({
     "big.js": "line\n".repeat(70_000),
     "hidden.js": "shown after all\n",
     "logo.png": new Uint8Array(9),
     "out": { symlink: "../elsewhere" },
-    "prod.key": "in clear\n",
+    "prod.enc": "in clear\n",
   }).git("update-index", "--add", "--cacheinfo", `160000,${"1".repeat(40)},vendor`);
   Deno.mkdirSync(box.path("vendor"));
   const packet = await packetFor(box, "mid-exec");
   const answer = answerTo(packet);
   box.write({ "answer.json": JSON.stringify(answer), "new.js": "untracked\n", "empty.log": "" });
-  const unread = ["big.js", "out", "prod.key", "vendor", "new.js"];
+  const unread = ["big.js", "out", "prod.enc", "vendor", "new.js"];
   const held = await box.run([
     "check",
     "import",
@@ -60,6 +61,39 @@ test("work that the judge did not see is named in every format, and withholds th
     code: 0,
     verdict: "CONTINUE",
     unread,
+  });
+});
+
+test("files that hold credentials are named as withheld, and no packet shows them", async (box) => {
+  const secret = "Tr0ub4dor3xyz";
+  const withheld = ({ omitted }) => pathsOf(omitted.filter(({ reason }) => /^withheld/.test(reason)));
+  box.commit({ ".env": `SESSION=${secret}\n`, ".env.example": "SESSION=\n" });
+  seedTask(box, {}, { [`${W}/.plan.md`]: `${PLAN}3. Add PORT to .env and .env.example\n` });
+  const plan = await judged(box, "post-plan");
+  await box.run(["check", "status", "--set=executing"]);
+  box.commit({ ".env": null, "db/.pgpass": `db:5432:app:admin:${secret}\n` });
+  const work = await judged(box, "post-exec");
+  assert.deepEqual({
+    plan: { verdict: plan.verdict, withheld: withheld(plan.packet) },
+    work: { verdict: work.verdict, withheld: withheld(work.packet), unread: pathsOf(work.unread) },
+    showsExample: pathsOf(plan.packet.sources).includes("project/.env.example"),
+    leaks: JSON.stringify([plan, work]).includes(secret),
+  }, {
+    plan: { verdict: "PASS", withheld: [".env"] },
+    work: { verdict: null, withheld: ["diff/.env", "diff/db/.pgpass"], unread: [".env", "db/.pgpass"] },
+    showsExample: true,
+    leaks: false,
+  });
+
+  const body = "1. Run `sort seeds.csv`.\n2. Check that each seed has a sowing month.\n";
+  box.write({
+    "logs/SKILL.md": skillText("logs", { body }),
+    "logs/.pgpass": `db:5432:app:admin:${secret}\n`,
+  });
+  const skill = await packetFor(box, "skill-deep-review", "--target=logs");
+  assert.deepEqual({ shown: pathsOf(skill.sources), withheld: withheld(skill) }, {
+    shown: ["SKILL.md"],
+    withheld: [".pgpass"],
   });
 });
 

@@ -7,6 +7,7 @@ import { filteredPaths } from "../../../git/commit.ts";
 import { filterOverrides, gitCall, gitError, literal } from "../../../git/run.ts";
 import type { PacketSources } from "../../../judgment/budget.ts";
 import { type Source, sourceOf } from "../../../judgment/packet.ts";
+import { HOLDS_SECRETS, usuallyHoldsSecrets } from "../../../judgment/secret_files.ts";
 import { lstat, readFolder, readNamedFile } from "../../../store/files.ts";
 import { realPath } from "../../../store/result_folder.ts";
 import { decodeLossy, isBinary, normalizeNewlines } from "../../../text/decode.ts";
@@ -70,12 +71,13 @@ export async function diffSources(
   };
 }
 
-/** Why a diff of this file would not show its content. */
+/** Why a diff of this file would not show its content, or must not. */
 function whyNotShown(
   root: string,
   { path, binary }: ChangedFile,
   filtered: ReadonlySet<string>,
 ): string | undefined {
+  if (usuallyHoldsSecrets(path)) return `withheld as ${HOLDS_SECRETS}`;
   const place = join(root, path);
   const info = lstat(place);
   if (info?.isDirectory && isRepositoryOrEmpty(place)) {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { filteredPaths } from "../../../git/commit.ts";
 import { type PacketSources, type SourceCandidate, withinRoom } from "../../../judgment/budget.ts";
 import { type Omitted, sourceOf } from "../../../judgment/packet.ts";
+import { HOLDS_SECRETS, usuallyHoldsSecrets } from "../../../judgment/secret_files.ts";
 import { lstat, readNamedFile } from "../../../store/files.ts";
 import { realPath } from "../../../store/result_folder.ts";
 import { decodeLossy, isBinary, normalizeNewlines } from "../../../text/decode.ts";
@@ -23,7 +24,7 @@ export interface PlanSources extends PacketSources {
   notes: string[];
 }
 
-/** Only tracked files are read, so a plan cannot bring `.env` or a file outside the project to the judge. */
+/** Only tracked files are read, so a plan cannot bring an ignored file, or one outside the project, to the judge. */
 export async function planSources(work: Work, plan: string): Promise<PlanSources> {
   const { paths, unresolved } = namedFiles(plan, await work.tracked());
   const filtered = new Set(await filteredPaths(work.root, paths.slice(0, MOST_FILES)));
@@ -31,6 +32,7 @@ export async function planSources(work: Work, plan: string): Promise<PlanSources
     ROOM_BYTES,
     paths.map((path, at): SourceCandidate | Omitted => {
       if (at >= MOST_FILES) return { path, reason: NO_ROOM };
+      if (usuallyHoldsSecrets(path)) return { path, reason: `withheld as ${HOLDS_SECRETS}` };
       if (filtered.has(path)) return { path, reason: "Git filters it, so it may be secret" };
       return candidate(work.root, path);
     }),
