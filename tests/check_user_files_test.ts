@@ -154,3 +154,17 @@ test("a file that Git would filter is not committed, and the filter does not run
     status: statusOf(box).status,
   }, { code: 0, commit: null, head, staged: "", filterRan: false, status: "review" });
 });
+
+test("staged text that a commit replaces is named, and can be had back", async (box) => {
+  const [plan, target] = [`${W}/.plan.md`, `${W}/.target.md`];
+  const onDisk = seedTask(box).read(plan);
+  box.stage({ [plan]: "My staged note\n", [target]: "Staged as it is on the disk\n" }).write({
+    [plan]: onDisk,
+  });
+  const { stderr } = await importAnswer(box, answerTo(await packetFor(box, "post-plan")));
+  const notices = [...stderr.matchAll(/the staged version of (\S+) .* git show (\w+)/g)];
+  assert.deepEqual(
+    notices.map(([, path, oid]) => ({ path, text: box.git("show", oid) })),
+    [{ path: plan, text: "My staged note" }],
+  );
+});

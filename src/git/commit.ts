@@ -58,6 +58,22 @@ export async function filteredPaths(root: string, paths: readonly string[]): Pro
   return filtered;
 }
 
+/** The staged versions of `paths` that are neither committed nor on the disk, so that a commit would drop them. */
+export async function onlyStaged(
+  root: string,
+  paths: readonly string[],
+): Promise<{ path: string; oid: string }[]> {
+  const config = await filterOverrides(root);
+  const diff = async (...args: string[]): Promise<string[]> =>
+    splitNul(await git(root, ["diff", "--no-renames", "-z", ...args, "--", ...paths.map(literal)], config));
+  const staged = await diff("--cached", "--raw", "--no-abbrev", "--diff-filter=AM");
+  if (staged.length === 0) return [];
+  const edited = new Set(await diff("--name-only"));
+  return [...chunks(staged, 2)]
+    .map(([record = "", path = ""]) => ({ path, oid: record.split(" ")[3]! }))
+    .filter(({ path }) => edited.has(path));
+}
+
 export interface CommitResult {
   /** Undefined if nothing was committed. */
   commit?: string;

@@ -6,12 +6,12 @@ import { quoted } from "../../text/secrets.ts";
 import { listSome } from "../../text/strings.ts";
 import { afterStep, type FixStep, isUnfinished, objectionTo } from "./decide/fix_protocol.ts";
 import type { FixReport } from "./report.ts";
+import { changedPaths, isSameWork, presentWork } from "./task/fix_changes.ts";
 import type { TrackedFinding } from "./task/ledger.ts";
 import { requireTask } from "./task/locate.ts";
 import { nextStep } from "./task/next_step.ts";
-import { type NamedTask, type Task, withTask } from "./task/task.ts";
-import { PLAN, Work } from "./task/work.ts";
-import { TARGET } from "./lifecycle/inputs.ts";
+import { withTask } from "./task/open_task.ts";
+import type { NamedTask, Task } from "./task/task.ts";
 import { commandText, runTest, type TestCommand } from "./test_command.ts";
 
 export interface FixRequest extends TestCommand {
@@ -38,13 +38,14 @@ async function recordFixStep(task: Task, request: FixRequest): Promise<FixStepRe
     throw new UserError("--exempt is for the suite step", "An exempt fix needs no other");
   }
   const exempt = request.exempt ?? finding.exempt;
+  const { red = {} } = finding;
+  const before = step === "green" ? await presentWork(task) : {};
   const objection = objectionTo({
     step,
     state: finding.state,
     exempt: exempt !== undefined,
     sameCommand: finding.red?.command === hashJson(command),
-    workChanged: step !== "green" || finding.red?.work === undefined ||
-      finding.red.work !== await fingerprint(task),
+    workChanged: !isSameWork(red, before),
   });
   if (objection) {
     throw new UserError(`${finding.id} cannot take the ${step} step: ${objection}`, nextStep(task));
@@ -56,12 +57,6 @@ async function recordFixStep(task: Task, request: FixRequest): Promise<FixStepRe
     ...finding,
     state,
     exempt: ok ? exempt : finding.exempt,
-    // Taken after the run, so that what a test leaves behind does not count as the fix.
-    red: step !== "red"
-      ? finding.red
-      : ok
-      ? { command: hashJson(command), work: await fingerprint(task) }
-      : undefined,
     steps: [...finding.steps, {
       step,
       command: commandText(request),
@@ -69,6 +64,12 @@ async function recordFixStep(task: Task, request: FixRequest): Promise<FixStepRe
       at: timestampOf(new Date()),
     }],
   };
+  if (step === "red") {
+    // Taken after the run, so that what a test leaves behind does not count as the fix.
+    updated.red = ok ? { command: hashJson(command), ...await presentWork(task) } : undefined;
+    updated.fixed = undefined;
+  }
+  if (step === "green") updated.fixed = ok ? changedPaths(red, before) : undefined;
   const ledger = {
     ...task.ledger,
     findings: task.ledger.findings.map((other) => other === finding ? updated : other),
@@ -97,11 +98,4 @@ function findFinding({ ledger: { findings }, name }: Task, id: string): TrackedF
     `${name} has no finding ${quoted(id)}`,
     open.length > 0 ? `Open: ${listSome(open, 10)}` : "Findings come with a NEEDS_FIX verdict",
   );
-}
-
-/** A fix may be to the project, or to what the task specifies. */
-async function fingerprint(task: Task): Promise<string | undefined> {
-  const work = await Work.of(task);
-  return work &&
-    hashJson([await work.fingerprint(true), ...[PLAN, TARGET].map((path) => task.folder.read(path)?.text)]);
 }

@@ -11,13 +11,13 @@ import { defaultAdaptation, segmentsOf } from "./decide/adaptation.ts";
 import { type Budget, budgetFor, type ChangeSize } from "./decide/budget.ts";
 import { allowedMoves, type TaskState } from "./decide/statuses.ts";
 import type { TaskCheckpoint } from "./decide/verdict.ts";
-import { TARGET } from "./lifecycle/inputs.ts";
 import type { StatusReport } from "./report.ts";
 import { changedDemands, changesSinceAccept, closeStage, REVIEW_AGAIN } from "./stage.ts";
 import { LEDGER_FILE, readLedger } from "./task/ledger.ts";
 import { placeAt, requireName, requireTask, type TaskPlace, WORKING } from "./task/locate.ts";
 import { withLock } from "./task/lock.ts";
 import { nextStep } from "./task/next_step.ts";
+import { openTask, withTask } from "./task/open_task.ts";
 import { STATUS_FILE } from "./task/status_file.ts";
 import {
   isInterrupted,
@@ -26,10 +26,9 @@ import {
   requireCommittable,
   Task,
   type TaskOptions,
-  withTask,
   writeChange,
 } from "./task/task.ts";
-import { PLAN, Work } from "./task/work.ts";
+import { PLAN, TARGET, Work } from "./task/work.ts";
 
 export async function createTask(name: string, type: string, options: TaskOptions): Promise<StatusReport> {
   const segments = segmentsOf(type);
@@ -145,7 +144,7 @@ export async function setStatus(task: Task, wanted: TaskState): Promise<void> {
 }
 
 async function statusOf(place: TaskPlace, options: TaskOptions): Promise<StatusReport> {
-  const task = new Task(place, options);
+  const task = await openTask(place, options);
   const { status: { title, type, status, phase, stage }, ledger: { last, failures, findings } } = task;
   const changes = await changesSinceAccept(task);
   return {

@@ -3,7 +3,7 @@ import { UserError } from "../../core/errors.ts";
 import type { Judge } from "../../judgment/judge.ts";
 import { isTaskCheckpoint, type TaskCheckpoint } from "./decide/verdict.ts";
 import { runFixStep } from "./fix.ts";
-import { planningDigest, TARGET } from "./lifecycle/inputs.ts";
+import { planningDigest } from "./lifecycle/inputs.ts";
 import { setStatus, taskStatus } from "./manage.ts";
 import type { CheckReport, NextReport } from "./report.ts";
 import { type CheckOptions, type CheckResult, runCheck } from "./run.ts";
@@ -12,8 +12,9 @@ import { namesStageAfter } from "./task/documents.ts";
 import { openDocument } from "./task/history.ts";
 import { requireTask } from "./task/locate.ts";
 import { isAccepted, waitingFindings } from "./task/next_step.ts";
-import { type Task, withTask } from "./task/task.ts";
-import { PLAN, Work } from "./task/work.ts";
+import { withTask } from "./task/open_task.ts";
+import type { Task } from "./task/task.ts";
+import { PLAN, TARGET, Work } from "./task/work.ts";
 import { commandText } from "./test_command.ts";
 
 /** A packet, or a judge's failure, ends the command as it ends `check`. */

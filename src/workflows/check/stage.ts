@@ -4,13 +4,13 @@ import { timestampOf } from "../../core/time.ts";
 import { describeChanges } from "../../judgment/packet.ts";
 import { ALLOW_INCOMPLETE } from "../../judgment/unread.ts";
 import { listSome } from "../../text/strings.ts";
-import { demandDigests, TARGET } from "./lifecycle/inputs.ts";
+import { demandDigests } from "./lifecycle/inputs.ts";
 import type { ChangedFile } from "./task/diff.ts";
 import { stageName } from "./task/documents.ts";
 import { openDocument } from "./task/history.ts";
 import { isAccepted, nextStep } from "./task/next_step.ts";
 import { Task } from "./task/task.ts";
-import { statesOf, Work } from "./task/work.ts";
+import { statesOf, TARGET, Work } from "./task/work.ts";
 
 export const REVIEW_AGAIN = "Run skillrev check --checkpoint post-exec again";
 

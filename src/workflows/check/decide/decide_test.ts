@@ -70,7 +70,7 @@ Deno.test("the worked examples come out as written", () => {
 // Each row gives the verdict at post-plan, mid-exec and post-exec.
 const VERDICT_TABLE = [
   ["a dependency is unmet", { unmetDependencies: ["x"] }, {}, "BLOCKED BLOCKED BLOCKED"],
-  ["the scan hits", { scanHits: 1 }, {}, "REPLAN CONTINUE ACCEPT"],
+  ["the scan hits", { scanHits: 1 }, {}, "REPLAN REPLAN REPLAN"],
   ["the judge requests BLOCKED", {}, { request: "BLOCKED" }, "BLOCKED BLOCKED ACCEPT"],
   ["the judge requests REPLAN", {}, { request: "REPLAN" }, "PASS REPLAN REPLAN"],
   ["the method is unsuited", {}, { methodFits: false }, "NEEDS_REVISION NEEDS_FIX NEEDS_FIX"],

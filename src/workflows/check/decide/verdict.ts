@@ -106,7 +106,6 @@ const ROWS: readonly Row[] = [
   },
   {
     verdict: "REPLAN",
-    at: ["post-plan"],
     when: ({ scanHits }) => scanHits > 0 && `The security scan of the plan has ${plural(scanHits, "hit")}`,
   },
   {

@@ -16,8 +16,9 @@ import { NewEntries, slugOf, SUMMARY } from "../task/history.ts";
 import type { Ledger, TestRun } from "../task/ledger.ts";
 import { nextStep } from "../task/next_step.ts";
 import type { Task } from "../task/task.ts";
-import { PLAN, Work } from "../task/work.ts";
-import { BASELINE, demandDigests, planningDigest, PROFILE, TARGET, type TaskInputs } from "./inputs.ts";
+import { PLAN, TARGET, Work } from "../task/work.ts";
+import { lastApproval, presentApproval } from "./approval.ts";
+import { BASELINE, demandDigests, planningDigest, PROFILE, type TaskInputs } from "./inputs.ts";
 import { takesAnswersResults } from "./evaluate.ts";
 import { supersede, trackFindings } from "./findings.ts";
 import type { TaskSubject } from "./packet.ts";
@@ -140,6 +141,7 @@ async function ledgerAfter(
         rejected: startsOver || verdict === "NEEDS_REVISION" ? planningDigest(task) : undefined,
         tests: parts.testRun?.status,
       },
+      approved: verdict === "PASS" ? presentApproval(task) : lastApproval(ledger),
       testRun: testRun ?? ledger.testRun,
       // Git may ignore the task's folder, and then cannot tell later where the work began.
       startCommit: ledger.startCommit ??

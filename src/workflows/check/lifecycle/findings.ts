@@ -36,7 +36,14 @@ export function trackFindings(
  * the work was edited without proof. A new plan or a rollback ends them all.
  */
 export function supersede(findings: readonly TrackedFinding[], kept: readonly string[]): TrackedFinding[] {
-  return findings.map((finding) =>
-    isUnfinished(finding.state) && !kept.includes(finding.id) ? { ...finding, state: "superseded" } : finding
-  );
+  return findings.map((finding) => {
+    if (kept.includes(finding.id)) return finding;
+    return {
+      ...finding,
+      state: isUnfinished(finding.state) ? "superseded" : finding.state,
+      // The judge has now seen the work, so the files of the fix need no more watching.
+      red: finding.red && { ...finding.red, files: undefined },
+      fixed: undefined,
+    };
+  });
 }

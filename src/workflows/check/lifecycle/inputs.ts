@@ -25,7 +25,7 @@ import { profileSection, readAdaptation } from "../task/profile.ts";
 import { CRITERION_LENGTH, readCriteria, readResults, unshownCriteria } from "../task/results.ts";
 import { readStatus, STATUS_FILE } from "../task/status_file.ts";
 import type { Task } from "../task/task.ts";
-import { PLAN } from "../task/work.ts";
+import { PLAN, TARGET } from "../task/work.ts";
 import {
   refuseMisplacedDocuments,
   refuseMisplacedTests,
@@ -33,7 +33,6 @@ import {
   refuseRenamedBaseline,
 } from "./misplaced.ts";
 
-export const TARGET = ".target.md";
 export const BASELINE = ".convergence-baseline.md";
 export const PROFILE = ".type-profile.md";
 /** Marks a results file that was written from an answer. */

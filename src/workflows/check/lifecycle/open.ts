@@ -13,8 +13,10 @@ import { type CheckProgress, type CheckSession, MOST_SCAN_FINDINGS } from "../se
 import type { TestRun } from "../task/ledger.ts";
 import { requireTask } from "../task/locate.ts";
 import { nextStep } from "../task/next_step.ts";
-import { type Task, withTask } from "../task/task.ts";
+import { withTask } from "../task/open_task.ts";
+import type { Task } from "../task/task.ts";
 import { PLAN, Work } from "../task/work.ts";
+import { sinceApproval } from "./approval.ts";
 import { conclude } from "./conclude.ts";
 import { BASELINE, readTaskInputs, type TaskInputs } from "./inputs.ts";
 import { taskPacket } from "./packet.ts";
@@ -41,17 +43,22 @@ export async function openRound(
   const { unmetDependencies, adaptation } = inputs;
   const plans = checkpoint === "post-plan" && unmetDependencies.length === 0;
   const executes = checkpoint !== "post-plan" && unmetDependencies.length === 0;
-  const scan = plans ? await scanForGate(library, { [PLAN]: requirePlan(task, inputs) }, FOR_PLANS) : [];
+  const drift = executes ? sinceApproval(task) : undefined;
+  const scan = plans || drift?.isPlanChanged
+    ? await scanForGate(library, { [PLAN]: requirePlan(task, inputs) }, FOR_PLANS)
+    : [];
+  const scanHits = scan.filter(({ severity }) => severity === "error").length;
   const uncovered = plans ? inputs.requirements.filter(({ id }) => !inputs.plan.covered.includes(id)) : [];
   const work = executes ? await Work.of(task) : undefined;
   const isEmpty = checkpoint === "post-exec" && await work?.isEmpty();
-  const tests = executes && !isEmpty ? await seeTests(session, task, work, lastRun) : undefined;
+  const runsTests = executes && !isEmpty && scanHits === 0;
+  const tests = runsTests ? await seeTests(session, task, work, lastRun) : undefined;
   // The tests may have written their results into the task's folder.
   if (session.test) inputs = await readTaskInputs(task, library, checkpoint);
   const decision = decide({
     checkpoint,
     unmetDependencies,
-    scanHits: scan.filter(({ severity }) => severity === "error").length,
+    scanHits,
     uncovered: uncovered.map(({ id }) => id),
     testRun: tests?.run,
     emptyDiff: isEmpty ? { untracked: await work!.untracked() } : undefined,
@@ -67,7 +74,7 @@ export async function openRound(
       uncovered: uncovered.map(({ id }) => id),
       findings: uncovered.map(uncoveredFinding),
       testRun,
-      notes: adaptation.warnings,
+      notes: [...adaptation.warnings, ...drift?.notes ?? []],
     };
     return {
       report: await conclude(task, library, { checkpoint, decision, inputs, parts, testRun: tests?.run }),
@@ -77,7 +84,8 @@ export async function openRound(
     return { report: reportOf({ checkpoint, name: task.name, testRun, ...testsRequired(checkpoint) }) };
   }
   const leads = scan.slice(0, MOST_SCAN_FINDINGS);
-  return { packet: await taskPacket(task, library, checkpoint, inputs, { leads, testRun: tests?.run }) };
+  const found = { leads, testRun: tests?.run, notes: drift?.notes ?? [] };
+  return { packet: await taskPacket(task, library, checkpoint, inputs, found) };
 }
 
 function requireStatus(task: Task, checkpoint: TaskCheckpoint): void {

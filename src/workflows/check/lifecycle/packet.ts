@@ -25,8 +25,8 @@ import { TEST_WORDS } from "../report.ts";
 import type { TestRun } from "../task/ledger.ts";
 import { PASS_TEST } from "../task/next_step.ts";
 import type { Task } from "../task/task.ts";
-import { type ReviewedWork, Work } from "../task/work.ts";
-import { BASELINE, PROFILE, TARGET, type TaskInputs, type Tests } from "./inputs.ts";
+import { type ReviewedWork, TARGET, Work } from "../task/work.ts";
+import { BASELINE, PROFILE, type TaskInputs, type Tests } from "./inputs.ts";
 import { planSources } from "./plan_sources.ts";
 import { diffOf } from "./shown_work.ts";
 
@@ -91,7 +91,7 @@ export async function taskPacket(
   library: OpenFolder,
   checkpoint: TaskCheckpoint,
   inputs: TaskInputs,
-  { leads, testRun }: Pick<TaskSubject, "leads" | "testRun">,
+  { leads, testRun, notes }: Pick<TaskSubject, "leads" | "testRun" | "notes">,
 ): Promise<Packet<TaskSubject>> {
   const { status, ledger } = task;
   const { adaptation } = inputs;
@@ -122,6 +122,7 @@ export async function taskPacket(
     findings,
     notes: [
       ...adaptation.warnings,
+      ...notes,
       ...Object.keys(adaptation.thresholds).length > 0
         ? [`Gate thresholds are set by ${adaptation.source}`]
         : [],

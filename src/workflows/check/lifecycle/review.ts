@@ -16,7 +16,8 @@ import {
 } from "../session.ts";
 import { type CheckReport, reportOf, withheld } from "../report.ts";
 import { requireTask } from "../task/locate.ts";
-import { Task, withTask } from "../task/task.ts";
+import { openTask, withTask } from "../task/open_task.ts";
+import type { Task } from "../task/task.ts";
 import { statesOf, Work } from "../task/work.ts";
 import { conclude } from "./conclude.ts";
 import { readTaskInputs, type TaskInputs } from "./inputs.ts";
@@ -184,6 +185,6 @@ async function openNextRound(
     status: task.status.status,
     ...applied,
   });
-  const following = await openRound(session, new Task(task, task.options), checkpoint, subject.testRun);
+  const following = await openRound(session, await openTask(task, task.options), checkpoint, subject.testRun);
   return following.packet ? { report, packet: following.packet } : following;
 }

@@ -34,7 +34,8 @@ import { folderSummaries } from "../summaries.ts";
 import { findTarget, openTarget, removed, saveTarget } from "../targets.ts";
 import { NewEntries, slugOf } from "../task/history.ts";
 import { findTask } from "../task/locate.ts";
-import { type Task, withTask } from "../task/task.ts";
+import { withTask } from "../task/open_task.ts";
+import type { Task } from "../task/task.ts";
 import { type ExaminedSkill, examineSkill } from "./examine.ts";
 import { advance, draftOf, isInLibrary } from "./promotion.ts";
 

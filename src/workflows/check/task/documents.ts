@@ -11,6 +11,7 @@ import {
 } from "../../../text/document.ts";
 import { readMarkdown } from "../../../text/markdown.ts";
 import { quoted } from "../../../text/secrets.ts";
+import { squeeze } from "../../../text/strings.ts";
 import type { Anchor, Requirement } from "../decide/convergence.ts";
 
 export const INDENTED = /^\s+\S/;
@@ -48,6 +49,15 @@ function columns(document: Document, ...wanted: RegExp[]): { line: number; cells
 
 export function requirementRows(document: Document): ReturnType<typeof columns> {
   return columns(document, /^(?:#|id|r#)$/i, /^requirements?$/i, /^weight$/i);
+}
+
+/** What each requirement asks for. Its source, other columns and the table's layout are no part of that. */
+export function requirementTerms(document: Document): { id: string; cells: string[] }[] {
+  const criteria = new Map(columns(document, /criteri/i).map(({ line, cells }) => [line, cells]));
+  return requirementRows(document).map(({ line, cells: [id, ...cells] }) => ({
+    id: bare(id).toUpperCase(),
+    cells: [...cells, ...criteria.get(line) ?? []].map((cell) => squeeze(bare(cell))),
+  }));
 }
 
 export function readBaseline(document: Document): Requirement[] {

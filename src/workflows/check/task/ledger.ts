@@ -28,7 +28,10 @@ const findingSchema = z.object({
   /** A digest of the work when the finding was raised. */
   raisedOn: z.string(),
   /** Digests of the command and the work in the red step. */
-  red: z.object({ command: z.string(), work: z.string().optional() }).optional(),
+  red: z.object({ command: z.string(), work: z.string().optional(), files: digestsSchema.optional() })
+    .optional(),
+  /** The files that changed between the red step and the green one. */
+  fixed: z.array(z.string()).optional(),
   steps: z.array(z.object({ step: z.enum(FIX_STEPS), command: z.string(), exit: z.int(), at: z.string() })),
 });
 
@@ -39,6 +42,14 @@ const testRunSchema = z.object({
   exit: z.int(),
   /** A digest of the work that the tests ran on. There is none without Git. */
   work: z.string().optional(),
+});
+
+/** Digests of what a PASS approved. */
+const approvalSchema = z.object({
+  plan: z.string(),
+  target: z.string().optional(),
+  /** By id. */
+  requirements: digestsSchema.optional(),
 });
 
 const ledgerSchema = z.object({
@@ -63,6 +74,7 @@ const ledgerSchema = z.object({
     rejected: z.string().optional(),
     tests: z.enum(TEST_STATUSES).optional(),
   }).optional(),
+  approved: approvalSchema.optional(),
   /** The last run of `--test` that a verdict rested on. */
   testRun: testRunSchema.optional(),
   stageClosed: z.boolean().default(false),
@@ -72,6 +84,7 @@ const ledgerSchema = z.object({
   summaryLines: z.array(z.string()).optional(),
 });
 
+export type Approval = z.infer<typeof approvalSchema>;
 export type Ledger = z.infer<typeof ledgerSchema>;
 export type TestRun = z.infer<typeof testRunSchema>;
 export type TrackedFinding = z.infer<typeof findingSchema>;

@@ -4,7 +4,7 @@ import * as z from "zod";
 import { messageOf, UserError } from "../../../core/errors.ts";
 import { childOf, parentOf, pathInside } from "../../../core/paths.ts";
 import { dayOf } from "../../../core/time.ts";
-import { commitOnly, requireIdleRepository } from "../../../git/commit.ts";
+import { commitOnly, onlyStaged, requireIdleRepository } from "../../../git/commit.ts";
 import { jsonDocument } from "../../../report/json.ts";
 import { Journal } from "../../../store/journal.ts";
 import type { OpenFolder, TextEdit } from "../../../store/open_folder.ts";
@@ -13,7 +13,6 @@ import { listSome } from "../../../text/strings.ts";
 import { HISTORY_FOLDERS } from "./history.ts";
 import { type Ledger, LEDGER_FILE, readLedger } from "./ledger.ts";
 import type { TaskPlace } from "./locate.ts";
-import { withLock } from "./lock.ts";
 import { readStatus, STATUS_FILE, statusEdit, type TaskStatus } from "./status_file.ts";
 
 const JOURNAL = ".skillrev/journal.json";
@@ -105,17 +104,6 @@ export function commitPrefix(name: string): string {
   return `task-ai(${name}):check `;
 }
 
-export function withTask<T>(
-  place: TaskPlace,
-  options: TaskOptions,
-  action: (task: Task) => T | Promise<T>,
-): Promise<T> {
-  return withLock(place.folder, "", async () => {
-    await recover(place, options);
-    return await action(new Task(place, options));
-  });
-}
-
 export function isInterrupted({ folder }: TaskPlace): boolean {
   return folder.info(JOURNAL) !== undefined;
 }
@@ -138,6 +126,7 @@ export async function writeChange(
     message,
     files: [...entries(uncommitted, false), ...entries(files, true)],
   };
+  await warnOfStagedText(place, options, entry);
   journalOf(place.folder).begin(entry);
   try {
     return await finish(place, options, entry);
@@ -161,22 +150,37 @@ export async function recover(place: TaskPlace, options: TaskOptions): Promise<b
   return true;
 }
 
+/** Call it before the files are written, while the disk still shows what the user left there. */
+async function warnOfStagedText(place: TaskPlace, options: TaskOptions, entry: JournalEntry): Promise<void> {
+  if (!options.commit || !place.repository) return;
+  for (const { path, oid } of await onlyStaged(place.repository, pathsToCommit(place, entry))) {
+    options.notify(
+      `the staged version of ${path} differs from the file on the disk, which takes its place. ` +
+        `Run git show ${oid} to get the staged text back`,
+    );
+  }
+}
+
+function pathsToCommit({ folder, repository }: TaskPlace, { files }: JournalEntry): string[] {
+  return files.filter(({ commit }) => commit).map(({ path }) =>
+    childOf(pathInside(repository!, folder.path)!, path)
+  );
+}
+
 function journalOf(folder: OpenFolder): Journal<JournalEntry> {
   return new Journal(folder, JOURNAL, journalSchema);
 }
 
-async function finish(
-  { name, folder, repository }: TaskPlace,
-  options: TaskOptions,
-  entry: JournalEntry,
-): Promise<Applied> {
+async function finish(place: TaskPlace, options: TaskOptions, entry: JournalEntry): Promise<Applied> {
+  const { name, folder, repository } = place;
   journalOf(folder).write(entry.files);
   let commit: string | undefined;
   if (options.commit && repository) {
-    const paths = entry.files.filter((file) => file.commit).map(({ path }) =>
-      childOf(pathInside(repository, folder.path)!, path)
+    const result = await commitOnly(
+      repository,
+      pathsToCommit(place, entry),
+      commitPrefix(name) + entry.message,
     );
-    const result = await commitOnly(repository, paths, commitPrefix(name) + entry.message);
     commit = result.commit;
     if (result.filtered.length > 0) {
       options.notify(

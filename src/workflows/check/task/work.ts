@@ -22,6 +22,7 @@ import { STATUS_FILE } from "./status_file.ts";
 import { commitPrefix, type Task } from "./task.ts";
 
 export const PLAN = ".plan.md";
+export const TARGET = ".target.md";
 const LONGEST_ANSWER_SEARCH = 1 << 20;
 const MOST_LISTED = 100;
 
