@@ -94,7 +94,7 @@ const VERDICT_TABLE = [
     { request: "REPLAN" },
     "BLOCKED BLOCKED BLOCKED",
   ],
-  ["scan before request", { scanHits: 1 }, { request: "BLOCKED" }, "REPLAN BLOCKED ACCEPT"],
+  ["scan before request", { scanHits: 1 }, { request: "BLOCKED" }, "REPLAN REPLAN REPLAN"],
   ["request before gates", {}, { request: "REPLAN", gated: gated(six(0)) }, "NEEDS_REVISION REPLAN REPLAN"],
   [
     "quality before convergence",

@@ -10,6 +10,7 @@ import type { Anchor, CycleCount, Requirement } from "../decide/convergence.ts";
 import { meets } from "../decide/statuses.ts";
 import type { TaskCheckpoint } from "../decide/verdict.ts";
 import { adaptationFor, libraryProfiles } from "../library/profiles.ts";
+import { readCriteria } from "../task/criteria.ts";
 import {
   readAnchor,
   readBaseline,
@@ -22,7 +23,7 @@ import {
 import { entriesOf, HISTORY_FOLDERS, openDocument, SUMMARY } from "../task/history.ts";
 import { findDependency } from "../task/locate.ts";
 import { profileSection, readAdaptation } from "../task/profile.ts";
-import { CRITERION_LENGTH, readCriteria, readResults, unshownCriteria } from "../task/results.ts";
+import { CRITERION_LENGTH, readResults, unshownCriteria } from "../task/results.ts";
 import { readStatus, STATUS_FILE } from "../task/status_file.ts";
 import type { Task } from "../task/task.ts";
 import { PLAN, TARGET } from "../task/work.ts";

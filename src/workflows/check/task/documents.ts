@@ -5,7 +5,6 @@ import {
   type Document,
   type DocumentLine,
   labelled,
-  listItems,
   sectionUnder,
   tablesIn,
 } from "../../../text/document.ts";
@@ -13,6 +12,7 @@ import { readMarkdown } from "../../../text/markdown.ts";
 import { quoted } from "../../../text/secrets.ts";
 import { squeeze } from "../../../text/strings.ts";
 import type { Anchor, Requirement } from "../decide/convergence.ts";
+import { inForce, withoutLongComments } from "./markup.ts";
 
 export const INDENTED = /^\s+\S/;
 
@@ -31,10 +31,6 @@ export function requireClosedFences(path: string, text: string): void {
 
 export function section(document: Document, title: RegExp): DocumentLine[] | undefined {
   return sectionUnder(document.lines, (heading) => heading.level > 1 && title.test(heading.title));
-}
-
-export function bullets(lines: readonly DocumentLine[] = []): string[] {
-  return listItems(lines, INDENTED).map(({ text }) => text);
 }
 
 /** The rows of every table that has all the `wanted` columns, with those cells alone. */
@@ -118,23 +114,20 @@ function coverLists(lines: readonly DocumentLine[]): string[] {
   return lists;
 }
 
-/** A one-line comment is read as an annotation. A longer comment holds disabled steps, and is skipped. */
-export function withoutLongComments(lines: readonly DocumentLine[]): DocumentLine[] {
-  let inside = false;
-  return lines.filter(({ text }) => {
-    const wasInside = inside;
-    const [opens, closes] = [text.lastIndexOf("<!--"), text.lastIndexOf("-->")];
-    if (opens !== closes) inside = opens > closes;
-    return !wasInside && !(inside && text.trimStart().startsWith("<!--"));
-  });
+function coverTexts(document: Document, lines: DocumentLine[]): string[] {
+  return [
+    ...coverLists(lines),
+    ...columns({ ...document, lines }, /^covers$/i).map(({ cells }) => cells[0]!),
+  ];
 }
 
 export function readPlan(document: Document): TaskPlan {
   const lines = withoutLongComments(document.lines);
-  const covers = [
-    ...coverLists(lines),
-    ...columns({ ...document, lines }, /^covers$/i).map(({ cells }) => cells[0]!),
-  ];
+  // A comment that holds nothing but the claim is an annotation. Any other holds a disabled step.
+  const covers = coverTexts(
+    document,
+    inForce(document.lines, (comment) => /^<!--[\s*_]*Covers\b.*-->$/is.test(comment)),
+  );
   const headings = lines.filter(({ title }) => /^[*_]{0,2}(?:step\s*\d|\d+[.)]\s)/i.test(title)).map((
     { title },
   ) => title);
@@ -144,7 +137,7 @@ export function readPlan(document: Document): TaskPlan {
   // An id in brackets, or in the next sentence, is only a remark and does not count as covered.
   const claims = covers.map((list) => list.replace(/\([^()]*\)/g, "").split(/\.\s|\b(?:not|except)\b/i)[0]!);
   return {
-    steps: [headings, items, covers].find((found) => found.length > 0) ?? [],
+    steps: [headings, items, coverTexts(document, lines)].find((found) => found.length > 0) ?? [],
     covered: unique(claims.join(" ").toUpperCase().match(/(?<![A-Z0-9])R\d+(?![A-Z0-9]|\.\d)/g) ?? []),
   };
 }

@@ -3,9 +3,10 @@ import * as fc from "fast-check";
 import { UserError } from "../../../core/errors.ts";
 import { readDocument, rowText } from "../../../text/document.ts";
 import { readRule } from "../library/rules.ts";
+import { readCriteria } from "./criteria.ts";
 import { readAnchor, readBaseline, readCycles, readPlan } from "./documents.ts";
 import { readAdaptation } from "./profile.ts";
-import { readCriteria, readResults, unshownCriteria } from "./results.ts";
+import { readResults, unshownCriteria } from "./results.ts";
 
 const doc = (text) => readDocument("f.md", new Uint8Array(), text);
 
@@ -53,6 +54,24 @@ Deno.test("a plan covers whole ids, outside code and remarks", () => {
   );
   assert.equal(covered("| Step | Covers |\n|-|-|\n| R9 | R1, R2 |"), "R1,R2");
   assert.deepEqual(readPlan(doc("1. a\n   1. inner\n2. b")).steps, ["a", "b"]);
+});
+
+Deno.test("a step that is struck through or commented out covers nothing", () => {
+  for (
+    const step of [
+      "<!-- 2. Dropped. Covers: R2 -->",
+      "2. Later <!-- dropped, Covers: R2 -->",
+      "2. Later <!-- Covers: R2\n-->",
+      "2. ~~Dropped. Covers: R2~~",
+      "2. ~~Dropped.\n   Covers: R2~~",
+      "2. ~~Dropped.~~\n   Covers: R2",
+      "2. <del>Dropped. Covers: R2</del>",
+      "2. Both. Covers: R1, ~~R2~~",
+    ]
+  ) {
+    const plan = `1. Use ~~a list~~ a map.\n   Covers: R1\n${step}\n3. Log.\n   <!-- Covers: R3 -->`;
+    assert.deepEqual(readPlan(doc(plan)).covered, ["R1", "R3"], step);
+  }
 });
 
 Deno.test("a profile sets weights, thresholds and questions", () => {
@@ -140,6 +159,42 @@ Deno.test("a result names its criterion by all its words, its own title or its i
       ["| AC-1 | Выход работает | by hand | PASS |", "5"],
     ]
   ) assert.equal(shown(text), expected, text);
+});
+
+Deno.test("the same criterion under two titles needs a result for each", () => {
+  for (const title of [(name) => `## ${name}`, (name) => `**${name}**`, (name) => `## ${name}\n### Unit`]) {
+    const [linux, windows] = [title("Linux"), title("Windows")];
+    const criteria = readCriteria(
+      doc(`# Criteria\n${linux}\n- It builds\n${windows}\n- It builds\n- It starts`),
+    );
+    assert.deepEqual(criteria, ["Linux: It builds", "Windows: It builds", "It starts"]);
+    for (
+      const [text, unshown] of [
+        [`${linux}\n- It builds: PASS`, [1]],
+        [`${linux}\n- It builds: PASS\n## macOS\n- It builds: PASS`, [1]],
+        ["- It builds: PASS", [0, 1]],
+        [`${linux}\n1. It builds: PASS\n${windows}\n| It builds | PASS |`, []],
+        ["- Linux: It builds: PASS\n- C2: PASS", []],
+      ]
+    ) {
+      const results = readResults(doc(`# Results\n- It starts: PASS\n${text}`), criteria);
+      assert.deepEqual(unshownCriteria(criteria, results), unshown, text);
+    }
+  }
+});
+
+Deno.test("what is listed under a title such as Failed has not passed", () => {
+  for (
+    const [text, failedLine] of [
+      ["## Failed\n- [x] Rate\n## Passed\n- [x] Auth", 2],
+      ["## Skipped tests (1)\n### API\n| Rate | ✅ |", 3],
+      ["Result: PASS\n\n**Not run:**\n- Rate", 4],
+      ["## Passed\n- [x] Rate\n## Failed\n- None\n\nResult: PASS", undefined],
+      ["Failures:\nThere were none.\n\n- Rate: PASS", undefined],
+      ["## Failed logins\n- Rate: PASS\n## Errors\n- Auth: PASS", undefined],
+    ]
+  ) assert.equal(readResults(doc(text)).failedLine, failedLine, text);
+  assert.deepEqual(readResults(doc("- ~~Rate: PASS~~\n- Auth <!-- again: PASS -->")).passes, []);
 });
 
 Deno.test("a criterion's own words are not its result", () => {

@@ -1,7 +1,9 @@
-// Test criteria and their results, as people and agents write them. An unclear result is not a pass.
+// The results of test criteria, as people and agents write them. An unclear result is not a pass.
 import { type Document, tablesIn } from "../../../text/document.ts";
 import { snippet } from "../../../text/secrets.ts";
-import { bare, bullets, withoutLongComments } from "./documents.ts";
+import { WHOLE_FILE, wordsOf } from "./criteria.ts";
+import { bare } from "./documents.ts";
+import { inForce, isListItem, titlesAbove } from "./markup.ts";
 
 export interface Results {
   /** For each line or row that passed: the texts by which it may name its criterion. */
@@ -13,9 +15,14 @@ export interface Results {
 
 type Outcome = "passed" | "failed" | undefined;
 
+interface SeenLine {
+  line: number;
+  names: string[];
+  outcome: Outcome;
+}
+
 /** As a packet and the results of an answer show a criterion. */
 export const CRITERION_LENGTH = 300;
-const WHOLE_FILE = "Everything that the criteria file asks for";
 
 const PASS = String.raw`(?:✅|✓|✔️?|\[x\]|\[?(?:pass(?:ed|es)?|ok)\b\]?)`;
 const LEADING_PASS = new RegExp(`^${PASS}[\\s:—–-]*`, "iu");
@@ -33,6 +40,10 @@ const ENDING = /(?:^|\s)\(?((?:NOT )?[A-Z]{2,7}|[✅✓✔❌✗✘])\)?(?: \([^
 /** Such as `2.`, `C2`, `AC-2:` or `Test 2`, at the start of a text. */
 const ID = /^\W{0,3}(?:(?:test|criterion) #?|([a-z]{1,4})-?)?(\d+(?:\.\d+)*)(?![\w.]\w|\w)/i;
 const SUMMARY_TITLE = /^(?:overall|summary|results?|verdict|conclusion|total)\b/i;
+/** "Error handling" and "Failed logins" are subjects, so the whole title must be an outcome. */
+const FAILING_TITLE =
+  /^\P{L}*(?:tests? )?(?:fail(?:ed|ing|s|ures?)?|skipped|pending|not[ -](?:run|passed))(?: tests| criteria| checks)?\P{L}*$/iu;
+const NOTHING = /^\W*(?:none|no|nothing|n\/a|0)\b|^\P{L}*$/iu;
 /** Bounds the work on a hostile line. */
 const MOST_PARTS = 20;
 
@@ -87,8 +98,8 @@ function passedCriterion(line: string, wordings: ReadonlySet<string>): string | 
 
 export function readResults(document: Document, criteria: readonly string[] = []): Results {
   const wordings = new Set(criteria.map((criterion) => wordsOf(withoutId(bare(criterion)))));
-  const lines = withoutComments(document.lines);
-  const seen: { line: number; names: string[]; outcome: Outcome }[] = [];
+  const lines = inForce(document.lines);
+  const seen: SeenLine[] = [];
   for (const { header = [], rows } of tablesIn(lines)) {
     const column = header.findLastIndex((cell) => RESULT_COLUMN.test(bare(cell)));
     for (const { line, cells: written } of rows) {
@@ -116,32 +127,30 @@ export function readResults(document: Document, criteria: readonly string[] = []
     else if (isOverall && outcome === "passed") overallPass = true;
     else seen.push({ line: number, names, outcome });
   }
+  const titles = titlesAbove(lines);
+  const texts = new Map(lines.map(({ number, text }) => [number, text]));
+  const results = seen.map((one) => underTitles(one, titles.get(one.line)!, texts.get(one.line)!));
   return {
-    passes: seen.filter(({ outcome }) => outcome === "passed").map(({ names }) => names),
+    passes: results.filter(({ outcome }) => outcome === "passed").map(({ names }) => names),
     failedLine:
-      seen.filter(({ outcome }) => outcome === "failed").map(({ line }) => line).sort((a, b) => a - b)[0],
+      results.filter(({ outcome }) => outcome === "failed").map(({ line }) => line).sort((a, b) => a - b)[0],
     overallPass,
   };
 }
 
-function withoutComments(lines: Document["lines"]): Document["lines"] {
-  return withoutLongComments(lines).filter(({ text }) => !text.trimStart().startsWith("<!--"));
-}
-
-/** Top-level list items and table rows; failing those, the whole file is one criterion. */
-export function readCriteria({ lines, text }: Document): string[] {
-  // A list may be indented as a whole. Only what is deeper than its first item is detail.
-  const depths = lines.map(({ text }) => /^(\s*)(?:[-*+]|\d+[.)])\s/.exec(text)?.[1]?.length);
-  let topDepth = Infinity;
-  const topLevel = lines.filter(({ level }, at) => {
-    if (level > 0) topDepth = Infinity;
-    const depth = depths[at];
-    if (depth !== undefined) topDepth = Math.min(topDepth, depth);
-    return depth === undefined || depth <= topDepth + 1;
-  });
-  const rows = tablesIn(lines).flatMap(({ rows }) => rows.map(({ cells }) => cells.join("; ")));
-  const found = [...bullets(topLevel).map((item) => item.replace(/^\[.\]\s*/, "")), ...rows].filter(Boolean);
-  return found.length > 0 || text.trim() === "" ? found : [WHOLE_FILE];
+/** Under a title such as "Failed", a tick only says that the test was run. */
+function underTitles(seen: SeenLine, titles: readonly string[], text: string): SeenLine {
+  const isListed = isListItem(text) && !NOTHING.test(bare(text.replace(/^\s*\S+/, "")));
+  const isResult = isListed || (seen.outcome === "passed" && !OVERALL.test(bare(text)));
+  if (isResult && titles.some((title) => FAILING_TITLE.test(bare(title)))) {
+    return { ...seen, outcome: "failed" };
+  }
+  // Criteria with the same words are told apart by their titles.
+  const prefixes = titles.flatMap((title, at) => [title, titles.slice(at).join(" ")]);
+  const titled = prefixes.flatMap((prefix) =>
+    seen.names.map((name) => `${prefix}: ${name.replace(/^\d+[.)]\s+/, "")}`)
+  );
+  return { ...seen, names: [...seen.names, ...titled] };
 }
 
 /**
@@ -192,12 +201,4 @@ function leadingId(text: string): RegExpExecArray | undefined {
   return found && (/[a-z]/i.test(found[0]) || !/^\s+[^\s—–-]/.test(text.slice(found[0].length)))
     ? found
     : undefined;
-}
-
-/** Case, punctuation, "the" and a leading "a" do not count. Numbers, signs and every other word do. */
-function wordsOf(text: string): string {
-  const words =
-    text.replaceAll("&lt;", "<").toLowerCase().match(/[\p{L}\p{N}\p{M}]+|[<>=≤≥≠!%+]|-(?=\d)/gu) ?? [];
-  return words.filter((word, at) => word !== "the" && (at > 0 || !/^an?$/.test(word) || words.length === 1))
-    .join(" ");
 }
