@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import examples from "../../../../testdata/gate-examples.jsonl" with { type: "text" };
-import { readNumstat } from "../task/work.ts";
+import { readNumstat } from "../task/diff.ts";
 import { adaptWeights, defaultAdaptation, mergeAdaptations } from "./adaptation.ts";
 import { afterRound, budgetFor, sizeOf, whyStop } from "./budget.ts";
 import { convergenceOf, needsJustification, previousConvergence, rateTestFirst } from "./convergence.ts";
@@ -70,7 +70,7 @@ Deno.test("the worked examples come out as written", () => {
 // Each row gives the verdict at post-plan, mid-exec and post-exec.
 const VERDICT_TABLE = [
   ["a dependency is unmet", { unmetDependencies: ["x"] }, {}, "BLOCKED BLOCKED BLOCKED"],
-  ["the scan hits", { scanHits: 1 }, {}, "REPLAN CONTINUE ACCEPT"],
+  ["the scan hits", { scanHits: 1 }, {}, "REPLAN REPLAN REPLAN"],
   ["the judge requests BLOCKED", {}, { request: "BLOCKED" }, "BLOCKED BLOCKED ACCEPT"],
   ["the judge requests REPLAN", {}, { request: "REPLAN" }, "PASS REPLAN REPLAN"],
   ["the method is unsuited", {}, { methodFits: false }, "NEEDS_REVISION NEEDS_FIX NEEDS_FIX"],
@@ -94,7 +94,7 @@ const VERDICT_TABLE = [
     { request: "REPLAN" },
     "BLOCKED BLOCKED BLOCKED",
   ],
-  ["scan before request", { scanHits: 1 }, { request: "BLOCKED" }, "REPLAN BLOCKED ACCEPT"],
+  ["scan before request", { scanHits: 1 }, { request: "BLOCKED" }, "REPLAN REPLAN REPLAN"],
   ["request before gates", {}, { request: "REPLAN", gated: gated(six(0)) }, "NEEDS_REVISION REPLAN REPLAN"],
   [
     "quality before convergence",

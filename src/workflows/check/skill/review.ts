@@ -3,7 +3,9 @@ import { resolve } from "node:path";
 import rubric from "../../../../rubrics/skill-deep-review.md" with { type: "text" };
 import { lazy } from "../../../core/collections.ts";
 import { toJsonSchema } from "../../../judgment/answer.ts";
+import type { PacketSources } from "../../../judgment/budget.ts";
 import { describeChanges, makePacket } from "../../../judgment/packet.ts";
+import { HOLDS_SECRETS, usuallyHoldsSecrets } from "../../../judgment/secret_files.ts";
 import { unreadAmong } from "../../../judgment/unread.ts";
 import type { Finding } from "../../../engine/finding.ts";
 import { chooseSources } from "../../../catalog/sources.ts";
@@ -32,7 +34,8 @@ import { folderSummaries } from "../summaries.ts";
 import { findTarget, openTarget, removed, saveTarget } from "../targets.ts";
 import { NewEntries, slugOf } from "../task/history.ts";
 import { findTask } from "../task/locate.ts";
-import { type Task, withTask } from "../task/task.ts";
+import { withTask } from "../task/open_task.ts";
+import type { Task } from "../task/task.ts";
 import { type ExaminedSkill, examineSkill } from "./examine.ts";
 import { advance, draftOf, isInLibrary } from "./promotion.ts";
 
@@ -142,9 +145,17 @@ export async function openDeepReview(session: CheckSession, path: string): Promi
         "Score each question under scores. subject.leads lists lines that a pattern search thought worth your look.",
       rubric,
       questions: DEEP_ASPECTS.map((id) => ({ id, question: QUESTIONS[id] })),
-      ...chooseSources(frozen, skill),
+      ...withoutSecretFiles(chooseSources(frozen, skill)),
       answerSchema: toJsonSchema(deepAnswerSchema),
     }),
+  };
+}
+
+function withoutSecretFiles({ sources, omitted }: PacketSources): PacketSources {
+  const secret = sources.filter(({ path }) => usuallyHoldsSecrets(path));
+  return {
+    sources: sources.filter((source) => !secret.includes(source)),
+    omitted: [...omitted, ...secret.map(({ path }) => ({ path, reason: `withheld as ${HOLDS_SECRETS}` }))],
   };
 }
 

@@ -5,13 +5,14 @@ import {
   type Document,
   type DocumentLine,
   labelled,
-  listItems,
   sectionUnder,
   tablesIn,
 } from "../../../text/document.ts";
 import { readMarkdown } from "../../../text/markdown.ts";
 import { quoted } from "../../../text/secrets.ts";
+import { squeeze } from "../../../text/strings.ts";
 import type { Anchor, Requirement } from "../decide/convergence.ts";
+import { inForce, withoutLongComments } from "./markup.ts";
 
 export const INDENTED = /^\s+\S/;
 
@@ -32,10 +33,6 @@ export function section(document: Document, title: RegExp): DocumentLine[] | und
   return sectionUnder(document.lines, (heading) => heading.level > 1 && title.test(heading.title));
 }
 
-export function bullets(lines: readonly DocumentLine[] = []): string[] {
-  return listItems(lines, INDENTED).map(({ text }) => text);
-}
-
 /** The rows of every table that has all the `wanted` columns, with those cells alone. */
 function columns(document: Document, ...wanted: RegExp[]): { line: number; cells: string[] }[] {
   return tablesIn(document.lines).flatMap(({ header = [], rows }) => {
@@ -48,6 +45,15 @@ function columns(document: Document, ...wanted: RegExp[]): { line: number; cells
 
 export function requirementRows(document: Document): ReturnType<typeof columns> {
   return columns(document, /^(?:#|id|r#)$/i, /^requirements?$/i, /^weight$/i);
+}
+
+/** What each requirement asks for. Its source, other columns and the table's layout are no part of that. */
+export function requirementTerms(document: Document): { id: string; cells: string[] }[] {
+  const criteria = new Map(columns(document, /criteri/i).map(({ line, cells }) => [line, cells]));
+  return requirementRows(document).map(({ line, cells: [id, ...cells] }) => ({
+    id: bare(id).toUpperCase(),
+    cells: [...cells, ...criteria.get(line) ?? []].map((cell) => squeeze(bare(cell))),
+  }));
 }
 
 export function readBaseline(document: Document): Requirement[] {
@@ -108,23 +114,20 @@ function coverLists(lines: readonly DocumentLine[]): string[] {
   return lists;
 }
 
-/** A one-line comment is read as an annotation. A longer comment holds disabled steps, and is skipped. */
-export function withoutLongComments(lines: readonly DocumentLine[]): DocumentLine[] {
-  let inside = false;
-  return lines.filter(({ text }) => {
-    const wasInside = inside;
-    const [opens, closes] = [text.lastIndexOf("<!--"), text.lastIndexOf("-->")];
-    if (opens !== closes) inside = opens > closes;
-    return !wasInside && !(inside && text.trimStart().startsWith("<!--"));
-  });
+function coverTexts(document: Document, lines: DocumentLine[]): string[] {
+  return [
+    ...coverLists(lines),
+    ...columns({ ...document, lines }, /^covers$/i).map(({ cells }) => cells[0]!),
+  ];
 }
 
 export function readPlan(document: Document): TaskPlan {
   const lines = withoutLongComments(document.lines);
-  const covers = [
-    ...coverLists(lines),
-    ...columns({ ...document, lines }, /^covers$/i).map(({ cells }) => cells[0]!),
-  ];
+  // A comment that holds nothing but the claim is an annotation. Any other holds a disabled step.
+  const covers = coverTexts(
+    document,
+    inForce(document.lines, (comment) => /^<!--[\s*_]*Covers\b.*-->$/is.test(comment)),
+  );
   const headings = lines.filter(({ title }) => /^[*_]{0,2}(?:step\s*\d|\d+[.)]\s)/i.test(title)).map((
     { title },
   ) => title);
@@ -134,7 +137,7 @@ export function readPlan(document: Document): TaskPlan {
   // An id in brackets, or in the next sentence, is only a remark and does not count as covered.
   const claims = covers.map((list) => list.replace(/\([^()]*\)/g, "").split(/\.\s|\b(?:not|except)\b/i)[0]!);
   return {
-    steps: [headings, items, covers].find((found) => found.length > 0) ?? [],
+    steps: [headings, items, coverTexts(document, lines)].find((found) => found.length > 0) ?? [],
     covered: unique(claims.join(" ").toUpperCase().match(/(?<![A-Z0-9])R\d+(?![A-Z0-9]|\.\d)/g) ?? []),
   };
 }

@@ -16,6 +16,8 @@ export const loopSchema = z.object({
   files: z.int().min(0),
 }) satisfies z.ZodType<Loop>;
 
+const digestsSchema = z.record(z.string(), z.string());
+
 const findingSchema = z.object({
   id: z.string(),
   stage: z.int(),
@@ -26,7 +28,10 @@ const findingSchema = z.object({
   /** A digest of the work when the finding was raised. */
   raisedOn: z.string(),
   /** Digests of the command and the work in the red step. */
-  red: z.object({ command: z.string(), work: z.string().optional() }).optional(),
+  red: z.object({ command: z.string(), work: z.string().optional(), files: digestsSchema.optional() })
+    .optional(),
+  /** The files that changed between the red step and the green one. */
+  fixed: z.array(z.string()).optional(),
   steps: z.array(z.object({ step: z.enum(FIX_STEPS), command: z.string(), exit: z.int(), at: z.string() })),
 });
 
@@ -37,6 +42,14 @@ const testRunSchema = z.object({
   exit: z.int(),
   /** A digest of the work that the tests ran on. There is none without Git. */
   work: z.string().optional(),
+});
+
+/** Digests of what a PASS approved. */
+const approvalSchema = z.object({
+  plan: z.string(),
+  target: z.string().optional(),
+  /** By id. */
+  requirements: digestsSchema.optional(),
 });
 
 const ledgerSchema = z.object({
@@ -55,12 +68,13 @@ const ledgerSchema = z.object({
     convergence: z.number().optional(),
     /** What a PASS or an ACCEPT was given for. */
     plan: z.string().optional(),
-    demands: z.record(z.string(), z.string()).optional(),
-    work: z.object({ base: z.string(), files: z.record(z.string(), z.string()) }).optional(),
+    demands: digestsSchema.optional(),
+    work: z.object({ base: z.string(), files: digestsSchema, details: digestsSchema.optional() }).optional(),
     /** A digest of the plan, and what it answers to, if the verdict asks for another plan. */
     rejected: z.string().optional(),
     tests: z.enum(TEST_STATUSES).optional(),
   }).optional(),
+  approved: approvalSchema.optional(),
   /** The last run of `--test` that a verdict rested on. */
   testRun: testRunSchema.optional(),
   stageClosed: z.boolean().default(false),
@@ -70,6 +84,7 @@ const ledgerSchema = z.object({
   summaryLines: z.array(z.string()).optional(),
 });
 
+export type Approval = z.infer<typeof approvalSchema>;
 export type Ledger = z.infer<typeof ledgerSchema>;
 export type TestRun = z.infer<typeof testRunSchema>;
 export type TrackedFinding = z.infer<typeof findingSchema>;
