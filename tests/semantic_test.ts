@@ -45,6 +45,15 @@ test("a packet stands alone, binds its content and holds no local level", async 
   assert.equal((await packetOf(box, "peas", "--worktree")).packetHash, packetHash);
 });
 
+test("a file of credentials is named, and its text is withheld", async (box) => {
+  box.stage({ ...skill("a"), "skills/a/assets/.netrc": "machine a.invalid login me password plumtree\n" });
+  const packet = await packetOf(box, "a");
+  assert.deepEqual(packet.omitted, [
+    { path: "assets/.netrc", reason: "withheld as a file that usually holds secrets" },
+  ]);
+  assert.doesNotMatch(JSON.stringify(packet), /plumtree/);
+});
+
 test("past 2 MiB, unmentioned files are omitted first", async (box) => {
   const big = "text\n".repeat(300_000);
   box.stage({

@@ -2,6 +2,7 @@
 import { lastSegment } from "../core/paths.ts";
 import { type PacketSources, withinRoom } from "../judgment/budget.ts";
 import { sourceOf } from "../judgment/packet.ts";
+import { HOLDS_SECRETS, usuallyHoldsSecrets } from "../judgment/secret_files.ts";
 import { formatBytes } from "../text/strings.ts";
 import type { FrozenSkill } from "../kinds/skill/freeze.ts";
 import { linkedFiles } from "../kinds/skill/linked_files.ts";
@@ -20,6 +21,7 @@ export function chooseSources(frozen: FrozenSkill, skill: Skill): PacketSources 
   const { sources, omitted } = withinRoom(
     MAX_TEXT_BYTES,
     ranked.map(({ path, bytes }) => {
+      if (usuallyHoldsSecrets(path)) return { path, reason: `withheld as ${HOLDS_SECRETS}` };
       const text = path === skill.entryName ? skill.text : skill.texts().get(path) ?? linked.get(path);
       return text === undefined ? { path, reason: "not UTF-8 text" } : {
         path,

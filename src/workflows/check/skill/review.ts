@@ -3,9 +3,7 @@ import { resolve } from "node:path";
 import rubric from "../../../../rubrics/skill-deep-review.md" with { type: "text" };
 import { lazy } from "../../../core/collections.ts";
 import { toJsonSchema } from "../../../judgment/answer.ts";
-import type { PacketSources } from "../../../judgment/budget.ts";
 import { describeChanges, makePacket } from "../../../judgment/packet.ts";
-import { HOLDS_SECRETS, usuallyHoldsSecrets } from "../../../judgment/secret_files.ts";
 import { unreadAmong } from "../../../judgment/unread.ts";
 import type { Finding } from "../../../engine/finding.ts";
 import { chooseSources } from "../../../catalog/sources.ts";
@@ -145,17 +143,9 @@ export async function openDeepReview(session: CheckSession, path: string): Promi
         "Score each question under scores. subject.leads lists lines that a pattern search thought worth your look.",
       rubric,
       questions: DEEP_ASPECTS.map((id) => ({ id, question: QUESTIONS[id] })),
-      ...withoutSecretFiles(chooseSources(frozen, skill)),
+      ...chooseSources(frozen, skill),
       answerSchema: toJsonSchema(deepAnswerSchema),
     }),
-  };
-}
-
-function withoutSecretFiles({ sources, omitted }: PacketSources): PacketSources {
-  const secret = sources.filter(({ path }) => usuallyHoldsSecrets(path));
-  return {
-    sources: sources.filter((source) => !secret.includes(source)),
-    omitted: [...omitted, ...secret.map(({ path }) => ({ path, reason: `withheld as ${HOLDS_SECRETS}` }))],
   };
 }
 
