@@ -6,7 +6,7 @@ import {
   triggersReportSchema,
 } from "../src/workflows/triggers/schemas.ts";
 import { shareOf } from "../src/workflows/triggers/shares.ts";
-import { FAKE_TOKEN, filesUnder, skill, test } from "./harness.ts";
+import { FAKE_TOKEN, filesUnder, skill, skillText, test } from "./harness.ts";
 
 const SOWING = "skills/sowing/SKILL.md";
 const REQUESTS = "skills/sowing/evals/trigger-evals.json";
@@ -249,4 +249,12 @@ test("--changed knows a skill that was renamed and blunted by its requests", asy
   };
   assert.deepEqual(await worse("Helps."), [["plan", 1, null]]);
   assert.deepEqual(await worse("Says in which week to plant peas."), []);
+});
+
+test("route is incomplete if it passed over a skill, which might have come first", async (box) => {
+  box.stage({ ...skill("a"), "../b/SKILL.md": skillText("b"), "skills/b": { symlink: "../../b" } });
+  const { code, json } = await box.json(["route", "sort my seeds"]);
+  assert.deepEqual({ code, listed: json.listed }, { code: 3, listed: 1 });
+  assert.match(json.unchecked.join(), /^skills\/b is /);
+  assert.equal((await box.run(["route", "sort my seeds", "--allow-incomplete"])).code, 0);
 });
