@@ -174,3 +174,21 @@ test("assess init in a package leaves the root's settings alone, and keeps what 
   assert.match(box.read("a/skillrev.yaml"), /skills:\n +- demo\n/);
   assert.equal((await inPackage()).code, 0);
 });
+
+for (const flags of [["--baseline", "known.json"], CHANGED]) {
+  test(`under ${flags[0]}, a fixer is held only to what is new`, async (box) => {
+    writeSkill(box.commit({ "src/a.js": "log(1); eval(1)\n" }), "demo", [forbid("log"), forbid("eval")]);
+    await assess(box, "--write-baseline", "known.json");
+    const fixers = {
+      "echo > src/b.js": { code: 0, outcomes: ["auto-fixed"], broke: [] },
+      "true": { code: 1, outcomes: ["unfixable"], broke: [] },
+      "echo 'eval(2)' > src/b.js": { code: 1, outcomes: ["auto-fixed"], broke: ["C-1"] },
+    };
+    for (const [fixer, expected] of Object.entries(fixers)) {
+      box.write({ "src/b.js": "log(2)\n" });
+      const { code, json: { autofix } } = await assess(box, ...flags, "--fixer", fixer);
+      const outcomes = autofix.results.map(({ outcome }) => outcome);
+      assert.deepEqual({ code, outcomes, broke: autofix.regressions.map(({ id }) => id) }, expected, fixer);
+    }
+  });
+}

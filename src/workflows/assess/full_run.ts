@@ -75,9 +75,10 @@ export async function fullRun(
       context,
       runs,
       flags.fixer === undefined ? undefined : { command: flags.fixer, timeoutSeconds: flags.fixerTimeout },
+      completed,
     );
     feedback.autofix = fixed.report;
-    if (fixed.runs !== runs) runs = await completed(fixed.runs);
+    runs = fixed.runs;
   }
   if (flags.review || flags.autoimprove || flags.createIssues) {
     const judgments = new AssessJudgments(context);

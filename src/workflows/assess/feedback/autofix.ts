@@ -11,6 +11,7 @@ import { skillName } from "../skill_place.ts";
 import { listedMatches, type SkillRun } from "../report.ts";
 import { ProjectFiles } from "../reviews/project_files.ts";
 import type { AssessContext } from "../context.ts";
+import { type CheckpointVerdict, isOpenFailure } from "../verdict.ts";
 import { type KeyedVerdict, keyedVerdicts, openFailures, targetsOf } from "./failures.ts";
 import type { Autofix } from "./schemas.ts";
 
@@ -20,12 +21,17 @@ export interface Fixer {
 }
 
 const MAX_OUTPUT_BYTES = 64 << 20;
+const NO_LONGER_APPLIES: CheckpointVerdict = { status: "skip", evidence: "its skill no longer applies" };
 
-/** Returns the runs as they are after the fixes. Without a fixer, it only plans them. */
+/**
+ * Returns the runs as they are after the fixes. Without a fixer, it only plans them. `complete` must do to the new
+ * runs what was done to `before`, such as marking known failures, or the two could not be compared.
+ */
 export async function autofix(
   context: AssessContext,
   before: SkillRun[],
   fixer: Fixer | undefined,
+  complete: (runs: SkillRun[]) => Promise<SkillRun[]>,
 ): Promise<{ report: Autofix; runs: SkillRun[] }> {
   const failures = openFailures(before);
   const fixSkillOf = ({ skill, checkpoint }: KeyedVerdict): string =>
@@ -48,7 +54,7 @@ export async function autofix(
   // cannot pass a check by editing it.
   context.sandbox.close();
   context.searchSandbox?.close();
-  const runs = await assessProject(context);
+  const runs = await complete(await assessProject(context));
   const stateAfter = await fileStates(context, failures);
 
   const byKey = (all: readonly SkillRun[]): Map<string, KeyedVerdict> =>
@@ -57,9 +63,9 @@ export async function autofix(
   const now = byKey(runs);
   const results = failures.map((failure): Autofix["results"][number] => {
     const named = { skill: failure.skill.id, id: failure.checkpoint.id };
-    const { status = "skip", evidence = "its skill no longer applies" } = now.get(failure.key)?.verdict ??
-      {};
+    const { status, evidence, known } = now.get(failure.key)?.verdict ?? NO_LONGER_APPLIES;
     if (status === "pass") return { ...named, outcome: "auto-fixed", detail: redact(evidence) };
+    if (known) return { ...named, outcome: "auto-fixed", detail: "only what is known still fails" };
     const touched = status !== "fail" || evidence !== failure.verdict.evidence ||
       stateBefore.get(failure.key) !== stateAfter.get(failure.key);
     if (touched) {
@@ -75,15 +81,19 @@ export async function autofix(
       detail: troubles.get(fixSkillOf(failure)) ?? "the fixer changed nothing that it looks at",
     };
   });
-  const regressions = [...now.values()].filter(({ key, verdict: { status } }) => {
-    const earlier = then.get(key)?.verdict.status ?? "skip";
-    return (status === "fail" && earlier !== "fail") || (status === "blocked" && earlier === "pass");
-  }).map(({ skill, checkpoint, verdict }) => ({
+  const broken = [...now.values()].filter(({ key, verdict }) => gotWorse(then.get(key)?.verdict, verdict));
+  const regressions = broken.map(({ skill, checkpoint, verdict }) => ({
     skill: skill.id,
     id: checkpoint.id,
     evidence: redact(verdict.evidence),
   }));
   return { report: { plan, results, regressions }, runs };
+}
+
+function gotWorse(earlier: CheckpointVerdict | undefined, now: CheckpointVerdict): boolean {
+  if (now.status === "blocked") return earlier?.status === "pass";
+  if (earlier?.known) return isOpenFailure(now);
+  return now.status === "fail" && earlier?.status !== "fail";
 }
 
 /** A `skill_id` may differ from the name in `SKILL.md`, and an agent knows a skill only by that name. */
