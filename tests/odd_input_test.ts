@@ -11,7 +11,7 @@ import { readDocument } from "../src/text/document.ts";
 import { trustRules } from "../src/workflows/trust/answer.ts";
 import { readSkillText } from "../src/workflows/trust/header.ts";
 import { Home } from "../src/workflows/trust/home.ts";
-import { parseEvents } from "../src/workflows/trust/ledger.ts";
+import { parseLedger } from "../src/workflows/trust/ledger.ts";
 import { parseTranscript } from "../src/workflows/trust/transcript.ts";
 import { skillText, test } from "./harness.ts";
 
@@ -24,7 +24,7 @@ Deno.test("a mapping with a key toString stands where text should", () => {
   assert.match(brokenBy(`version: ${odd}`), /version .* is unknown/);
   assert.match(brokenBy(`mechanical: ${odd}`), /not a list/);
   assert.equal(readSkillText(encodeUtf8(skillText("a", { keys: `kind: ${odd}` })), "a").fault?.field, "kind");
-  assert.deepEqual(parseEvents(`{"schemaVersion": ${odd}}`), []);
+  assert.deepEqual(parseLedger(`{"schemaVersion": ${odd}}`).events, []);
   const answer = { verdict: "PASS", reason_code: "ok", evidence: [{ path: JSON.parse(odd) }] };
   assert.deepEqual(trustRules("procedure").crossCheck(answer).map(({ path }) => path), [["evidence"]]);
 });

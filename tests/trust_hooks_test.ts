@@ -133,6 +133,12 @@ test("what counts as a use", async (box) => {
     "announced": [(talk) => talk.says("Right. **Using skill:** `logs`."), ["logs"]],
     "another name": [(talk) => talk.says("Using skill: logs-two"), ["logs-two"]],
     "denied in words": [(talk) => talk.says("I am not using skill: logs"), []],
+    "quoted in a fence": [
+      (talk) => talk.says("I would write:\n```\nUsing skill: logs\n```\nbut did not."),
+      [],
+    ],
+    "quoted by indenting": [(talk) => talk.says("I would write:\n\n    Using skill: logs"), []],
+    "after a fence": [(talk) => talk.says("```\nls\n```\nUsing skill: logs"), ["logs"]],
     "read, then acted": [(talk) => talk.calls("Read", skill).calls("Bash", { command: "gzip a" }), ["logs"]],
     "only read": [(talk) => talk.calls("Bash", { command: "ls" }).calls("Read", skill), []],
     "not readable": [(talk) => talk.calls("Read", skill, true).calls("Bash", { command: "ls" }), []],
@@ -183,6 +189,50 @@ test("a use counts once, and never as clean while it is in doubt", async (box) =
     await talk.exchange("Something else", "Fine.");
     assert.equal((await standing(trust)).uses, total += uses, name);
   }
+});
+
+test("a use that the user interrupted is never clean, but can be corrected", async (box) => {
+  const trust = new Trust(box).place("trusted", "logs");
+  const talk = new Conversation(box).turn("user", TASK).says(USING).turn(
+    "user",
+    "[Request interrupted by user]",
+  );
+  await talk.exchange("What time is it?", "Noon.");
+  assert.deepEqual(await standing(trust), { state: "trusted", uses: 0, corrections: 0 });
+  await talk.prompt(TASK);
+  talk.says(USING).turn("user", "[Request interrupted by user for tool use]");
+  assert.match(await talk.prompt("Not like that"), /^skillrev trust use logs --corrected$/m);
+});
+
+test("one use is corrected once, and the next can be corrected again", async (box) => {
+  const trust = new Trust(box).place("autonomous", "logs");
+  const talk = new Conversation(box).turn("user", TASK).says(USING);
+  await talk.prompt("That was wrong");
+  await talk.runs("skillrev trust use logs --corrected");
+  await talk.runs("skillrev trust use logs --corrected");
+  await talk.stop("Sorry.");
+  assert.match((await trust.json("use", "logs", "--corrected")).said, /corrected already/);
+  assert.deepEqual(await standing(trust), { state: "trusted", uses: 1, corrections: 1 });
+  await talk.prompt("Try the mail logs");
+  await talk.says("Using skill: logs\n\nIts own check failed.").runs("skillrev trust use logs --corrected");
+  assert.deepEqual(await standing(trust), { state: "verified", uses: 2, corrections: 2 });
+});
+
+test("a skill whose digest may be lost in a torn line is not offered, until the user accepts it", async (box) => {
+  const trust = new Trust(box).place("verified", "other");
+  await box.run(["trust", "propose", "logs", "--file", "-", "--hint", HINT, "--approved"], {
+    stdin: skillText("logs"),
+  });
+  const ledger = `${trust.home}/skillrev/events.jsonl`;
+  box.write({
+    [ledger]: box.read(ledger).slice(0, -10),
+    [`${trust.folder("verified", "logs")}/SKILL.md`]: `${skillText("logs")}More.\n`,
+  });
+  const offered = async () => (await new Conversation(box).start()).match(/(?<=^- )\w+/gm);
+  assert.deepEqual(await offered(), ["other"]);
+  assert.match((await trust.json("status")).notes.join(), /^logs may have been edited .* damaged line/);
+  await trust.json("set", "logs", "verified");
+  assert.deepEqual(await offered(), ["logs", "other"]);
 });
 
 test("only the user's turn in the same conversation, after the task, makes a use clean", async (box) => {

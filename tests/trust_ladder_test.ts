@@ -76,7 +76,7 @@ test("a proposal goes stale, unless it is a rule, pinned or lately demoted", asy
 
 test("status reads a home that the plugin made, and survives a torn ledger", async (box) => {
   const trust = new Trust(box).place("verified", "logs").place("rejected", "old").place("proposed", "new");
-  const torn = '{"schemaVersion":1,"skill_name":"logs","event_ty';
+  const torn = '{"schemaVersion":1,"skill_name":"old","event_ty';
   box.write({
     [`${trust.home}/trust.db`]: "theirs",
     [`${trust.home}/skillrev/events.jsonl`]: torn,

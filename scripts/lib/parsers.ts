@@ -51,7 +51,7 @@ import { trustRules } from "../../src/workflows/trust/answer.ts";
 import { readSkillText } from "../../src/workflows/trust/header.ts";
 import { importsIn } from "../../src/workflows/trust/imports.ts";
 import { calibrate, countersOf } from "../../src/workflows/trust/ladder.ts";
-import { parseEvents } from "../../src/workflows/trust/ledger.ts";
+import { parseLedger } from "../../src/workflows/trust/ledger.ts";
 import { callText } from "../../src/workflows/trust/tool_calls.ts";
 import { parseTranscript } from "../../src/workflows/trust/transcript.ts";
 import { asBytes, gzip, tar } from "./archives.ts";
@@ -260,7 +260,7 @@ export const PARSERS = {
     parseTranscript(decodeLossy(bytes), true).tasks.flatMap(({ calls }) => calls.map(callText)),
   "trust-imports": (bytes): unknown => importsIn(textOf(bytes)),
   "trust-ledger": (bytes): unknown => {
-    const events = parseEvents(decodeLossy(bytes));
+    const { events } = parseLedger(decodeLossy(bytes));
     return [countersOf(events), calibrate(events)];
   },
 } satisfies Record<string, Parser>;

@@ -2,6 +2,7 @@
 import { below } from "../../core/paths.ts";
 import { sha256 } from "../../store/hash.ts";
 import { folderOf, type Home, type HomeEntry } from "./home.ts";
+import { LEDGER } from "./ledger.ts";
 import { RECORD_FILES } from "./proposal.ts";
 
 /** An event holds these. Those of version 0.1 have only the first. */
@@ -10,6 +11,7 @@ interface SkillDigests {
   files_sha256: string;
 }
 
+const LOST_DIGEST = `may have been edited since it was verified (${LEDGER} has a damaged line)`;
 const MAX_BYTES = 64 << 20;
 /** Python and macOS leave these behind when a skill is only run or looked at. */
 const LEFTOVERS = /(?:^|\/)(?:__pycache__\/[^/]+\.pyc|\.DS_Store)$/;
@@ -31,11 +33,16 @@ export function digestsOfFolder(home: Home, folder: string): SkillDigests {
   };
 }
 
-/** False for a skill that another tool verified, of which no digest is known. */
-export function wasEdited(home: Home, entry: HomeEntry): boolean {
+/**
+ * Why the skill may not be what was accepted; undefined if it is. No digest is known of a skill that another tool
+ * verified, so it passes, unless a damaged line of the ledger may have held one.
+ */
+export function whyNotAccepted(home: Home, entry: HomeEntry): string | undefined {
   const accepted = home.eventsOf(entry.name)
     .findLast(({ event_type, detail }) => detail?.sha256 || event_type === "proposed")?.detail;
-  if (!accepted?.sha256) return false;
+  if (!accepted?.sha256) return home.mayHaveLostEvent(entry.name) ? LOST_DIGEST : undefined;
   const now = skillDigests(home, entry);
-  return accepted.sha256 !== now.sha256 || (accepted.files_sha256 ?? now.files_sha256) !== now.files_sha256;
+  const isSame = accepted.sha256 === now.sha256 &&
+    (accepted.files_sha256 ?? now.files_sha256) === now.files_sha256;
+  return isSame ? undefined : "has been edited since it was verified";
 }

@@ -16,7 +16,7 @@ import { parseRecord, valueText } from "../../text/json.ts";
 import { nearMiss } from "../../text/nearest.ts";
 import { quoted } from "../../text/secrets.ts";
 import { type NewEvent, type State, STATES, type TrustEvent } from "./ladder.ts";
-import { appendOnce, eventLine, LEDGER, readEvents } from "./ledger.ts";
+import { appendOnce, eventLine, LEDGER, type Ledger, readLedger } from "./ledger.ts";
 
 export const PINS = "skills/.pinned";
 export const STAGING = "skillrev/staging";
@@ -32,6 +32,10 @@ const journalSchema = z.object({
   ledgerSize: z.int().min(0),
 });
 type JournalEntry = z.infer<typeof journalSchema>;
+
+interface LedgerBySkill extends Pick<Ledger, "damaged"> {
+  events: Map<string, TrustEvent[]>;
+}
 
 export interface HomeEntry {
   name: string;
@@ -89,7 +93,7 @@ export class Home {
   /** skillrev's part of the home. */
   readonly own: PrivateFolder;
   readonly #journal: Journal<JournalEntry>;
-  #events = this.#loadEvents();
+  #ledger = this.#loadLedger();
 
   constructor(readonly folder: OpenFolder) {
     if (folder.info("")?.isDirectory === false) {
@@ -183,11 +187,16 @@ export class Home {
   }
 
   allEvents(): TrustEvent[] {
-    return [...this.#events().values()].flat();
+    return [...this.#ledger().events.values()].flat();
   }
 
   eventsOf(name: string): TrustEvent[] {
-    return this.#events().get(name) ?? [];
+    return this.#ledger().events.get(name) ?? [];
+  }
+
+  /** Whether the ledger has a damaged line that may have been about this skill. */
+  mayHaveLostEvent(name: string): boolean {
+    return this.#ledger().damaged.some((named) => named === undefined || named === name);
   }
 
   /** An older rejected copy is archived. Any other clash is an error. */
@@ -210,7 +219,7 @@ export class Home {
 
   apply(name: string, { files = [], moves = [], events }: HomeChange): void {
     // These calls throw now for a change that could never be finished, so that it stays out of the journal.
-    this.#events();
+    this.#ledger();
     const writes = files.map(([path, content]) => this.folder.plan(path, content));
     for (const [, to] of moves) this.folder.prepare(to);
     const entry: JournalEntry = {
@@ -243,10 +252,13 @@ export class Home {
     }
     appendOnce(this.folder, events, ledgerSize);
     this.#journal.end();
-    this.#events = this.#loadEvents();
+    this.#ledger = this.#loadLedger();
   }
 
-  #loadEvents(): () => Map<string, TrustEvent[]> {
-    return lazy(() => Map.groupBy(readEvents(this.folder), (event) => event.skill_name));
+  #loadLedger(): () => LedgerBySkill {
+    return lazy(() => {
+      const { events, damaged } = readLedger(this.folder);
+      return { events: Map.groupBy(events, (event) => event.skill_name), damaged };
+    });
   }
 }

@@ -13,7 +13,7 @@ import {
   wasAnswered,
   withLatest,
 } from "./transcript.ts";
-import { closeUses, correctionRequest, openUsesOf } from "./uses.ts";
+import { closeUses, correctionRequest, openUsesOf, settleCorrections } from "./uses.ts";
 
 /** A hook's input. A text that the client did not give is empty. */
 export interface HookEvent {
@@ -47,6 +47,7 @@ export async function onPrompt({ session, transcriptPath, prompt }: HookEvent): 
   if (!isFromUser(prompt)) return {};
   return await withHome((home) => {
     if (home.entries().length === 0) return {};
+    settleCorrections(home);
     const task = transcriptSoFar(transcriptPath)?.tasks.findLast(wasAnswered);
     if (!task) return {};
     openUsesOf(home, session, task);
@@ -68,7 +69,7 @@ export async function onStop(event: HookEvent, warn: Warn): Promise<HookReply> {
     const transcript = withLatest(transcriptAt(event.transcriptPath, warn), event.prompt, event.lastReply);
     const task = transcript.tasks.at(-1)!;
     // Without its id the task may be the very one of the use.
-    const counted = task.id === undefined ? [] : closeUses(home, event.session, task);
+    const counted = task.id === undefined ? [] : closeUses(home, event.session, transcript.tasks);
     const notice = counted.filter(({ from, state }) => from !== state)
       .map(({ name, said }) => `skillrev: ${name} ${said}`).join("\n");
     if (event.followsHook || event.hasBackgroundTasks) return { notice };

@@ -98,6 +98,14 @@ export function openUses(events: readonly TrustEvent[]): { task: string; session
   return [...sessions].map(([task, session]) => ({ task, session }));
 }
 
+/** Whether the last use is one that a hook saw, and was corrected since the user last wrote. */
+export function isJustCorrected(events: readonly TrustEvent[]): boolean {
+  const last = events.findLast(({ event_type }) =>
+    ["used", "proposed", "correction_settled"].includes(event_type)
+  );
+  return last?.detail?.corrected === true && last.detail.task !== undefined;
+}
+
 /** `task` is that of the open use which this one closes. */
 export function afterUse(
   state: State,

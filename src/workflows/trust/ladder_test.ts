@@ -6,7 +6,7 @@ import { keywordsOf } from "../../text/keywords.ts";
 import { readSkillText } from "./header.ts";
 import { afterSweep, afterUse, calibrate, countersOf, DAY_SECONDS, isStale } from "./ladder.ts";
 import { findPatternMatches } from "./pattern_matches.ts";
-import { eventLine, parseEvents } from "./ledger.ts";
+import { eventLine, parseLedger } from "./ledger.ts";
 import { matchHint } from "./match.ts";
 import { parseTranscript } from "./transcript.ts";
 
@@ -86,13 +86,13 @@ Deno.test("a ledger cut at any byte keeps every whole event before the cut", asy
       const text = events.map((one) => `${eventLine(one)}\n`).join("");
       const kept = text.slice(0, cut % text.length);
       assert.deepEqual(
-        parseEvents(kept),
+        parseLedger(kept).events,
         events.slice(0, kept.split("\n").length - 1 + Number(text[kept.length] === "\n")),
       );
     }),
     { seed: 1 },
   );
-  assert.throws(() => parseEvents('{"schemaVersion": 2}'), /needs a newer skillrev/);
+  assert.throws(() => parseLedger('{"schemaVersion": 2}'), /needs a newer skillrev/);
 });
 
 Deno.test("any JSON can stand in a transcript", async () => {

@@ -15,21 +15,36 @@ export function eventLine(event: TrustEvent): string {
   return jsonLine({ schemaVersion: FORMAT_VERSION, ...event });
 }
 
-/** A line that a crash has torn is passed over. */
-export function parseEvents(text: string): TrustEvent[] {
-  return text.split("\n").filter(Boolean).flatMap((line) => {
-    const { schemaVersion, skill_name, event_type, timestamp, detail } = parseRecord(line);
-    if (Number(valueText(schemaVersion)) > FORMAT_VERSION) {
-      throw new UserError(`${LEDGER} is in a format that needs a newer skillrev`);
-    }
-    const isWhole = typeof skill_name === "string" && typeof event_type === "string" &&
-      typeof timestamp === "number";
-    return isWhole ? [{ skill_name, event_type, timestamp, detail: isRecord(detail) ? detail : null }] : [];
-  });
+export interface Ledger {
+  events: TrustEvent[];
+  /** For each line that holds no whole event, the skill that it names, if that can still be read. */
+  damaged: (string | undefined)[];
 }
 
-export function readEvents(home: OpenFolder): TrustEvent[] {
-  return parseEvents(decodeLossy(home.bytes(LEDGER, MAX_BYTES) ?? new Uint8Array()));
+export function readLedger(home: OpenFolder): Ledger {
+  return parseLedger(decodeLossy(home.bytes(LEDGER, MAX_BYTES) ?? new Uint8Array()));
+}
+
+export function parseLedger(text: string): Ledger {
+  const ledger: Ledger = { events: [], damaged: [] };
+  for (const line of text.split("\n").filter((line) => line.trim() !== "")) {
+    const event = parseEvent(line);
+    if (event) ledger.events.push(event);
+    else ledger.damaged.push(/"skill_name":"([^"]+)"/.exec(line)?.[1]);
+  }
+  return ledger;
+}
+
+function parseEvent(line: string): TrustEvent | undefined {
+  const { schemaVersion, skill_name, event_type, timestamp, detail } = parseRecord(line);
+  if (Number(valueText(schemaVersion)) > FORMAT_VERSION) {
+    throw new UserError(`${LEDGER} is in a format that needs a newer skillrev`);
+  }
+  const isWhole = typeof skill_name === "string" && typeof event_type === "string" &&
+    typeof timestamp === "number";
+  return isWhole
+    ? { skill_name, event_type, timestamp, detail: isRecord(detail) ? detail : null }
+    : undefined;
 }
 
 /** Appends those of `lines` that an earlier try has not put after `offset`. */

@@ -4,7 +4,7 @@ import type { TextEdit } from "../../store/open_folder.ts";
 import { linesWithEndings, withLinesAdded } from "../../text/lines.ts";
 import { snippet } from "../../text/secrets.ts";
 import { plural } from "../../text/strings.ts";
-import { skillDigests, wasEdited } from "./edits.ts";
+import { skillDigests, whyNotAccepted } from "./edits.ts";
 import { folderOf, type Home, type HomeEntry, PINS, requireName } from "./home.ts";
 import {
   ACTIVE_STATES,
@@ -13,6 +13,7 @@ import {
   afterUse,
   countersOf,
   isActive,
+  isJustCorrected,
   isStale,
   type Move,
   moved,
@@ -42,12 +43,16 @@ export function recordUse(home: Home, name: string, corrected: boolean, task?: s
   const { state } = entry;
   const counters = countersOf(home.eventsOf(entry.name));
   task ??= openUses(home.eventsOf(entry.name)).at(-1)?.task;
+  if (corrected && task === undefined && isJustCorrected(home.eventsOf(entry.name))) {
+    return make(home, entry, STAY, `stays ${state}: its last use is corrected already`);
+  }
   const move = afterUse(state, counters, home.pins().includes(entry.name), corrected, task);
   if (move.events.length === 0) return make(home, entry, move, `is ${state}, so the use is not counted`);
-  if (move.to && !corrected && wasEdited(home, entry)) {
+  const doubt = move.to && !corrected ? whyNotAccepted(home, entry) : undefined;
+  if (doubt) {
     const said =
       `stays ${state}. Demote it to proposed to have it verified again, or raise it with trust set`;
-    const unread = [{ path: "SKILL.md", reason: "the skill has been edited since it was verified" }];
+    const unread = [{ path: "SKILL.md", reason: `the skill ${doubt}` }];
     return {
       ...make(home, entry, { to: undefined, events: move.events.slice(0, 1) }, said),
       unread,
@@ -70,7 +75,7 @@ export function setState(home: Home, name: string, state: ActiveState): ActionRe
   // The user vouches for the skill as it is now.
   const vouched = skillDigests(home, entry);
   if (entry.state === state) {
-    if (!wasEdited(home, entry)) return make(home, entry, STAY, `is ${state} already`);
+    if (!whyNotAccepted(home, entry)) return make(home, entry, STAY, `is ${state} already`);
     return make(
       home,
       entry,

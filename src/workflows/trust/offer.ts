@@ -4,7 +4,7 @@ import { plain } from "../../report/terminal.ts";
 import { scanText } from "../../security/scan.ts";
 import { snippet } from "../../text/secrets.ts";
 import { plural } from "../../text/strings.ts";
-import { wasEdited } from "./edits.ts";
+import { whyNotAccepted } from "./edits.ts";
 import { folderOf, type Home, type HomeEntry } from "./home.ts";
 import { ACTIVE_STATES, type ActiveState, isActive } from "./ladder.ts";
 import { readStored } from "./proposal.ts";
@@ -25,7 +25,8 @@ const LONGEST_DESCRIPTION = 300;
 /** Why an active skill is kept from the agent; undefined if it is offered. */
 export function whyNotOffered(home: Home, entry: HomeEntry): string | undefined {
   try {
-    if (wasEdited(home, entry)) return "has been edited since it was verified";
+    const doubt = whyNotAccepted(home, entry);
+    if (doubt) return doubt;
     const { fault, text } = readStored(home, entry);
     if (fault) return `is malformed (${fault.message})`;
     // A skill that another tool verified has never been scanned.

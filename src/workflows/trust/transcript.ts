@@ -23,6 +23,8 @@ export interface ConversationTask {
   calls: AgentCall[];
   /** What Stop hooks have asked of the agent. */
   hookFeedback: string[];
+  /** The user stopped the agent at some point of it. */
+  wasInterrupted: boolean;
 }
 
 export interface AgentCall {
@@ -47,12 +49,13 @@ const TAIL_BYTES = [8 << 20, 64 << 20] as const;
 /** A client also logs its requests to the model, with CLAUDE.md in them, in records of other types. */
 const TURN_TYPES: readonly unknown[] = [undefined, "user", "assistant", "message"];
 const HOOK_FEEDBACK = /^\s*Stop hook feedback:/;
+const INTERRUPTION = /^\s*\[Request interrupted/;
 /** What a client puts into the user's turn. */
 const CLIENT_TEXT =
-  /^\s*(?:<(?:system-reminder|bash-std|local-command-|task-notification|teammate-message|ide_)|\[Request interrupted)/;
+  /^\s*<(?:system-reminder|bash-std|local-command-|task-notification|teammate-message|ide_)/;
 
 export function isFromUser(text: string): boolean {
-  return text.trim() !== "" && !CLIENT_TEXT.test(text) && !HOOK_FEEDBACK.test(text);
+  return text.trim() !== "" && ![CLIENT_TEXT, HOOK_FEEDBACK, INTERRUPTION].some((form) => form.test(text));
 }
 
 export function readTranscript(path: string): Transcript {
@@ -142,6 +145,7 @@ function newTask({ uuid, timestamp }: Item = {}): ConversationTask {
     replies: [],
     calls: [],
     hookFeedback: [],
+    wasInterrupted: false,
   };
 }
 
@@ -157,6 +161,9 @@ function tasksIn(turns: readonly Turn[]): ConversationTask[] {
     const texts = textsOf(items);
     const said = record.isMeta ? "" : texts.filter(isFromUser).join("\n");
     const isRequest = speaker === "user" && said !== "";
+    // The mark may share its record with the next request, so it is noted before that starts a task.
+    const interrupts = speaker === "user" && texts.some((text) => INTERRUPTION.test(text));
+    if (interrupts && tasks.length > 0) tasks.at(-1)!.wasInterrupted = true;
     if (tasks.length === 0 || (isRequest && wasAnswered(tasks.at(-1)!))) tasks.push(newTask());
     if (isRequest && tasks.at(-1)!.userMessages.length === 0) tasks[tasks.length - 1] = newTask(record);
     const task = tasks.at(-1)!;

@@ -1,7 +1,9 @@
 // Counts uses from a conversation. The user's next turn opens a use, and the end of the agent's answer to
 // that turn counts it as clean, unless the agent has recorded a correction in between.
+import { isProse, readMarkdown } from "../../text/markdown.ts";
+import { splitLines } from "../../text/strings.ts";
 import type { Home, HomeEntry } from "./home.ts";
-import { isActive, openUses, type TrustEvent } from "./ladder.ts";
+import { isActive, isJustCorrected, openUses, type TrustEvent } from "./ladder.ts";
 import { recordUse } from "./moves.ts";
 import { activeEntries, ANNOUNCEMENT, whyNotOffered } from "./offer.ts";
 import type { ActionReport } from "./report.ts";
@@ -14,7 +16,7 @@ function wasUsedIn({ replies, calls }: ConversationTask, { name, state }: HomeEn
     `(?:^|[.!] )[ *_\`-]{0,8}${ANNOUNCEMENT}[ *_\`]{0,8}${name}(?![a-z0-9-])`,
     "im",
   );
-  if (replies.some((reply) => announced.test(reply))) return true;
+  if (replies.some((reply) => announced.test(reply) && announced.test(proseOf(reply)))) return true;
   // The agent reads a trusted skill in order to ask about it.
   if (state === "trusted") return false;
   const file = `/skills/.${state}/${name}/SKILL.md`;
@@ -23,6 +25,18 @@ function wasUsedIn({ replies, calls }: ConversationTask, { name, state }: HomeEn
     inputText(call, "file_path").replaceAll("\\", "/").endsWith(file)
   );
   return read >= 0 && !calls.slice(read).every(onlyReads);
+}
+
+/** A line in a code block is only quoted. */
+function proseOf(reply: string): string {
+  return readMarkdown(splitLines(reply)).lines.filter(isProse).map(({ raw }) => raw).join("\n");
+}
+
+/** The user has written again, so a further correction is about another use. */
+export function settleCorrections(home: Home): void {
+  for (const { name } of home.entries()) {
+    if (isJustCorrected(home.eventsOf(name))) home.apply(name, { events: [["correction_settled", null]] });
+  }
 }
 
 /** Opens the uses of `task`, to which the user is now replying. */
@@ -67,15 +81,17 @@ export function correctionRequest(home: Home, session: string): string | undefin
     "Otherwise run nothing, and the use counts as clean.";
 }
 
-/** Called when the agent has finished `task`. Returns the reports of the uses that it counted. */
-export function closeUses(home: Home, session: string, task: ConversationTask): ActionReport[] {
+/** Called when the agent has finished the last of `tasks`. Returns the reports of the uses that it counted. */
+export function closeUses(home: Home, session: string, tasks: readonly ConversationTask[]): ActionReport[] {
+  const task = tasks.at(-1)!;
   const reports: ActionReport[] = [];
   for (const entry of home.entries()) {
     // What the user types while the agent works opens a use too, but its task has had no reply yet.
     for (const id of openIn(home, session, entry.name).filter((id) => id !== task.id)) {
       // If the agent ran `trust use` and the use is still open, that command failed or was denied.
       const isInDoubt = ranTrust(task.calls, "use", entry.name) || !isActive(entry.state);
-      if (isInDoubt) drop(home, entry, id);
+      const wasInterrupted = tasks.some((earlier) => earlier.id === id && earlier.wasInterrupted);
+      if (isInDoubt || wasInterrupted) drop(home, entry, id);
       else reports.push(recordUse(home, entry.name, false, id));
     }
   }
