@@ -213,6 +213,18 @@ test("in a clone, an edited skill is stale even if its one source was redacted",
   assert.deepEqual(await verifyAll(box), { code: 1, reviews: { peas: ["SKILL.md has changed"] } });
 });
 
+test("a newer semantic judgment from a clone wins, and is copied only once", async (box) => {
+  const { packet } = await judged(box, SEMANTIC);
+  box.git("clone", "--quiet", ".", "../clone");
+  const stdin = JSON.stringify({ ...JSON.parse(answerText(SEMANTIC, packet)), judge: "the later one" });
+  const imported = await box.run(["semantic", "import", "peas", "--input", "-"], { cwd: "../clone", stdin });
+  assert.equal(imported.code, 0, imported.stdout);
+  for (const cwd of [".", "../clone", "."]) {
+    assert.match((await box.json(["semantic", "verify", "--all"], { cwd })).stdout, /the later one/, cwd);
+  }
+  assert.equal(filesUnder(box.env.HOME).filter((path) => path.includes("/judgments/")).length, 3);
+});
+
 test("another project's skill of the same name has no judgment, not a stale one", async (box) => {
   await judged(box, SEMANTIC);
   Deno.mkdirSync(box.path("../other"));

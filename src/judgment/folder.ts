@@ -33,6 +33,12 @@ export interface Damage {
   damage: string;
 }
 
+export interface DatedJudgment<P extends Packet> {
+  /** The time of its file, in milliseconds. */
+  storedAt: number;
+  read(): Judgment<P> | Damage;
+}
+
 /** One workflow's part of a folder. */
 export interface JudgmentArea<P extends Packet> {
   name: string;
@@ -68,7 +74,7 @@ export class JudgmentFolder<P extends Packet> {
     return packet && "damage" in packet ? undefined : packet;
   }
 
-  /** Saving the newest judgment again changes nothing. */
+  /** Saving the newest judgment again only renews its time, so that it wins over those of other folders. */
   async save(judgment: Judgment<P>, keys: readonly string[], durable: boolean): Promise<void> {
     const { name, project, adopted, packet, answer } = judgment;
     const stored = flatName(name);
@@ -86,8 +92,8 @@ export class JudgmentFolder<P extends Packet> {
       this.savePacket(name, packet, durable);
       if (this.area.keysOf) this.#addKeys(this.index(), stored, [...keys, ...this.area.keysOf(packet)]);
       const [newest = 0] = this.#numbers(stored);
-      if (this.#read(judgmentFile(stored, newest)) === text) return;
-      this.#write(judgmentFile(stored, newest + 1), text, durable);
+      const isRepeat = this.#read(judgmentFile(stored, newest)) === text;
+      this.#write(judgmentFile(stored, isRepeat ? newest : newest + 1), text, durable);
     });
   }
 
@@ -96,15 +102,17 @@ export class JudgmentFolder<P extends Packet> {
     for (const number of this.#numbers(stored)) yield this.#readJudgment(stored, number);
   }
 
-  /** Whether the newest judgment of `stored` is a copy. */
-  endsInCopy(stored: string): boolean {
-    const [newest = 0] = this.#numbers(stored);
-    return unseal(this.#readExact(judgmentFile(stored, newest)))?.adopted === true;
+  /** Like `history`, but tells when each was stored before it is read. */
+  datedHistory(stored: string): DatedJudgment<P>[] {
+    return this.#numbers(stored).map((number) => ({
+      storedAt: this.#modified(judgmentFile(stored, number)),
+      read: () => this.#readJudgment(stored, number),
+    }));
   }
 
   /** When `stored` last got a judgment, in milliseconds. */
   lastJudged(stored: string): number {
-    return lstat(this.folder.pathOf(`${this.area.name}/judgments/${stored}`))?.mtime?.getTime() ?? 0;
+    return this.#modified(`judgments/${stored}`);
   }
 
   /**
@@ -148,7 +156,7 @@ export class JudgmentFolder<P extends Packet> {
 
   #readJudgment(stored: string, number: number): Judgment<P> | Damage {
     const file = judgmentFile(stored, number);
-    const { schemaVersion, name, project, packetHash, answer } = unseal(this.#readExact(file)) ?? {};
+    const { schemaVersion, name, project, adopted, packetHash, answer } = unseal(this.#readExact(file)) ?? {};
     if (typeof name !== "string" || flatName(name) !== stored) return this.#damaged(file);
     if (schemaVersion !== FORMAT_VERSION) {
       return { damage: `${this.area.name}/${file} needs a newer skillrev` };
@@ -156,7 +164,13 @@ export class JudgmentFolder<P extends Packet> {
     const hash = valueText(packetHash);
     const packet = this.#readPacket(this.packetFile(name, hash), hash);
     if ("damage" in packet) return packet;
-    return { name, project: typeof project === "string" ? project : undefined, packet, answer };
+    return {
+      name,
+      project: typeof project === "string" ? project : undefined,
+      ...adopted === true && { adopted },
+      packet,
+      answer,
+    };
   }
 
   #readPacket(file: string, hash: string): P | Damage {
@@ -173,6 +187,10 @@ export class JudgmentFolder<P extends Packet> {
   #damaged(file: string): Damage {
     const state = this.#read(file) === undefined ? "is missing" : "was edited or damaged";
     return { damage: `the stored file ${this.area.name}/${file} ${state}` };
+  }
+
+  #modified(path: string): number {
+    return lstat(this.folder.pathOf(`${this.area.name}/${path}`))?.mtime?.getTime() ?? 0;
   }
 
   #list(folder: string): string[] {

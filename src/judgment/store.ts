@@ -8,7 +8,13 @@ import { gitBlobId, sha256 } from "../store/hash.ts";
 import type { PrivateFolder } from "../store/private_folder.ts";
 import { flatName, openStateFolder, otherStateFolders, type Project } from "../store/result_folder.ts";
 import { encodeUtf8 } from "../text/decode.ts";
-import { type Damage, type Judgment, type JudgmentArea, JudgmentFolder } from "./folder.ts";
+import {
+  type Damage,
+  type DatedJudgment,
+  type Judgment,
+  type JudgmentArea,
+  JudgmentFolder,
+} from "./folder.ts";
 import type { Packet, Source } from "./packet.ts";
 
 /** The judgments of one name in one folder. */
@@ -16,7 +22,7 @@ export interface JudgmentHistory<P extends Packet> {
   /** Whether it lies in this project's folder, under the name that was asked for. */
   isOwn: boolean;
   /** Newest first. */
-  read(): Iterable<Judgment<P> | Damage>;
+  list(): DatedJudgment<P>[];
 }
 
 export type FoundJudgment<P extends Packet> = Judgment<P> & { isOwn: boolean };
@@ -79,8 +85,8 @@ export class JudgmentStore<P extends Packet> {
   }
 
   /**
-   * The project's own history of `name`; then, last judged first, each history that has one of `keys`,
-   * or that has this name and one of `keysIfNamed`. A mere copy does not come first, since its original may have been replaced.
+   * The project's own history of `name`, and each history that has one of `keys`, or that has this name and one
+   * of `keysIfNamed`. The last judged comes first.
    */
   find(name: string, keys: readonly string[], keysIfNamed: readonly string[] = []): JudgmentHistory<P>[] {
     const wanted = flatName(name);
@@ -91,10 +97,7 @@ export class JudgmentStore<P extends Packet> {
       if (named && (folder === this.own || keysIfNamed.some((key) => named.has(key)))) names.add(wanted);
       return [...names].map((stored) => {
         const isOwn = folder === this.own && stored === wanted;
-        const rank = isOwn && !folder.endsInCopy(stored)
-          ? Number.MAX_SAFE_INTEGER
-          : folder.lastJudged(stored);
-        return { isOwn, rank, read: () => folder.history(stored) };
+        return { isOwn, rank: folder.lastJudged(stored), list: () => folder.datedHistory(stored) };
       });
     });
     return found.sort((a, b) => b.rank - a.rank);
@@ -119,19 +122,28 @@ export class JudgmentStore<P extends Packet> {
 }
 
 /**
- * The judgments of each history in turn. Damage in the project's own history ends the search, so that an older
+ * The judgments of all histories, newest first. Damage in the project's own history ends the search, so that an older
  * judgment cannot replace a newer one that was tampered with. Damage in another only ends that history.
  */
 export function* judgmentsIn<P extends Packet>(
   histories: readonly JudgmentHistory<P>[],
 ): Generator<FoundJudgment<P> | Damage> {
-  for (const { isOwn, read } of histories) {
-    for (const judgment of read()) {
-      if (!("damage" in judgment)) yield { ...judgment, isOwn };
-      else if (isOwn) return yield judgment;
-      else break;
-    }
+  // Each history keeps its own order, whatever a backup has done to the times of its files.
+  let queues = histories.map(({ isOwn, list }) => ({ isOwn, waiting: list() }));
+  const copies: FoundJudgment<P>[] = [];
+  while ((queues = queues.filter(({ waiting }) => waiting.length > 0)).length > 0) {
+    const { isOwn, waiting } = queues.reduce((a, b) =>
+      b.waiting[0]!.storedAt > a.waiting[0]!.storedAt ? b : a
+    );
+    const judgment = waiting.shift()!.read();
+    if ("damage" in judgment) {
+      if (isOwn) return yield judgment;
+      waiting.length = 0;
+    } else if (judgment.adopted && !isOwn) copies.push({ ...judgment, isOwn });
+    else yield { ...judgment, isOwn };
   }
+  // Another project's copy is no new judgment, and two clones would otherwise copy it back and forth.
+  yield* copies;
 }
 
 /** The id that Git gives a source's file; undefined if the packet's text does not give back its bytes. */

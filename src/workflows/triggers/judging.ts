@@ -63,7 +63,7 @@ export function storedPicks(store: JudgmentStore<TriggerPacket>, { skills }: Sui
   const key = listingKey(listingSource(skills));
   // The last judged comes first, and its pick stands.
   for (const history of store.find("", [key])) {
-    const [newest] = history.read();
+    const newest = history.list()[0]?.read();
     if (!newest) continue;
     const read = "damage" in newest ? newest : readStoredAnswer(newest, picksRules(newest.packet));
     if ("damage" in read) found.damage.push(read.damage);
