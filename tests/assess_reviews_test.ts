@@ -91,7 +91,7 @@ test("nothing is confirmed as absent, and no review passes, where files went unr
     box,
     answer({ path: "old.txt", text: "exec(" }, { path: "build/*.js" }, { path: "*.js", text: "x1" }),
   );
-  assert.match(refused.stdout, /old.txt:1 holds[^]*build is excluded[^]*pointer.js is a Git LFS pointer/);
+  assert.match(refused.stdout, /old.txt:1 holds[^]*build\/out.js exists[^]*pointer.js is a Git LFS pointer/);
   assert.equal((await submit(box, answer({ path: "src", text: "eval(" }))).code, 0);
   const { code, json: { checkpoints: [{ status, evidence }] } } = await assess(box, "general");
   assert.deepEqual({ code, status, evidence }, {
@@ -231,4 +231,120 @@ test("a packet holds the passages that a question's terms find, and any tracked 
   assert.equal(await statuses(box), "1 fail");
   const { json } = await assess(box.write({ "build/tool.js": "run();\nstop();\n" }));
   assert.equal(json.checkpoints[0].evidence, "its answer lapsed: build/tool.js changed");
+});
+
+const BAD = "rawQuery(sql + id);\n";
+const passWith = (packetHash: string, proof: object = { present: ["src/db.js"] }, status = "pass") => ({
+  packetHash,
+  judge: "test",
+  reviews: { "demo/C-0": { status, reason: "So it is.", ...proof } },
+});
+
+/** Has a review of `target` passed. Returns what the judge saw, and what became of the pass. */
+async function passReview(box: Sandbox, target: string, ...flags: string[]) {
+  writeSkill(box, "demo", [{ type: "llm_review", target, desc: "Queries use parameters" }]);
+  const { json: packet } = await box.json(["assess", "packet", "general", ...SHELF, ...flags]);
+  const stdin = JSON.stringify(passWith(packet.packetHash));
+  const imported = await box.run(["assess", "import", ...SHELF, ...flags, "--input", "-"], { stdin });
+  assert.equal(imported.code, 0, imported.stdout);
+  const { code, json: { checkpoints: [{ evidence }] } } = await assess(box, ...flags);
+  return { seen: packet.sources.map(({ path }) => path).sort(), code, evidence };
+}
+
+test("a target takes in tracked files of a folder such as build, and what its symlinks lead to", async (box) => {
+  box.commit({
+    ".gitignore": "dist/\n",
+    "src/db.js": "query();\n",
+    "src/build/a.js": BAD,
+    "src/dist/ignored.js": BAD,
+    "src/b.js": { symlink: "../lib/b.js" },
+    "src/more": { symlink: "../more" },
+    "src/up": { symlink: ".." },
+    "src/data.zip": new Uint8Array([0x50, 0x4b, 3, 4, 0, 0, 0, 0xff]),
+    "lib/b.js": BAD,
+    "lib/unrelated.js": BAD,
+    "more/c.js": BAD,
+  });
+  const all = ["lib/b.js", "more/c.js", "src/build/a.js", "src/db.js"];
+  for (const target of ["src/**", "src/**/*.js", "src"]) {
+    const { seen, code } = await passReview(box, target);
+    assert.deepEqual({ seen, code }, { seen: all, code: 0 }, target);
+  }
+  const { evidence } = (await assess(box.write({ "lib/b.js": "edited" }))).json.checkpoints[0];
+  assert.equal(evidence, "its answer lapsed: lib/b.js changed");
+  assert.deepEqual(await passReview(box, "src/**", "--exclude", "build"), {
+    seen: ["lib/b.js", "more/c.js", "src/db.js"],
+    code: 0,
+    evidence:
+      "So it is. (there is src/db.js; left out as secret, binary or excluded: src/data.zip, src/build and src/dist)",
+  });
+});
+
+test("a review stays pending, and names the file, if a file of its target could not enter the packet", async (box) => {
+  box.commit({ ".gitignore": "local.js\n", "local.js": BAD, "src/db.js": "query();\n" });
+  const unread = {
+    "src/latin.js": Buffer.from(`// café\n${BAD}`, "latin1"),
+    "src/marked": Buffer.from(`\uFEFF${BAD}`, "utf16le"),
+    "src/wide": Buffer.from(BAD, "utf16le"),
+    "src/link.js": { symlink: "../local.js" },
+  };
+  for (const [path, content] of Object.entries(unread)) {
+    const { code, evidence } = await passReview(box.write({ [path]: content }), "src/**");
+    assert.deepEqual({ code, isNamed: evidence.includes(path) }, { code: 3, isNamed: true }, evidence);
+    box.write({ [path]: null });
+  }
+  box.write({ "src/inner/a.js": BAD }).git("init", "--quiet", "src/inner");
+  assert.match((await passReview(box, "src/**")).evidence, /did not see src\/inner\/a.js.*submodule/);
+});
+
+test("no name or text is called absent that lies in a file outside the search", async (box) => {
+  box.commit({
+    "src/db.js": `query();\n${"// filler ".repeat(300)}inLongLine();\n`,
+    "src/latin.js": Buffer.from("// café\ninLatin();\n", "latin1"),
+    "src/marked.sql": Buffer.from("\uFEFFinWide();\n", "utf16le"),
+    "src/build/a.js": "inBuild();\n",
+    "src/link.js": { symlink: "../lib/a.js" },
+    "lib/a.js": "inLink();\n",
+  });
+  const present = ["inLongLine", "inLatin", "inWide", "inBuild", "inLink"];
+  writeSkill(box, "demo", [{ type: "llm_review", desc: `Nothing calls ${present.join(", ")} or inNone` }]);
+  const notFound = async () => (await packetOf(box, "general")).subject.namesNotFound["demo/C-0"];
+  const problemsWith = async (...texts: string[]) => {
+    const absent = texts.map((text) => ({ path: "src/**", text }));
+    const { json } = await submit(box, passWith((await packetOf(box, "general")).packetHash, { absent }));
+    return json.answers[0].problems.map(({ message }) => message.split(":")[0]);
+  };
+  assert.equal(await notFound(), "inNone");
+  assert.deepEqual(await problemsWith(...present), present.map(() => "is not absent"));
+  assert.deepEqual(await problemsWith("café"), ["cannot be confirmed"]);
+  assert.deepEqual(await problemsWith("inNone"), []);
+
+  box.write({ "src/wide.sql": Buffer.from("inNone();\n", "utf16le") });
+  assert.equal(await notFound(), "");
+  assert.deepEqual(await problemsWith("inNone"), ["cannot be confirmed"]);
+});
+
+test("the newest answer about the same content wins, in whichever clone it was imported", async (box) => {
+  box.commit({ "src/db.js": BAD }).git("clone", "--quiet", ".", "../clone");
+  writeSkill(box, "demo", [{ type: "llm_review", target: "src/**" }]);
+  const judge = async (status: string, cwd = ".") => {
+    const { packetHash } = (await box.json(["assess", "packet", "general", ...SHELF], { cwd })).json;
+    assert.equal((await submit(box, passWith(packetHash, undefined, status), { cwd })).code, 0);
+  };
+  const codes = async () => ({
+    here: (await box.run(["assess", ...SHELF])).code,
+    clone: (await box.run(["assess", ...SHELF], { cwd: "../clone" })).code,
+  });
+  await judge("pass");
+  await judge("fail", "../clone");
+  assert.deepEqual(await codes(), { here: 1, clone: 1 });
+  await judge("pass");
+  assert.deepEqual(await codes(), { here: 0, clone: 0 });
+
+  // A later answer about other content does not make the earlier pass any newer.
+  await judge("fail", "../clone");
+  box.write({ "src/db.js": "query();\n" });
+  await judge("pass");
+  box.write({ "src/db.js": BAD });
+  assert.deepEqual(await codes(), { here: 1, clone: 1 });
 });

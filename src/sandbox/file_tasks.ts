@@ -22,7 +22,7 @@ import {
 import type { TargetMatch, View } from "./view.ts";
 
 /** Letters with NULs between them, as UTF-16 and UTF-32 have. */
-const WIDE_TEXT = /^[\0\uFFFD]{0,7}(?:[\t-\r -~]\0{1,3}){4}/;
+export const WIDE_TEXT = /^[\0\uFFFD]{0,7}(?:[\t-\r -~]\0{1,3}){4}/;
 
 type FoundEntry = Extract<TargetMatch, { node: FileNode }>;
 

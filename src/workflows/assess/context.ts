@@ -38,6 +38,8 @@ export interface AssessContext {
   flags: AssessFlags;
   settings: AssessSettings;
   excludes: string[];
+  /** Those of `excludes` that a flag or a setting names. */
+  chosenExcludes: string[];
   overrides: string[];
   /** The waivers that have not expired. */
   waivers: Waiver[];
@@ -106,7 +108,7 @@ export async function withAssessContext<T>(
       );
     }
     if (allowances.length === 0) searchSandbox = new Sandbox(sandbox.options);
-    const { excludes, changes } = resolveExcludes(flags, settings);
+    const { excludes, chosenExcludes, changes } = resolveExcludes(flags, settings);
     const { waivers, descriptions: waived } = resolveWaivers(settings, skills);
     const overrides = [
       ...unchosen,
@@ -120,6 +122,7 @@ export async function withAssessContext<T>(
       flags,
       settings,
       excludes,
+      chosenExcludes,
       overrides,
       waivers,
       skills,

@@ -10,11 +10,11 @@ export interface ExcludeFlags {
   excludeOnly?: readonly string[];
 }
 
-/** The path segments that content checks leave out, and how that differs from the default. */
+/** The path segments that content checks leave out, those of them that the user chose, and what that changes. */
 export function resolveExcludes(
   flags: ExcludeFlags,
   settings: AssessSettings,
-): { excludes: string[]; changes: string[] } {
+): { excludes: string[]; chosenExcludes: string[]; changes: string[] } {
   const fromEnvironment = (name: string): string[] | undefined => Deno.env.get(name)?.split(/\r?\n/);
   const clean = (list: readonly string[]): string[] =>
     list.map((item) => item.trim().replace(/^(?:\.?\/)+|\/+$/g, "")).filter(Boolean);
@@ -26,6 +26,7 @@ export function resolveExcludes(
   ]);
   return {
     excludes: [...clean(replacement ?? DEFAULT_EXCLUDES), ...added],
+    chosenExcludes: [...clean(replacement ?? []), ...added],
     changes: [
       ...replacement
         ? [
@@ -37,4 +38,14 @@ export function resolveExcludes(
       ...added.length > 0 ? [`content checks also leave out ${added.join(", ")}`] : [],
     ],
   };
+}
+
+/** A usual name is only a guess that a folder is generated. Where Git does not ignore a file in one, the guess is given up. */
+export function certainExcludes(
+  excludes: readonly string[],
+  chosen: readonly string[],
+  known: Iterable<string>,
+): string[] {
+  const paths = `/${[...known].join("/\0/")}/`;
+  return excludes.filter((exclude) => chosen.includes(exclude) || !paths.includes(`/${exclude}/`));
 }

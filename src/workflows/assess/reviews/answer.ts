@@ -9,6 +9,7 @@ import { Blocked } from "../../../sandbox/protocol.ts";
 import { lineAt } from "../../../text/decode.ts";
 import type { SchemaProblem } from "../../../text/schema_problems.ts";
 import { quoted, redact, REDACTED } from "../../../text/secrets.ts";
+import { mayHide } from "./encodings.ts";
 import type { ProjectFiles } from "./project_files.ts";
 
 const absenceSchema = z.strictObject({
@@ -96,7 +97,7 @@ export function reviewsAnswerRules(ids: readonly string[], files: ProjectFiles):
             return absence && absenceProblem(files, absence);
           }),
           present: present.map((path) =>
-            typeof path === "string" && !files.all.has(path) && "is no file of the project"
+            typeof path === "string" && !files.has(path) && "is no file of the project"
           ),
         };
         return Object.entries(problems).flatMap(([list, messages]) =>
@@ -134,6 +135,7 @@ export function absenceProblem(files: ProjectFiles, { path, text }: Absence): st
       if (file.obstacle) {
         return `cannot be confirmed: ${files.shorten(file.obstacle.reason)}. ${file.obstacle.hint}`;
       }
+      if (mayHide(file, text)) return `cannot be confirmed: ${file.path} is not UTF-8. Save it as UTF-8`;
     }
     return undefined;
   } catch (error) {

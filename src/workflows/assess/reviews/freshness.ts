@@ -7,6 +7,7 @@ import { shapeOf } from "../../../sandbox/target.ts";
 import { snippet } from "../../../text/secrets.ts";
 import { listSome } from "../../../text/strings.ts";
 import { absenceProblem, type BoundAnswer } from "./answer.ts";
+import { isOtherText } from "./encodings.ts";
 import { basisOf, linesBasisOf, type OpenReview, type ReviewsPacket } from "./packet.ts";
 import { orBlocked, type ProjectFile } from "./project_file.ts";
 import type { ProjectFiles } from "./project_files.ts";
@@ -53,7 +54,7 @@ export function lapseOf(
   if (linesBasis !== undefined && linesBasis !== linesBasisOf(review)) {
     return "the lines that it is about changed";
   }
-  const gone = answer?.present.find((path) => !files.all.has(path));
+  const gone = answer?.present.find((path) => !files.has(path));
   if (gone) return `${snippet(gone)} is gone`;
   const problem = answer?.absent.map((absence) => absenceProblem(files, absence)).find(Boolean);
   if (problem) return `what it called absent ${problem}`;
@@ -68,10 +69,20 @@ function unjudgedPart(files: ProjectFiles, review: OpenReview, packet: ReviewsPa
   const obstacle = unseen instanceof Blocked ? unseen : review.files.find((file) => file.obstacle)?.obstacle;
   if (obstacle) return files.shorten(obstacle.reason);
   if (typeof unseen === "string") return unseen;
+  const notUtf8 = review.files.filter(isOtherText);
+  if (notUtf8.length > 0) return `${notSeen(notUtf8)}. A packet holds only text that is saved as UTF-8`;
+  const nested = files.nestedIn(target);
+  if (nested.length > 0) {
+    return `${notSeen(nested)}. A packet holds no submodule: narrow the target, or pass --exclude`;
+  }
   if (review.files.length === 0 && shapeOf(target) === "literal" && files.existing(target).length > 0) {
     return `no file of ${target} can enter a packet`;
   }
   const shown = new Set(packet.sources.filter(({ lines }) => !lines).map(({ path }) => path));
-  const cut = review.files.filter((file) => !shown.has(file.path) && !file.withheld).map(({ path }) => path);
-  return cut.length === 0 ? undefined : `the judge did not see ${listSome(cut)}. Raise --budget`;
+  const cut = review.files.filter((file) => !shown.has(file.path) && !file.withheld);
+  return cut.length === 0 ? undefined : `${notSeen(cut)}. Raise --budget`;
+}
+
+function notSeen(files: readonly ProjectFile[]): string {
+  return `the judge did not see ${listSome(files.map(({ path }) => path))}`;
 }

@@ -4,6 +4,7 @@ import { UserError } from "../../../core/errors.ts";
 import type { Damage, JudgmentArea } from "../../../judgment/folder.ts";
 import { blobIdOf, type JudgmentHistory, judgmentsIn, JudgmentStore } from "../../../judgment/store.ts";
 import { quoted, snippet } from "../../../text/secrets.ts";
+import { listSome } from "../../../text/strings.ts";
 import { keyOf } from "../discover.ts";
 import type { SkillRun } from "../report.ts";
 import type { CheckpointVerdict } from "../verdict.ts";
@@ -75,9 +76,9 @@ export class AssessJudgments {
 
   /** Whether a packet from another folder shows files that this project has, or has had in Git. */
   async isAboutProject({ sources, subject }: ReviewsPacket): Promise<boolean> {
-    const { all } = await this.files();
-    if (sources.length === 0) return subject.files.join("\0") === [...all.keys()].join("\0");
-    const changed = sources.filter(({ path, sha256 }) => all.get(path)?.digest() !== sha256);
+    const files = await this.files();
+    if (sources.length === 0) return subject.files.join("\0") === [...files.all.keys()].join("\0");
+    const changed = sources.filter(({ path, sha256 }) => files.quotable(path)?.digest() !== sha256);
     // An excerpt does not give back its file's Git id, so most of the other files must show that it is ours.
     const whole = changed.filter(({ lines }) => !lines);
     if (changed.length - whole.length > sources.length / 2) return false;
@@ -109,7 +110,7 @@ export class AssessJudgments {
     }));
   }
 
-  /** The verdicts by question id. An answer under a review's own id wins over one under an earlier id. */
+  /** The verdicts by question id. The newest answer that still holds wins, under whatever id it was asked. */
   async #verdicts(
     reviews: readonly OpenReview[],
     histories: readonly JudgmentHistory<ReviewsPacket>[],
@@ -117,7 +118,6 @@ export class AssessJudgments {
     const files = await this.files();
     const open = new Set(reviews);
     const found = new Map<string, CheckpointVerdict>();
-    const renamed = new Map<string, CheckpointVerdict>();
     const damaged = ({ damage }: Damage): Map<string, CheckpointVerdict> => {
       const evidence = `it needs a new answer: ${damage}`;
       for (const { question } of open) found.set(question.id, { status: "pending", evidence });
@@ -139,15 +139,15 @@ export class AssessJudgments {
         const lapse = lapseOf(files, review, packet, askedAs, answer);
         if (lapse !== undefined) {
           if (!found.has(id)) found.set(id, { status: "pending", evidence: `its answer lapsed: ${lapse}` });
-        } else if (askedAs === id) {
+        } else {
           open.delete(review);
-          renamed.delete(id);
-          found.set(id, judgedVerdict(answer, id));
-        } else if (!renamed.has(id)) renamed.set(id, judgedVerdict(answer, askedAs));
+          const leftOut = answer.reviews[askedAs]!.status === "fail" ? [] : leftOutOf(files, review);
+          found.set(id, judgedVerdict(answer, askedAs, leftOut));
+        }
       }
       if (open.size === 0) break;
     }
-    return new Map([...found, ...renamed]);
+    return found;
   }
 
   #hasJudgments(domain: string): boolean {
@@ -165,7 +165,20 @@ function keyWithoutId({ question, files }: OpenReview): string {
   return basisOf({ ...question, id: "" }, files);
 }
 
-function judgedVerdict({ judge, reviews }: ReviewsAnswer, id: string): CheckpointVerdict {
+/** What a target covers that is left out on purpose, and that the verdict therefore says nothing about. */
+function leftOutOf(project: ProjectFiles, { question: { target }, files, passages }: OpenReview): string[] {
+  if (target === undefined || passages) return [];
+  return [
+    ...files.filter(({ withheld }) => withheld).map(({ path }) => path),
+    ...project.excludedFrom(target),
+  ];
+}
+
+function judgedVerdict(
+  { judge, reviews }: ReviewsAnswer,
+  id: string,
+  leftOut: readonly string[],
+): CheckpointVerdict {
   const { status, reason, evidence, absent, present } = reviews[id]!;
   const proofs = [
     ...evidence.map(({ path, startLine, quote }) => `${path}:${startLine} ${quoted(quote, 60)}`),
@@ -173,6 +186,7 @@ function judgedVerdict({ judge, reviews }: ReviewsAnswer, id: string): Checkpoin
     ...absent.map(({ path, text }) =>
       text === undefined ? `no ${path}` : `no ${quoted(text, 60)}${path ? ` in ${path}` : ""}`
     ),
+    ...leftOut.length > 0 ? [`left out as secret, binary or excluded: ${listSome(leftOut)}`] : [],
   ];
   return {
     status,

@@ -7,6 +7,7 @@ import { hashJson } from "../../../store/hash.ts";
 import { redact } from "../../../text/secrets.ts";
 import type { Checkpoint, ReviewCheck } from "../../../kinds/checkpoints/checkpoint.ts";
 import { type CheckedSkill, keyOf } from "../discover.ts";
+import { absentNames } from "./absent_names.ts";
 import { reviewsAnswerSchema } from "./answer.ts";
 import type { Instances } from "./instances.ts";
 import { outsideNeeds } from "./outside.ts";
@@ -114,6 +115,10 @@ function bodyOf({ question, criteria = "" }: ReviewQuestion): string {
   return `${question}\n\n${criteria}`;
 }
 
+function namesIn(question: ReviewQuestion): string[] {
+  return unique(codeNamesIn(bodyOf(question)));
+}
+
 export function basisOf(question: ReviewQuestion, files: readonly ProjectFile[]): string {
   const digests = files.map((file) => [file.path, file.digest()]).sort(([a], [b]) => compareText(a!, b!));
   return hashJson([question, digests]).slice(0, 16);
@@ -147,6 +152,7 @@ export function reviewsPacket(
     omitted.push({ path, reason: target.startsWith("/") ? "a symlink" : `a symlink to ${redact(target)}` });
   }
   omitted.push({ path: "every other listed file and line", reason: "not among the most relevant" });
+  const absent = absentNames(project, reviews.flatMap(({ question }) => namesIn(question)));
   const byReview = (textFor: (review: OpenReview) => string): Record<string, string> =>
     Object.fromEntries(reviews.map((review) => [review.question.id, textFor(review)]));
   return makePacket({
@@ -155,7 +161,9 @@ export function reviewsPacket(
       domain,
       basis: byReview(({ basis }) => basis),
       files: paths.slice(0, MOST_LISTED_FILES),
-      namesNotFound: byReview(({ question }) => namesNotFound(project, question)),
+      namesNotFound: byReview(({ question }) =>
+        namesIn(question).filter((name) => absent.has(name)).join(" ")
+      ),
       linesShown: byReview((review) => linesShown(review.instances(), sources)),
       linesBasis: byReview(linesBasisOf),
       notInPacket: byReview(({ question, files }) =>
@@ -177,8 +185,4 @@ function linesShown(sets: readonly Instances[], sources: readonly Source[]): str
   const isShown = ({ file, first }: Passage): boolean =>
     rangesOf.get(file.path)?.some(([from, to]) => from <= first && first <= to) ?? false;
   return sets.map(({ name, lines }) => `${name} ${lines.filter(isShown).length}/${lines.length}`).join(", ");
-}
-
-function namesNotFound(project: ProjectFiles, question: ReviewQuestion): string {
-  return unique(codeNamesIn(bodyOf(question))).filter((name) => !project.index().mayHold(name)).join(" ");
 }

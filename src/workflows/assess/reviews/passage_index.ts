@@ -124,12 +124,15 @@ export function within(passages: readonly Passage[], room: number, least = 0): P
   return passages.filter(({ size }, at) => (room -= size) >= 0 || at < least);
 }
 
-/** Checkpoints, settings and baselines repeat the questions, and would match them best. */
 function isSearched(file: ProjectFile): boolean {
-  const name = lastSegment(file.path);
-  return file.size <= LARGEST_SEARCHED_BYTES && !GENERATED.test(name) &&
-    ![CHECKPOINTS_FILE, SETTINGS_FILE].includes(name) &&
-    !isInstalledSkill(file.path) && !file.withheld && !BASELINE.test(file.text()!);
+  return file.size <= LARGEST_SEARCHED_BYTES && !GENERATED.test(lastSegment(file.path)) && !file.withheld &&
+    !repeatsQuestions(file);
+}
+
+/** Checkpoints, settings and baselines repeat the questions, and would match them best. */
+export function repeatsQuestions(file: ProjectFile): boolean {
+  return [CHECKPOINTS_FILE, SETTINGS_FILE].includes(lastSegment(file.path)) || isInstalledSkill(file.path) ||
+    BASELINE.test(file.text() ?? "");
 }
 
 /** A passage ends before a line that follows an empty one, and if possible before one that is not indented. */

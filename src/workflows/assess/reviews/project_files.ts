@@ -1,37 +1,39 @@
 // The project's own files, as packets see them: through the sandbox's view, so that no symlink leads out.
-import { lazy } from "../../../core/collections.ts";
+import { lazy, unique } from "../../../core/collections.ts";
 import { UserError } from "../../../core/errors.ts";
-import { ancestorsOf } from "../../../core/paths.ts";
+import { isWithin } from "../../../core/paths.ts";
 import { expandBraces } from "../../../sandbox/target.ts";
 import { runReadOnlyGit } from "../../../sandbox/broker/git.ts";
 import { matchTarget } from "../../../sandbox/glob.ts";
 import { projectMount } from "../../../sandbox/sandbox.ts";
-import { AbsentNode } from "../../../sandbox/nodes.ts";
 import { Blocked, type Mount } from "../../../sandbox/protocol.ts";
-import { childPath, DiskCache, type ResolvedPath, type TargetMatch, View } from "../../../sandbox/view.ts";
+import { childPath, DiskCache, type TargetMatch, View } from "../../../sandbox/view.ts";
 import { decodeLossy } from "../../../text/decode.ts";
 import { MAX_WILDCARDS, wildcardCount } from "../../../text/glob.ts";
 import { splitNul } from "../../../git/run.ts";
 import { LONGEST_WILDCARD } from "../../../text/regex/mod.ts";
 import type { AssessContext } from "../context.ts";
+import { certainExcludes } from "../excludes.ts";
 import { InstanceFinder } from "./instances.ts";
+import { listProject, type ProjectListing } from "./listing.ts";
 import { PassageIndex } from "./passage_index.ts";
 import { orBlocked, ProjectFile } from "./project_file.ts";
+import { TargetPaths } from "./target_paths.ts";
 
 export class ProjectFiles {
-  readonly all = new Map<string, ProjectFile>();
+  /** The files that a search ranks, and that a packet lists. */
+  readonly all: ReadonlyMap<string, ProjectFile>;
   /** The target of each symlink, as it is written. */
-  readonly symlinks = new Map<string, string>();
-  /** Why a part of the project could not be listed. */
-  unlisted: Blocked | undefined;
+  readonly symlinks: ReadonlyMap<string, string>;
   readonly index: () => PassageIndex = lazy(() => new PassageIndex(this.all.values()));
   readonly instances: () => InstanceFinder = lazy(() => new InstanceFinder(this.index()));
   readonly #view: View;
-  /** The files of submodules. They enter no packet, but what they hold is not absent. */
-  readonly #nested: ProjectFile[] = [];
+  readonly #certainExcludes: readonly string[];
+  /** What a target or an absence is about. It adds to `all` what Git knows in a folder such as `build`. */
+  readonly #whole: () => ProjectListing;
 
   /** Leaves out what content checks leave out, and what Git ignores. */
-  static async open({ project, excludes, sandbox }: AssessContext): Promise<ProjectFiles> {
+  static async open({ project, excludes, chosenExcludes, sandbox }: AssessContext): Promise<ProjectFiles> {
     const args = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
     const listed = project.isRepository
       ? await runReadOnlyGit(project.root, project.root, args, sandbox.options.signal).catch((error) => {
@@ -43,37 +45,37 @@ export class ProjectFiles {
     return new ProjectFiles(
       projectMount(sandbox.options),
       excludes,
+      chosenExcludes,
       listed?.code === 0 ? new Set(splitNul(decodeLossy(listed.stdout))) : undefined,
     );
   }
 
   constructor(
     mount: Mount,
-    readonly excludes: readonly string[],
+    excludes: readonly string[],
+    chosenExcludes: readonly string[],
     readonly known: ReadonlySet<string> | undefined,
   ) {
     this.#view = new View([mount], new DiskCache());
-    // Git lists a submodule or a nested repository as one path.
-    const isNested = (path: string): boolean =>
-      ancestorsOf(path).some((folder) => known?.has(folder) || known?.has(`${folder}/`));
-    const walk = (shown: string, folder: ResolvedPath): void => {
-      const entries = orBlocked(() => this.#view.entries(folder));
-      if (entries instanceof Blocked) return void (this.unlisted ??= entries);
-      for (const [name, node] of entries) {
-        const path = shown + name;
-        if (name === ".git" || excludes.some((exclude) => `/${path}`.endsWith(`/${exclude}`))) continue;
-        if (node.kind === "folder") walk(`${path}/`, { path: childPath(folder.path, name), node });
-        else if (node instanceof AbsentNode) {
-          this.unlisted ??= new Blocked(node.obstacle.reason, node.obstacle.hint);
-        } else if (node.kind === "symlink" && (known?.has(path) ?? true)) {
-          const target = orBlocked(() => node.target());
-          if (typeof target === "string") this.symlinks.set(path, target);
-        } else if (node.kind !== "file") continue;
-        else if (known?.has(path) ?? true) this.all.set(path, new ProjectFile(path, node));
-        else if (isNested(path)) this.#nested.push(new ProjectFile(path, node));
-      }
-    };
-    walk("", this.#view.find(this.#view.project, true) as ResolvedPath);
+    this.#certainExcludes = certainExcludes(excludes, chosenExcludes, known ?? []);
+    const usual = listProject(this.#view, excludes, known);
+    this.all = usual.files;
+    this.symlinks = usual.symlinks;
+    this.#whole = lazy(() => {
+      if (this.#certainExcludes.length === excludes.length) return usual;
+      const whole = listProject(this.#view, this.#certainExcludes, known);
+      // The index and a packet's sources tell files apart by identity.
+      return { ...whole, files: new Map([...whole.files, ...usual.files]) };
+    });
+  }
+
+  /** Why a part of the project could not be listed. */
+  get unlisted(): Blocked | undefined {
+    return this.#whole().unlisted;
+  }
+
+  has(path: string): boolean {
+    return this.#whole().files.has(path);
   }
 
   /** A file that a judge may quote: a listed one, or one that Git tracks in an excluded folder. */
@@ -89,18 +91,22 @@ export class ProjectFiles {
     return isFile ? new ProjectFile(path, found.node!) : undefined;
   }
 
-  /** The listed files that a target names; a folder stands for all that is in it. */
-  matching(target: string, among: Iterable<ProjectFile> = this.all.values()): ProjectFile[] {
-    const paths = new Set(this.existing(target).map((path) => path.replace(/^\.\/|\/$/g, "")));
-    const covered = (path: string): boolean =>
-      paths.has(path) || ancestorsOf(path).some((folder) => paths.has(folder || "."));
-    return paths.size === 0 ? [] : [...among].filter(({ path }) => covered(path));
+  /** The files that a target names, each under its real path. */
+  matching(target: string, among: Iterable<ProjectFile> = this.#whole().files.values()): ProjectFile[] {
+    const paths = this.#pathsOf(target);
+    return [...among].filter(({ path }) => paths.covers(path));
+  }
+
+  /** The files of submodules that a target names. They enter no packet. */
+  nestedIn(target: string): ProjectFile[] {
+    return this.matching(target, this.#whole().nested);
   }
 
   /** The files in which a text must not occur if it is called absent from `target`, or from the project. */
   searchable(target: string | undefined): ProjectFile[] {
-    const files = [...this.all.values(), ...this.#nested];
-    return target === undefined ? files : this.matching(target, files);
+    const { files, nested } = this.#whole();
+    const all = [...files.values(), ...nested];
+    return target === undefined ? all : this.matching(target, all);
   }
 
   /** Undefined if the target is too complex to match. */
@@ -114,6 +120,13 @@ export class ProjectFiles {
     return this.#matches(target).flatMap((match) => "node" in match ? [match.path] : []);
   }
 
+  /** The excluded paths that `target` passes by. */
+  excludedFrom(target: string): string[] {
+    const matches = this.#matches(target);
+    const inner = namesWholeFolder(target, matches) ? this.excludedFrom(`${target}/**`) : [];
+    return unique([...matches.flatMap((match) => "exclude" in match ? [match.path] : []), ...inner]);
+  }
+
   /** Why `target` may name more than `existing` gives, if it may. */
   unseen(target: string): string | undefined {
     const matches = this.#matches(target);
@@ -121,14 +134,21 @@ export class ProjectFiles {
       if ("obstacle" in match) return this.shorten(match.obstacle.reason);
       if ("exclude" in match && match.isNamed) return `${match.path} is excluded`;
     }
-    // A folder stands for all that is in it.
-    const namesFolder = matches.some((match) => "node" in match && match.node.kind === "folder");
-    return namesFolder && !target.endsWith("**") ? this.unseen(`${target}/**`) : undefined;
+    const { files } = this.#whole();
+    for (const [real, link] of this.#pathsOf(target).linked) {
+      const isListed = files.has(real) || [...files.keys()].some((path) => isWithin(real, path));
+      if (!isListed) return `${link} leads to ${real}, which is ignored or excluded`;
+    }
+    return namesWholeFolder(target, matches) ? this.unseen(`${target}/**`) : undefined;
   }
 
   /** Makes the paths in a message relative to the project. */
   shorten(text: string): string {
     return this.#view.shorten(text);
+  }
+
+  #pathsOf(target: string): TargetPaths {
+    return new TargetPaths(this.#view, this.existing(target), this.#whole().symlinks);
   }
 
   #matches(target: string): TargetMatch[] {
@@ -139,6 +159,11 @@ export class ProjectFiles {
     if (expandBraces(target).some((glob) => wildcardCount(glob) > MAX_WILDCARDS)) {
       throw new Blocked(`it has more than ${MAX_WILDCARDS} wildcards`, "Use fewer");
     }
-    return [...matchTarget(this.#view, target, this.excludes)];
+    return [...matchTarget(this.#view, target, this.#certainExcludes)];
   }
+}
+
+/** A folder stands for all that is in it, though the target's own walk does not enter it. */
+function namesWholeFolder(target: string, matches: readonly TargetMatch[]): boolean {
+  return !target.endsWith("**") && matches.some((match) => "node" in match && match.node.kind === "folder");
 }
