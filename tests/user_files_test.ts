@@ -75,3 +75,16 @@ test("a report never takes the place of an input, but may replace an earlier rep
   await box.run(["coherence", "validate", STEM, "--output", ".docs/report.md"]);
   assert.notEqual(box.read(".docs/report.md"), "old");
 });
+
+test("a report takes the place of no task's file and of none that a flag names, and nothing is done", async (box) => {
+  await box.commit({ "design.md": "A design.\n" }).run(["check", "init", "t"]);
+  const commands = {
+    "t/.working/.target.md": ["check", "--checkpoint", "post-plan"],
+    "design.md": ["check", "--target", "design.md"],
+  };
+  for (const [path, args] of Object.entries(commands)) {
+    const before = box.read(path);
+    await box.refuses([...args, "--output", path], /would overwrite/);
+    assert.equal(box.read(path), before);
+  }
+});

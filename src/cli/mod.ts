@@ -9,6 +9,7 @@ import { addCoherence } from "./coherence.ts";
 import { addCompletions } from "./completions.ts";
 import { printNotice, printResult, printToStderr } from "./console.ts";
 import { EXIT, type ExitCode, type Finish } from "./exit.ts";
+import { requireOwnOutputs } from "./input_files.ts";
 import { addLint } from "./lint.ts";
 import { addLsp } from "./lsp.ts";
 import { examples } from "./options.ts";
@@ -66,6 +67,7 @@ export function buildProgram(finish: Finish): Command {
   // Set after the commands are added, so that only this list leaves out the arguments.
   program.configureHelp({ subcommandTerm: (command) => command.name() });
   for (const command of program.commands) command.hook("preSubcommand", passFlagsDown);
+  program.hook("preAction", (_, command) => requireOwnOutputs(command.opts()));
   return program;
 }
 

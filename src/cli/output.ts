@@ -1,11 +1,10 @@
-import { dirname, extname, resolve } from "node:path";
+import { dirname, extname } from "node:path";
 import { attempt, UserError } from "../core/errors.ts";
 import { FILE_SCREEN, type Screen, withoutWorkflowCommands } from "../report/terminal.ts";
 import { lstat } from "../store/files.ts";
 import { editUserFile } from "../store/user_file.ts";
 import { encodeUtf8 } from "../text/decode.ts";
 import { printNotice, printResult, printToStderr, stdoutScreen } from "./console.ts";
-import { describeInput } from "./input_files.ts";
 
 export interface OutputFlags<Format extends string = string> {
   format: Format;
@@ -28,13 +27,6 @@ export function emit<Format extends string>(flags: OutputFlags<Format>, renderer
     return format === "text" ? withoutWorkflowCommands(text) : text;
   };
   const outputs = flags.output ?? [];
-  for (const { format = flags.format, path } of outputs) refuseOwnInput(flags, format, path);
-  const repeated = outputs.find(({ path }, at) =>
-    outputs.findIndex((other) => resolve(other.path) === resolve(path)) < at
-  );
-  if (repeated) {
-    throw new UserError(`--output names ${repeated.path} twice`, "Give each report a file of its own");
-  }
   if (outputs.every((output) => output.format !== undefined)) {
     printResult(render(flags.format, stdoutScreen()));
   }
@@ -45,31 +37,6 @@ export function emit<Format extends string>(flags: OutputFlags<Format>, renderer
     if (format === "text" && meant !== "text" && Object.hasOwn(renderers, meant)) {
       printNotice(`${path} holds the text report. For ${meant}, pass --format ${meant}`);
     }
-  }
-}
-
-/** A JSON report can serve as the next run's baseline, so it may take the place of one. */
-function refuseOwnInput(flags: OutputFlags, format: string, path: string): void {
-  const { config, baseline, writeBaseline } = flags as Partial<
-    Record<"config" | "baseline" | "writeBaseline", string>
-  >;
-  const inputs = {
-    "--config": config,
-    "--write-baseline": writeBaseline,
-    "--baseline": format === "json" ? undefined : baseline,
-  };
-  const flag = Object.entries(inputs).find(([, input]) =>
-    input !== undefined && resolve(input) === resolve(path)
-  )?.[0];
-  const input = describeInput(path);
-  if (input) {
-    throw new UserError(`--output would overwrite ${path}, ${input}`, "Give the report another file");
-  }
-  if (flag) {
-    throw new UserError(
-      `--output would overwrite ${path}, which ${flag} names`,
-      "Give the report another file",
-    );
   }
 }
 
