@@ -16,7 +16,7 @@ import { parseRecord, valueText } from "../../text/json.ts";
 import { nearMiss } from "../../text/nearest.ts";
 import { quoted } from "../../text/secrets.ts";
 import { type NewEvent, type State, STATES, type TrustEvent } from "./ladder.ts";
-import { appendOnce, eventLine, LEDGER, type Ledger, readLedger } from "./ledger.ts";
+import { appendOnce, eventLine, LEDGER, readLedger, type TrustLedger } from "./ledger.ts";
 
 export const PINS = "skills/.pinned";
 export const STAGING = "skillrev/staging";
@@ -33,7 +33,7 @@ const journalSchema = z.object({
 });
 type JournalEntry = z.infer<typeof journalSchema>;
 
-interface LedgerBySkill extends Pick<Ledger, "damaged"> {
+interface LedgerBySkill extends Pick<TrustLedger, "damaged"> {
   events: Map<string, TrustEvent[]>;
 }
 

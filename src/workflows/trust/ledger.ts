@@ -15,18 +15,18 @@ export function eventLine(event: TrustEvent): string {
   return jsonLine({ schemaVersion: FORMAT_VERSION, ...event });
 }
 
-export interface Ledger {
+export interface TrustLedger {
   events: TrustEvent[];
   /** For each line that holds no whole event, the skill that it names, if that can still be read. */
   damaged: (string | undefined)[];
 }
 
-export function readLedger(home: OpenFolder): Ledger {
+export function readLedger(home: OpenFolder): TrustLedger {
   return parseLedger(decodeLossy(home.bytes(LEDGER, MAX_BYTES) ?? new Uint8Array()));
 }
 
-export function parseLedger(text: string): Ledger {
-  const ledger: Ledger = { events: [], damaged: [] };
+export function parseLedger(text: string): TrustLedger {
+  const ledger: TrustLedger = { events: [], damaged: [] };
   for (const line of text.split("\n").filter((line) => line.trim() !== "")) {
     const event = parseEvent(line);
     if (event) ledger.events.push(event);
