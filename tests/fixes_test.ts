@@ -189,3 +189,11 @@ Deno.test("a description with sample dialogues that are not indented becomes a b
     findings: [],
   });
 });
+
+Deno.test("many values that lack quotes are all mended, though only the first findings carry the fix", async () => {
+  const keys = Array.from({ length: 50 }, (_, at) => `k${at}: a: b\n`).join("");
+  const files = { "a/SKILL.md": `---\nname: a\n${keys}---\nSow.\n` };
+  const { findings } = await lint({ files });
+  assert.equal(findings.filter(({ rule, fix }) => rule === "frontmatter_valid" && fix).length, 20);
+  assert.equal((await fix({ files })).files["a/SKILL.md"].match(/: "a: b"/g).length, 50);
+});

@@ -120,6 +120,14 @@ class ScannedFile {
     return firstIndexWhere(this.starts(), (start) => start > offset);
   }
 
+  above(offset: number): string {
+    return this.text.slice(Math.max(0, offset - SPAN), offset);
+  }
+
+  below(offset: number): string {
+    return this.text.slice(offset, offset + SPAN);
+  }
+
   stance(line: number, before: string, after: string): Stance {
     return this.isProse ? stanceIn(this.markdown(), line, before, after) : stanceInCode(before);
   }
@@ -130,6 +138,11 @@ interface Command {
   start: number;
   end: number;
   groups: Set<number>;
+}
+
+interface Match {
+  index: number;
+  text: string;
 }
 
 function cuedCommands(text: string, finder: CueFinder): Command[] {
@@ -154,10 +167,12 @@ function matchCommand(
   const hits: Hit[] = [];
   let command: string | undefined;
   for (const group of [...groups].filter((group) => group >= FIRST_SIGNATURE).sort((a, b) => a - b)) {
-    const signature = signatures[group - FIRST_SIGNATURE]!;
-    const { family, severity, does } = signature;
+    const { family, severity, does, pattern, spansLines } = signatures[group - FIRST_SIGNATURE]!;
     command ??= file.text.slice(start, end).replace(/(?:\\\n|[ \t]){2,}|\\\n|\t/g, " ");
-    for (const [count, match] of matchesIn(command, signature, file.text, start, end).entries()) {
+    const matches = spansLines
+      ? matchesBetween(file.above(start), command, file.below(end), pattern)
+      : matchesIn(command, pattern);
+    for (const [count, match] of matches.entries()) {
       const [line, before] = [file.lineAt(start), command.slice(0, match.index)];
       // What follows the last match is not read, so no wording can excuse it.
       const stance = count === MOST_MATCHES_PER_LINE
@@ -188,22 +203,26 @@ function matchCommand(
   return hits;
 }
 
-/** `start` and `end` say where the command lies in the file's `text`. */
-function matchesIn(
-  command: string,
-  { pattern, spansLines }: Signature,
-  text: string,
-  start: number,
-  end: number,
-): { index: number; text: string }[] {
-  const above = spansLines ? text.slice(Math.max(0, start - SPAN), start) : "";
-  const searched = spansLines ? `${above}${command}${text.slice(end, end + SPAN)}\n` : command;
-  const matches = [];
-  pattern.lastIndex = above.length;
+function matchesIn(command: string, pattern: RegExp): Match[] {
+  const matches: Match[] = [];
+  pattern.lastIndex = 0;
   while (matches.length <= MOST_MATCHES_PER_LINE) {
-    const match = pattern.exec(searched);
-    if (!match || match.index >= above.length + command.length) break;
-    matches.push({ index: match.index - above.length, text: match[0] });
+    const match = pattern.exec(command);
+    if (!match) break;
+    matches.push({ index: match.index, text: match[0] });
+  }
+  return matches;
+}
+
+/** Each match runs to the end of the command. */
+function matchesBetween(above: string, command: string, below: string, pattern: RegExp): Match[] {
+  const searched = `${above}${command}${below}\n`;
+  const matches: Match[] = [];
+  pattern.lastIndex = above.length;
+  while (matches.length <= MOST_MATCHES_PER_LINE && pattern.test(searched)) {
+    const index = pattern.lastIndex - above.length;
+    matches.push({ index, text: command.slice(index) });
+    pattern.lastIndex++;
   }
   return matches;
 }

@@ -46,7 +46,7 @@ export interface Signature {
   /** Every match holds one of these, in any case. One search for all cues picks the few lines that are worth a closer look. */
   cues: string[];
   pattern: RegExp;
-  /** The match starts on the line with the cue, and the pattern may look at the lines around it. */
+  /** The pattern may look at the lines around the one with the cue. See `acrossLines`. */
   spansLines?: true;
 }
 
@@ -82,8 +82,13 @@ export function group(
   }));
 }
 
+/** Each pattern then matches the text before its find, and cannot start a search on a later line. */
 function acrossLines(signatures: Signature[]): Signature[] {
-  return signatures.map((signature) => ({ ...signature, spansLines: true }));
+  return signatures.map((signature) => ({
+    ...signature,
+    pattern: new RegExp(r`[^\n]*?(?=${signature.pattern.source})`, "iy"),
+    spansLines: true,
+  }));
 }
 
 export const SIGNATURES: readonly Signature[] = [

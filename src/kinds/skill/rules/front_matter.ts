@@ -14,6 +14,8 @@ import { atValue, entryAt, fieldEntry, isTextList, quoteFix, rewriteFix } from "
 import { repairFrontMatter } from "../yaml_repair.ts";
 import type { SkillRule } from "./rule.ts";
 
+/** Each carries the whole repair, so a report would grow with the square of their number. */
+const MOST_WITH_FIX = 20;
 const FAULTS = {
   absent: "noFrontMatter",
   misplaced: "misplacedFrontMatter",
@@ -37,9 +39,10 @@ export const frontmatterValid: SkillRule = {
     const { problem: first, laterProblems = [] } = skill.frontMatter;
     if (!first) return;
     const fix = repairFrontMatter(skill);
-    for (const problem of [first, ...laterProblems]) {
+    for (const [at, problem] of [first, ...laterProblems].entries()) {
       const entry = entryAt(skill.frontMatterLines, problem.line);
-      const isMended = problem === first || fix?.edits.some(({ line }) => line === problem.line);
+      const isMended = at === 0 ||
+        (at < MOST_WITH_FIX && fix?.edits.some(({ line }) => line === problem.line));
       yield {
         ...entry?.written[0] ? entry.valueRange : { line: problem.line },
         message: sentence(problem.message),
