@@ -322,18 +322,12 @@ test("lint examines the shell text of checkpoints, and fixes their fields", asyn
   });
 });
 
-test("--watch reports again after each change, and outlasts broken settings", async (box) => {
-  box.stage(skill("a"));
-  const child = box.spawn(["lint", "--watch"]);
+/** Each step writes files, and waits for what the watcher must then print. */
+async function assertWatches(box, child, steps) {
   let printed = "";
   const streams = [child.stdout, child.stderr].map(async (stream) => {
     for await (const bytes of stream) printed += new TextDecoder().decode(bytes);
   });
-  const steps = [
-    [{}, /no findings[^]*watching/],
-    [{ "skillrev.yaml": "rulez: {}" }, /error: skillrev.yaml:1/],
-    [{ "skillrev.yaml": null, ...skill("a", BROKEN) }, /1 error/],
-  ];
   try {
     for (const [files, expected] of steps) {
       box.write(files);
@@ -344,32 +338,28 @@ test("--watch reports again after each change, and outlasts broken settings", as
     await Promise.all(streams);
   }
   assert.equal((await child.status).code, 130);
+}
+
+test("--watch reports again after each change, and outlasts broken settings", async (box) => {
+  box.stage(skill("a"));
+  const child = box.spawn(["lint", "--watch"]);
+  await assertWatches(box, child, [
+    [{}, /no findings[^]*watching/],
+    [{ "skillrev.yaml": "rulez: {}" }, /error: skillrev.yaml:1/],
+    [{ "skillrev.yaml": null, ...skill("a", BROKEN) }, /1 error/],
+  ]);
 });
 
 test("--watch sees settings outside the project, and outlasts the removal of its folder", async (box) => {
   const linking = skill("a", { body: "See [it](gone.md).\n" });
   box.stage(linking).write({ "../c.yaml": "rules: {}" });
   const child = box.spawn(["lint", "--watch", "--config", box.path("../c.yaml")], { cwd: "skills/a" });
-  let printed = "";
-  const streams = [child.stdout, child.stderr].map(async (stream) => {
-    for await (const bytes of stream) printed += new TextDecoder().decode(bytes);
-  });
-  const steps = [
+  await assertWatches(box, child, [
     [{}, /1 warning[^]*watching/],
     [{ "../c.yaml": "rules: { relative_links: error }" }, /1 error/],
     [{ "skills/a": null }, /cannot enter/],
     [skill("a"), /no findings/],
-  ];
-  try {
-    for (const [files, expected] of steps) {
-      box.write(files);
-      await waitFor(() => expected.test(printed));
-    }
-  } finally {
-    child.kill("SIGINT");
-    await Promise.all(streams);
-  }
-  assert.equal((await child.status).code, 130);
+  ]);
 });
 
 test("a lint of a change counts the findings that the baseline excuses, and says why it fails", async (box) => {

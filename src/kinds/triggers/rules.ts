@@ -37,7 +37,7 @@ function withTasks(skill: string, entries: string[], files: ExampleFiles = {}): 
 const PEAS = '{"id": 1, "prompt": "Plan my peas"}';
 const WITH_INPUT = '{"id": 1, "prompt": "Plan these beds", "files": ["evals/files/beds.txt"]}';
 
-export const evalSyntax: TriggerRule = {
+const evalSyntax: TriggerRule = {
   id: "eval_syntax",
   ...OF_TRIGGERS,
   severity: "error",

@@ -24,7 +24,7 @@ export interface FixedFile {
 /** A caller's own rule may never be satisfied. */
 const MOST_PASSES = 10;
 
-export function isFixable({ fix }: Finding, unsafe: boolean): boolean {
+function isFixable({ fix }: Finding, unsafe: boolean): boolean {
   return fix !== undefined && (fix.safe || unsafe);
 }
 

@@ -18,7 +18,7 @@ import { queueOf } from "./queue.ts";
 import { type Digest, type RunFacts, summarize } from "./summary.ts";
 import type { Summary } from "./summary_schema.ts";
 
-export const RESULTS_FILE = "scan-results.jsonl";
+const RESULTS_FILE = "scan-results.jsonl";
 const SUMMARY_FILE = "scan-summary.json";
 
 export type Shard = NonNullable<Summary["shard"]>;
