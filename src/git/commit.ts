@@ -23,7 +23,6 @@ const OPERATIONS = {
   REVERT_HEAD: "a revert",
   "rebase-merge": "a rebase",
   "rebase-apply": "a rebase",
-  "index.lock": "another Git command (index.lock exists)",
 };
 
 /** Throws if a commit would fail. Call it before changing any file, so that nothing is left half done. */
@@ -39,6 +38,13 @@ export async function requireIdleRepository(root: string, otherwise: string): Pr
   const exists = (name: string): boolean => lstat(resolve(root, folder.trimEnd(), name)) !== undefined;
   // The lock often belongs to a short command that an editor or a killed run started, so wait a little.
   for (let waited = 0; waited < INDEX_WAIT_MS && exists("index.lock"); waited += 50) await setTimeout(50);
+  if (exists("index.lock")) {
+    throw new UserError(
+      "another Git command (index.lock exists) is in progress",
+      `Wait for it, or ${otherwise}. If none is running, a killed one left its lock: ` +
+        `remove ${resolve(root, folder.trimEnd(), "index.lock")}`,
+    );
+  }
   for (const [name, operation] of Object.entries(OPERATIONS)) {
     if (exists(name)) {
       throw new UserError(`${operation} is in progress`, `Finish it first, or ${otherwise}`);
