@@ -93,7 +93,13 @@ export function withField(text: string, key: string, value: string): string {
   if (text.startsWith("\uFEFF")) return `\uFEFF${withField(text.slice(1), key, value)}`;
   const lines = linesWithEndings(text);
   const { fields, lineCount } = readFrontMatter(lines.map((line) => line.replace(/[\r\n]+$/, "")));
-  const [entry, newline] = [`${key}: ${value}`, newlineOf(text)];
+  const first = lines.slice(0, lineCount).findIndex((line) => /^\s*(?!---|\.\.\.|<!--)[^\s#]/.test(line));
+  if (lines[first]?.trimStart().startsWith("{")) {
+    const mapping = withFlowField(lines.slice(first, lineCount).join(""), key, value);
+    return [...lines.slice(0, first), mapping, ...lines.slice(lineCount)].join("");
+  }
+  const indent = /^ */.exec(lines[first] ?? "")![0];
+  const [entry, newline] = [`${indent}${key}: ${value}`, newlineOf(text)];
   const field = fields.get(key);
   if (field) {
     const old = lines.slice(field.line - 1, Math.max(field.line, field.endLine));
@@ -103,6 +109,14 @@ export function withField(text: string, key: string, value: string): string {
   } else if (lineCount > 0) lines.splice(lineCount - 1, 0, entry + newline);
   else lines.unshift(["---", entry, "---", ""].join(newline));
   return lines.join("");
+}
+
+/** For front matter of the form `{ name: x }`. */
+function withFlowField(mapping: string, key: string, value: string): string {
+  const entry = new RegExp(`([{,]\\s*["']?${key}["']?\\s*:\\s*)[^,}\\s]+`);
+  return entry.test(mapping)
+    ? mapping.replace(entry, (_, start) => start + value)
+    : mapping.replace("{", () => `{ ${key}: ${value},`);
 }
 
 function mistake(cause: YamlProblem["cause"], message: string, hint: string, line: number): YamlProblem {
