@@ -88,7 +88,17 @@ test("a finding whose fix is undone is red again, whatever else has changed", as
   assert.match(json.next, /^Fix F1, and run skillrev check fix green/);
   box.write({ "limit_test.sh": null, "work.txt": "other\n" });
   assert.match((await fix(box, "suite", "true")).stderr, /has not gone from red to green/);
-  assert.equal((await fix(box.write({ "limit.conf": "3\n# three\n" }), "suite", "true")).code, 0);
+  assert.equal((await fix(box.write({ "limit.conf": "3\n# three\n" }), "green")).code, 0);
+  assert.equal((await fix(box, "suite", "true")).code, 0);
+});
+
+test("a closed finding that was seen red again stays red until its test passes", async (box) => {
+  await greenFinding(box);
+  await fix(box, "suite");
+  assert.equal(await stateOf(box.write({ "limit.conf": "4\n" })), "red");
+  assert.equal(await stateOf(box.write({ "limit.conf": "4\n# unrelated\n" })), "red");
+  assert.equal((await fix(box, "green")).code, 1);
+  assert.equal((await fix(box.write({ "limit.conf": "3\n" }), "green")).code, 0);
 });
 
 test("a closed finding is watched until a judge has seen its fix", async (box) => {

@@ -59,6 +59,39 @@ const GOOD = skillText("rotate-logs", {
 `,
 });
 
+test("a skill's node_modules withholds its pass, and an outdated draft is not the next step", async (box) => {
+  const candidate = ".library/.skills/.candidates/rotate-logs";
+  box.write({
+    [`${candidate}/SKILL.md`]: GOOD,
+    [`${candidate}/scripts/pack.sh`]: 'gzip -k "$@"\n',
+    [`${candidate}/scripts/node_modules/run.sh`]: "true\n",
+  });
+  const review = (...args) =>
+    box.json(["check", "--checkpoint=skill-review", "--target", candidate, ...args]);
+  const { code, json } = await review();
+  assert.deepEqual({ code, unread: json.unread, copied: box.exists(".library/.skills/.drafts") }, {
+    code: 3,
+    unread: [{ path: "scripts/node_modules", reason: "installed packages are not scanned" }],
+    copied: false,
+  });
+  assert.deepEqual((await review("--allow-incomplete")).json.notes, [
+    "The copy lacks what was not read: scripts/node_modules",
+  ]);
+  box.write({ [`${candidate}/scripts/node_modules`]: null });
+  assert.match((await review()).json.next, /^For T4/);
+  box.write({ [`${candidate}/scripts/pack.sh`]: 'gzip "$@"\n' });
+  assert.match((await review()).json.next, /^Remove .*rotate-logs, which is another version/);
+});
+
+test("activating a rule that the scan does not apply says so", async (box) => {
+  box.write({
+    ".library/.evolving-rules/audit/candidates/a.yaml": "id: a\npattern: dropall\n",
+    ".library/.test-corpus/audit/positive/1.md": "dropall\n",
+  });
+  const { json } = await box.json(["check", "--checkpoint=audit-validate"]);
+  assert.match(json.notes.join(), /scan applies only security rules/);
+});
+
 test("a skill reaches the drafts by its review, and the active folder only through a judge", async (box) => {
   const skills = ".library/.skills";
   const [candidate, draft, active] = [".candidates", ".drafts", ".active"].map((shelf) =>

@@ -384,7 +384,7 @@ test("the library lends its notes and profile, and learns from verdicts", async 
   );
   assert.match(
     box.read(".library/.changelog"),
-    /^\d+ \| add \| experience \| limit \| .memory\/.experiences\/documentation\/limit-eval.md \| limit\n/,
+    /^\d+ \| add \| experience \| limit \| .memory\/.experiences\/documentation\/limit-eval.md \| limit\n/m,
   );
   assert.match(box.read(`${memory}/.thinking/raw/limit-check-${TODAY}.md`), /Seen in the log/);
 

@@ -113,7 +113,7 @@ test("a stage closes only on the work and the requirements that were accepted", 
   const baseline = `${W}/.convergence-baseline.md`;
   for (
     const [path, text, before, error] of [
-      ["b.txt", "edited\n", "old\n", /since the ACCEPT, b.txt was added/],
+      ["b.txt", "edited\n", "old\n", /since the ACCEPT, b.txt has changed/],
       [baseline, `${BASELINE}| R3 | More | Yes | 1 | target |\n`, BASELINE, /baseline.md has changed/],
       ["c.txt", "new\n", null, /no judge has seen the untracked c.txt/],
     ]

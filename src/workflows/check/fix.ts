@@ -10,7 +10,7 @@ import { changedPaths, isSameWork, presentWork } from "./task/fix_changes.ts";
 import type { TrackedFinding } from "./task/ledger.ts";
 import { requireTask } from "./task/locate.ts";
 import { nextStep } from "./task/next_step.ts";
-import { withTask } from "./task/open_task.ts";
+import { withTask } from "./open_task.ts";
 import type { NamedTask, Task } from "./task/task.ts";
 import { commandText, runTest, type TestCommand } from "./test_command.ts";
 

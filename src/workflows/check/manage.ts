@@ -17,7 +17,7 @@ import { LEDGER_FILE, readLedger } from "./task/ledger.ts";
 import { placeAt, requireName, requireTask, type TaskPlace, WORKING } from "./task/locate.ts";
 import { withLock } from "./task/lock.ts";
 import { nextStep } from "./task/next_step.ts";
-import { openTask, withTask } from "./task/open_task.ts";
+import { viewTask, withTask } from "./open_task.ts";
 import { STATUS_FILE } from "./task/status_file.ts";
 import {
   isInterrupted,
@@ -144,7 +144,7 @@ export async function setStatus(task: Task, wanted: TaskState): Promise<void> {
 }
 
 async function statusOf(place: TaskPlace, options: TaskOptions): Promise<StatusReport> {
-  const task = await openTask(place, options);
+  const task = await viewTask(place, options);
   const { status: { title, type, status, phase, stage }, ledger: { last, failures, findings } } = task;
   const changes = await changesSinceAccept(task);
   return {

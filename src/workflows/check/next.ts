@@ -12,7 +12,7 @@ import { namesStageAfter } from "./task/documents.ts";
 import { openDocument } from "./task/history.ts";
 import { requireTask } from "./task/locate.ts";
 import { isAccepted, waitingFindings } from "./task/next_step.ts";
-import { withTask } from "./task/open_task.ts";
+import { withTask } from "./open_task.ts";
 import type { Task } from "./task/task.ts";
 import { PLAN, TARGET, Work } from "./task/work.ts";
 import { commandText } from "./test_command.ts";

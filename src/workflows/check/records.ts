@@ -6,7 +6,8 @@ import { paragraphs } from "../../report/terminal.ts";
 import { withLinesAdded } from "../../text/lines.ts";
 import type { GatedAnswer } from "./answer.ts";
 import { figure, minus } from "./decide/decimal.ts";
-import { FROM_ANSWER, type Tests } from "./lifecycle/inputs.ts";
+import type { Tests } from "./lifecycle/inputs.ts";
+import { FROM_ANSWER } from "./lifecycle/result_files.ts";
 import {
   type CheckReport,
   type Convergence,

@@ -5,12 +5,13 @@ import { describeChanges } from "../../judgment/packet.ts";
 import { ALLOW_INCOMPLETE } from "../../judgment/unread.ts";
 import { listSome } from "../../text/strings.ts";
 import { demandDigests } from "./lifecycle/inputs.ts";
+import { seenResults } from "./lifecycle/result_files.ts";
 import type { ChangedFile } from "./task/diff.ts";
 import { stageName } from "./task/documents.ts";
 import { openDocument } from "./task/history.ts";
 import { isAccepted, nextStep } from "./task/next_step.ts";
 import { Task } from "./task/task.ts";
-import { statesOf, TARGET, Work } from "./task/work.ts";
+import { TARGET, Work } from "./task/work.ts";
 
 export const REVIEW_AGAIN = "Run skillrev check --checkpoint post-exec again";
 
@@ -24,10 +25,8 @@ export async function changesSinceAccept(task: Task): Promise<string[]> {
   const { last } = task.ledger;
   if (!last || !isAccepted(task)) return [];
   const work = await Work.of(task);
-  const edits = work && last.work
-    ? describeChanges(statesOf(last.work), statesOf(await work.revisit(last.work, "on disk")))
-    : [];
-  return [...changedDemands(task), ...edits];
+  const edits = work && last.work ? await work.changesSince(last.work, "on disk") : [];
+  return [...changedDemands(task), ...edits.map(({ description }) => description)];
 }
 
 /** The judge saw the files on the disk, but the stage's record names a commit. */
@@ -93,6 +92,6 @@ export async function closeStage(task: Task, isMet = false): Promise<void> {
       [["stage", "history", stage.history.length], entry],
       [["status"], isMet ? "satisfied" : status],
     ],
-    ledger: { stageClosed: !isMet, failures: {}, loop: undefined },
+    ledger: { stageClosed: !isMet, failures: {}, loop: undefined, results: seenResults(task) },
   });
 }

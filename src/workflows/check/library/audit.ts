@@ -27,6 +27,8 @@ import { type LibraryRule, matchRule, RULES, rulesIn, withPatternSandbox } from 
 /** Each domain, with the folder that stands in for a labelled corpus. */
 const DOMAINS = { security: EXPERIENCES, sanitization: REFERENCES, audit: ".analysis" } as const;
 const SAMPLE = /\.(?:md|ya?ml|txt|json)$/;
+const ONLY_SECURITY = "skillrev's scan applies only security rules. " +
+  "Active sanitization and audit rules are kept for other tools that share the library";
 
 type Texts = Record<string, string>;
 type Samples = { positive: Texts; negative: Texts } | { unlabelled: Texts; folder: string };
@@ -59,6 +61,9 @@ export async function validateRules(library: OpenFolder, allowIncomplete = false
     threshold: RULE_THRESHOLD,
     rules,
     unread,
+    notes: rules.some(({ action, domain }) => action === "activated" && domain !== "security")
+      ? [ONLY_SECURITY]
+      : [],
     next: held > 0
       ? `Mend the rules in ${RULES}/<domain>/review/, and move them back to candidates/`
       : "Nothing",

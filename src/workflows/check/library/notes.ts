@@ -6,17 +6,17 @@ import { markdownProse, markdownTable } from "../../../report/markdown.ts";
 import type { OpenFolder } from "../../../store/open_folder.ts";
 import { normalizeNewlines } from "../../../text/decode.ts";
 import { rowText } from "../../../text/document.ts";
-import { type FrontMatter, readFrontMatter, stringField, withField } from "../../../text/front_matter.ts";
+import { type FrontMatter, stringField } from "../../../text/front_matter.ts";
 import { valueText } from "../../../text/json.ts";
 import { keywordsOf } from "../../../text/keywords.ts";
 import { linesWithEndings, withLinesAdded } from "../../../text/lines.ts";
 import { redact } from "../../../text/secrets.ts";
-import { splitLines } from "../../../text/strings.ts";
 import { segmentName, segmentsOf } from "../decide/adaptation.ts";
 import type { LifecycleVerdict } from "../decide/verdict.ts";
 import { slugOf } from "../task/history.ts";
 import { withLock } from "../task/lock.ts";
 import type { Task } from "../task/task.ts";
+import { frontMatterOf, withCheckedField } from "./fields.ts";
 import { CHANGELOG, EXPERIENCES, notesIn, REFERENCES } from "./library.ts";
 
 export interface VerdictLessons {
@@ -29,6 +29,8 @@ export interface VerdictLessons {
 }
 
 const THINKING = ".memory/.thinking/raw";
+/** Tasks that end together write to the same folder, each for a moment. */
+const LOCK_WAIT_MS = 1000;
 const CATEGORIES = [[EXPERIENCES, "experience"], [REFERENCES, "reference"], [THINKING, "thinking"]] as const;
 
 /** A note's new text, from its present one. Undefined leaves it as it is. */
@@ -59,16 +61,28 @@ export async function addLibraryNotes(
 function* editsFor(library: OpenFolder, task: Task, learned: VerdictLessons): Generator<Edit> {
   const { checkpoint, verdict, lessons, misleading, reasoning } = learned;
   const heading = `\n## ${task.day} · ${task.name} · ${checkpoint} ${verdict}\n\n`;
+  // These come first, so that this verdict's lessons do not join a note that it invalidates.
+  for (const path of verdict === "REPLAN" ? unique(misleading) : []) {
+    yield [path, (text) => {
+      if (text === undefined) return undefined;
+      if (path.startsWith(EXPERIENCES)) return withNoteField(path, text, "quality_status", "invalidated");
+      const count = Number(valueText(frontMatterOf(text).fields.get("failure_count")?.value));
+      if (!Number.isSafeInteger(count)) {
+        throw new UserError(`the failure_count of ${path} is no whole number`);
+      }
+      return withNoteField(path, text, "failure_count", String(count + 1));
+    }];
+  }
   if (verdict !== "CONTINUE" && lessons.length > 0) {
     const topic = slugOf(task.name, "task");
     const header = `---\nsemantic_name: "${topic}"\ntype: "${
       typeOf(task)
     }"\nsources:\n  - notebook: "${task.name}"\n---\n`;
     const added = heading + lessons.map((lesson) => `- ${markdownProse(lesson)}\n`).join("");
-    const path = `${EXPERIENCES}/${typeOf(task)}/${topic}-eval.md`;
+    const path = lessonsPath(library, `${EXPERIENCES}/${typeOf(task)}/${topic}`);
     yield [
       path,
-      (text = header) => withLinesAdded(withNoteField(path, text, "quality_status", "provisional"), added),
+      (text = header) => withEntry(withNoteField(path, text, "quality_status", "provisional"), added),
     ];
   }
   if (verdict === "ACCEPT") {
@@ -81,23 +95,26 @@ function* editsFor(library: OpenFolder, task: Task, learned: VerdictLessons): Ge
       }];
     }
   }
-  for (const path of verdict === "REPLAN" ? unique(misleading) : []) {
-    yield [path, (text) => {
-      if (text === undefined) return undefined;
-      if (path.startsWith(EXPERIENCES)) return withNoteField(path, text, "quality_status", "invalidated");
-      const count = Number(valueText(frontMatterOf(text).fields.get("failure_count")?.value));
-      if (!Number.isSafeInteger(count)) {
-        throw new UserError(`the failure_count of ${path} is no whole number`);
-      }
-      return withNoteField(path, text, "failure_count", String(count + 1));
-    }];
-  }
   if (reasoning) {
     yield [
       `${THINKING}/${task.name}-check-${task.day}.md`,
-      (text = "") => withLinesAdded(text, `${heading}${markdownProse(reasoning)}\n`),
+      (text = "") => withEntry(text, `${heading}${markdownProse(reasoning)}\n`),
     ];
   }
+}
+
+/** A note has one status, so lessons that joined an invalidated one would bring it back. */
+function lessonsPath(library: OpenFolder, stem: string): string {
+  const isInvalidated = (path: string): boolean =>
+    stringField(frontMatterOf(library.verbatim(path) ?? ""), "quality_status") === "invalidated";
+  let path = `${stem}-eval.md`;
+  for (let number = 2; isInvalidated(path); number++) path = `${stem}_${number}-eval.md`;
+  return path;
+}
+
+/** An answer is imported again after a kill, and must not add its entry twice. */
+function withEntry(text: string, entry: string): string {
+  return normalizeNewlines(text).includes(entry) ? text : withLinesAdded(text, entry);
 }
 
 async function applyEdit(library: OpenFolder, task: Task, [path, rewrite]: Edit): Promise<void> {
@@ -117,7 +134,7 @@ async function applyEdit(library: OpenFolder, task: Task, [path, rewrite]: Edit)
     const epoch = Math.floor(task.now.getTime() / 1000);
     const cells = [epoch, isNew ? "add" : "update", category, topic, path.replace(/[\n|]/g, "?"), task.name];
     library.append(CHANGELOG, `${cells.join(" | ")}\n`);
-  });
+  }, LOCK_WAIT_MS);
 }
 
 /** An existing row is kept, because another tool may have written it. */
@@ -132,15 +149,11 @@ function updateIndex(library: OpenFolder, path: string, cells: string[]): void {
   });
 }
 
-function frontMatterOf(text: string): FrontMatter {
-  return readFrontMatter(splitLines(normalizeNewlines(text.replace(/^\uFEFF/, ""))));
-}
-
 /** In front matter that cannot be read, a field's lines cannot be told from the note's. */
 function withNoteField(path: string, text: string, key: string, value: string): string {
   const { problem, lineCount } = frontMatterOf(text);
   if (problem && lineCount > 0) throw new UserError(`${path}:${problem.line}: ${problem.message}`);
-  return withField(text, key, value);
+  return withCheckedField(path, text, key, value);
 }
 
 function typeOf({ status }: Task): string {

@@ -26,6 +26,16 @@ export function lastApproval({ approved, last }: Ledger): Approval | undefined {
   return approved ?? (last?.plan === undefined ? undefined : { plan: last.plan });
 }
 
+/** For work that version 0.1 began: it kept no requirements, so those that are there now stand for them. */
+export function approvalAfterUpgrade(task: Task): Approval | undefined {
+  const { ledger, status, folder } = task;
+  const isFromRelease = ledger.last !== undefined && ledger.summaryLines === undefined;
+  if (!isFromRelease || ledger.approved || status.status !== "executing" || !folder.info(BASELINE)) {
+    return undefined;
+  }
+  return { ...presentApproval(task), ...lastApproval(ledger) };
+}
+
 /**
  * Plans and targets gain ticks and notes during the work, so their changes are only named. A requirement
  * that is lost or changed would lower what the work is held against, so it is refused.

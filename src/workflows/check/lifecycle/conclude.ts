@@ -22,6 +22,7 @@ import { BASELINE, demandDigests, planningDigest, PROFILE, type TaskInputs } fro
 import { takesAnswersResults } from "./evaluate.ts";
 import { supersede, trackFindings } from "./findings.ts";
 import type { TaskSubject } from "./packet.ts";
+import { seenResults } from "./result_files.ts";
 
 export interface Conclusion {
   checkpoint: TaskCheckpoint;
@@ -67,19 +68,31 @@ export async function conclude(
   if (libraryState) files.set(LIBRARY_STATE, libraryState);
   const updates = judged?.answer.profile_updates ?? [];
   const addUpdates: TextEdit = (profile) => profileText(profile, task.day, updates);
-  const applied = await task.apply({
-    message,
-    files,
-    uncommitted: new Map(updates.length > 0 ? [[PROFILE, addUpdates]] : []),
-    status: [[["status"], status], [["phase"], phase]],
-    ledger: { ...ledger, summaryLines: summary.ownLines },
-  });
-  const warnings = await addLibraryNotes(library, task, {
+  const learned = {
     checkpoint,
     verdict,
     lessons: judged?.answer.lessons ?? [],
     misleading: judged?.answer.misleading.map((path) => path.slice(LIBRARY_PREFIX.length)) ?? [],
     reasoning: judged?.answer.reasoning,
+  };
+  const warnings: string[] = [];
+  const applied = await task.apply({
+    message,
+    files,
+    uncommitted: new Map(updates.length > 0 ? [[PROFILE, addUpdates]] : []),
+    status: [[["status"], status], [["phase"], phase]],
+    ledger: {
+      ...ledger,
+      summaryLines: summary.ownLines,
+      results: checkpoint === "post-exec" ? seenResults(task, entries) : ledger.results,
+    },
+    async writeOutside(): Promise<void> {
+      warnings.push(...await addLibraryNotes(library, task, learned));
+    },
+  }).catch((error) => {
+    // No report will carry them.
+    for (const warning of warnings) task.options.notify(warning);
+    throw error;
   });
   const leftToUser = updates.length > 0
     ? [`The judge added to ${PROFILE}, which is left for you to commit`]
@@ -121,6 +134,7 @@ async function ledgerAfter(
     judged?.subject.work ?? null,
   );
   const unproven = judged?.subject.findings.filter((finding) => finding.unproven).map(({ id }) => id) ?? [];
+  const accepted = verdict === "ACCEPT" && judged?.subject.work;
   const startsOver = verdict === "REPLAN" || verdict === "ROLLBACK";
   return {
     ids,
@@ -137,7 +151,7 @@ async function ledgerAfter(
         convergence: parts.convergence?.current,
         plan: verdict === "PASS" ? sha256(conclusion.inputs.planDocument!.text) : undefined,
         demands: passes(verdict) ? demandDigests(task, checkpoint) : undefined,
-        work: verdict === "ACCEPT" ? judged?.subject.work ?? undefined : undefined,
+        work: accepted ? await (await Work.of(task))?.withBlobs(accepted) : undefined,
         rejected: startsOver || verdict === "NEEDS_REVISION" ? planningDigest(task) : undefined,
         tests: parts.testRun?.status,
       },

@@ -57,12 +57,15 @@ export function takesAnswersResults({ results }: Tests, { tests }: GatedAnswer):
 }
 
 function whyUntested(tests: Tests, answer: GatedAnswer): string | undefined {
-  const { criteria, criteriaFile, results } = tests;
+  const { criteria, criteriaFile, results, outdatedResults } = tests;
   const named = (isOpen: (id: string) => boolean): string =>
     listSome(criteria.filter(({ id }) => isOpen(id)).map(({ text }) => quoted(text, 60)));
   if (takesAnswersResults(tests, answer)) {
     const open = named((id) => answer.tests.find(({ criterion }) => criterion === id)?.result !== "pass");
     return open ? `Not passed in ${criteriaFile}: ${open}` : undefined;
+  }
+  if (!results && outdatedResults) {
+    return `${outdatedResults} was written for an earlier stage or other criteria. Write it again for ${criteriaFile}`;
   }
   if (!results) return `There are no results from today for ${criteriaFile}`;
   if (results.failedLine !== null) {

@@ -26,6 +26,7 @@ import { profileSection, readAdaptation } from "../task/profile.ts";
 import { CRITERION_LENGTH, readResults, unshownCriteria } from "../task/results.ts";
 import { readStatus, STATUS_FILE } from "../task/status_file.ts";
 import type { Task } from "../task/task.ts";
+import { documentWording } from "../task/wording.ts";
 import { PLAN, TARGET } from "../task/work.ts";
 import {
   refuseMisplacedDocuments,
@@ -33,11 +34,10 @@ import {
   refuseMisspeltStatus,
   refuseRenamedBaseline,
 } from "./misplaced.ts";
+import { isFromAnswer, todaysResults } from "./result_files.ts";
 
 export const BASELINE = ".convergence-baseline.md";
 export const PROFILE = ".type-profile.md";
-/** Marks a results file that was written from an answer. */
-export const FROM_ANSWER = "- Supplied with the answer of: ";
 
 export interface Tests {
   criteriaFile: string;
@@ -46,6 +46,8 @@ export interface Tests {
   results:
     | { path: string; day: string; failedLine: number | null; unshown: string[]; fromAnswer: boolean }
     | null;
+  /** Today's results for an earlier stage or other criteria, which do not count. */
+  outdatedResults?: string;
 }
 
 export interface TaskInputs {
@@ -87,11 +89,8 @@ export async function readTaskInputs(
     ? open(entriesOf(folder, ".analysis", "-convergence.md").at(-1))
     : undefined;
   const criteria = open(entriesOf(folder, ".test", "-criteria.md").at(-1));
-  const results = open(
-    entriesOf(folder, ".test", `-${checkpoint}-results.md`).findLast((path) =>
-      path.startsWith(`.test/${day}`)
-    ),
-  );
+  const { current, outdated } = todaysResults(task, checkpoint, day);
+  const results = open(current);
   for (const document of [baseline, profile, criteria, results]) if (document) requireWhole(document);
   const notes = executing ? entriesOf(folder, ".notes", "-exec.md").flatMap((path) => open(path) ?? []) : [];
   const testsFirst = isSoftware(status.type) ||
@@ -127,7 +126,7 @@ export async function readTaskInputs(
     hasDomainCriteria: profiles.some((document) =>
       section(document, /^Verification Standards\b/i)?.some(({ text }) => text.trim())
     ),
-    tests: criteria ? testsOf(criteria, results, day) : null,
+    tests: criteria ? { ...testsOf(criteria, results, day), outdatedResults: outdated } : null,
     cycles,
     unmetDependencies,
     digests: {
@@ -151,7 +150,9 @@ function requireWhole({ path, text }: Document): void {
 export function demandDigests({ folder }: Task, checkpoint: string): Record<string, string> {
   const criteria = checkpoint === "post-exec" ? entriesOf(folder, ".test", "-criteria.md").slice(-1) : [];
   const files = [BASELINE, ...criteria].flatMap((path) => folder.read(path) ?? []);
-  return Object.fromEntries(files.map(({ path, text }) => [path, sha256(text).slice(0, 16)]));
+  return Object.fromEntries(
+    files.map(({ path, text }) => [path, sha256(documentWording(text)).slice(0, 16)]),
+  );
 }
 
 /** Changes when the plan is revised, or what it answers to. */
@@ -168,7 +169,7 @@ function testsOf(criteriaFile: Document, resultsFile: Document | undefined, day:
     day,
     failedLine: tally.failedLine ?? null,
     unshown: unshownCriteria(texts, tally).map((at) => criteria[at]!.id),
-    fromAnswer: resultsFile.text.includes(`\n${FROM_ANSWER}`),
+    fromAnswer: isFromAnswer(resultsFile.text),
   };
   return { criteriaFile: criteriaFile.path, criteria, results: results ?? null };
 }

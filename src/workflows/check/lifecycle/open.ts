@@ -13,7 +13,7 @@ import { type CheckProgress, type CheckSession, MOST_SCAN_FINDINGS } from "../se
 import type { TestRun } from "../task/ledger.ts";
 import { requireTask } from "../task/locate.ts";
 import { nextStep } from "../task/next_step.ts";
-import { withTask } from "../task/open_task.ts";
+import { withTask } from "../open_task.ts";
 import type { Task } from "../task/task.ts";
 import { PLAN, Work } from "../task/work.ts";
 import { sinceApproval } from "./approval.ts";

@@ -17,7 +17,7 @@ import {
 } from "../decide/convergence.ts";
 import { type FixState, isUnfinished, isUnproven } from "../decide/fix_protocol.ts";
 import type { PerDimension } from "../decide/gates.ts";
-import { CHECKPOINTS, type TaskCheckpoint } from "../decide/verdict.ts";
+import { CHECKPOINTS, type LifecycleVerdict, passes, type TaskCheckpoint } from "../decide/verdict.ts";
 import { type CheckSubject, dimensionQuestions } from "../session.ts";
 import { LIBRARY_PREFIX, REFERENCES } from "../library/library.ts";
 import { recall } from "../library/recall.ts";
@@ -86,6 +86,15 @@ const MID_EXEC_QUESTIONS: Question[] = [
   },
 ];
 
+const FEW_CYCLES = "Too few test-first cycles are on record to pass";
+const UNPROVEN = "No answer can pass until the fix protocol is complete";
+
+/** The packet's notes, without the warnings that a passing answer has overcome. */
+export function notesBeside(verdict: LifecycleVerdict, { notes }: TaskSubject): string[] {
+  const isWarning = (note: string): boolean => note.startsWith(FEW_CYCLES) || note.startsWith(UNPROVEN);
+  return passes(verdict) ? notes.filter((note) => !isWarning(note)) : notes;
+}
+
 export async function taskPacket(
   task: Task,
   library: OpenFolder,
@@ -104,6 +113,9 @@ export async function taskPacket(
   const convergence = checkpoint === "post-exec" ? convergenceBasis(task, inputs) : null;
   const findings = await trackedFindings(task, work);
   const unproven = findings.filter((finding) => finding.unproven).map(({ id }) => id);
+  const withdrawal = findings.some(({ state, unproven }) => unproven && state === "reopened")
+    ? ", unless it withdraws what is reopened"
+    : "";
   const hasReferences = recalled.sources.some(({ path }) => path.startsWith(LIBRARY_PREFIX + REFERENCES));
   const asked = convergence?.requirements ?? [];
   const subject: TaskSubject = {
@@ -136,10 +148,10 @@ export async function taskPacket(
         ? []
         : [`${TARGET} states no objective, so there is nothing to hold the task against`],
       ...inputs.cycles && rateTestFirst(inputs.cycles) === "Low"
-        ? [`Too few test-first cycles are on record to pass, unless the judge finds more. ${RECORD_CYCLES}`]
+        ? [`${FEW_CYCLES}, unless the judge finds more. ${RECORD_CYCLES}`]
         : [],
       ...checkpoint !== "post-plan" && unproven.length > 0
-        ? [`No answer can pass until the fix protocol is complete for ${listSome(unproven, 10)}`]
+        ? [`${UNPROVEN} for ${listSome(unproven, 10)}${withdrawal}`]
         : [],
       ...diff.notes,
       ...named?.notes ?? [],

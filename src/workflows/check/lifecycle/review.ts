@@ -16,15 +16,15 @@ import {
 } from "../session.ts";
 import { type CheckReport, reportOf, withheld } from "../report.ts";
 import { requireTask } from "../task/locate.ts";
-import { openTask, withTask } from "../task/open_task.ts";
+import { openTask, withTask } from "../open_task.ts";
 import type { Task } from "../task/task.ts";
-import { statesOf, Work } from "../task/work.ts";
+import { Work } from "../task/work.ts";
 import { conclude } from "./conclude.ts";
 import { readTaskInputs, type TaskInputs } from "./inputs.ts";
 import { evaluate, taskRules } from "./evaluate.ts";
 import { trackFindings } from "./findings.ts";
 import { openRound } from "./open.ts";
-import type { TaskSubject } from "./packet.ts";
+import { notesBeside, type TaskSubject } from "./packet.ts";
 import { unshownWork } from "./shown_work.ts";
 import { isCurrent, testRunReport, testsRequired } from "./test_run.ts";
 
@@ -70,7 +70,7 @@ async function applyAnswer(
     convergence: gated.failed ? undefined : convergence,
     testFirst,
     testRun: checkpoint === "post-plan" ? undefined : testRunReport(testRun && { run: testRun }),
-    notes: [...subject.notes, ...remarksOn(subject, answer, testFirst)],
+    notes: [...notesBeside(decision.verdict, subject), ...remarksOn(subject, answer, testFirst)],
   };
   const { threshold } = CHECKPOINTS[checkpoint];
   const known = { checkpoint, name: task.name, threshold };
@@ -110,21 +110,24 @@ async function changesSince(
   if (task.ledger.sequence !== subject.sequence) return ["a later verdict, round or fix is on record"];
   const upTo = subject.checkpoint === "post-plan" ? "committed" : "on disk";
   const work = await Work.of(task);
-  const present = subject.work && await work?.revisit(subject.work, upTo);
+  if (subject.work && !work) return ["the Git history is gone"];
+  const edits = subject.work ? await work!.changesSince(subject.work, upTo) : [];
   const named = work?.digests(Object.keys(subject.named ?? {}));
   // No verdict rests on a round that another follows, so its fixes may have been made already.
   const goesOn = "next" in roundAfter(subject, answer);
   const excused = goesOn ? answer.fixes.flatMap(({ paths }) => paths) : [];
+  const counts = (path: string): boolean =>
+    !excused.some((named) => named === path || named.endsWith(`/${path}`));
+  const edited = new Set(edits.map(({ path }) => path));
   const counted = (digests: Record<string, string>): Record<string, string> =>
-    Object.fromEntries(
-      Object.entries(digests).filter(([path]) =>
-        !excused.some((named) => named === path || named.endsWith(`/${path}`))
-      ),
-    );
-  const changes = describeChanges(
-    counted({ ...subject.inputs, ...subject.named, ...subject.work && statesOf(subject.work) }),
-    counted({ ...inputs.digests, ...named, ...present && statesOf(present) }),
-  );
+    Object.fromEntries(Object.entries(digests).filter(([path]) => counts(path) && !edited.has(path)));
+  const changes = [
+    ...describeChanges(
+      counted({ ...subject.inputs, ...subject.named }),
+      counted({ ...inputs.digests, ...named }),
+    ),
+    ...edits.filter(({ path }) => counts(path)).map(({ description }) => description),
+  ];
   // The tests may also have depended on an untracked file.
   if (changes.length > 0 || goesOn || !subject.testRun || await isCurrent(subject.testRun, work)) {
     return changes;

@@ -1,9 +1,9 @@
 // The run of the project's tests that a review rests on. A result counts only for the work that it ran on.
 import { UserError } from "../../../core/errors.ts";
-import { describeChanges } from "../../../judgment/packet.ts";
 import { listSome } from "../../../text/strings.ts";
 import type { CheckReport, TestRunReport } from "../report.ts";
 import type { CheckSession } from "../session.ts";
+import { changedPaths } from "../task/fix_changes.ts";
 import type { TestRun } from "../task/ledger.ts";
 import { PASS_TEST } from "../task/next_step.ts";
 import type { Task } from "../task/task.ts";
@@ -39,9 +39,10 @@ export async function isCurrent(run: TestRun, work: Work | undefined): Promise<b
 async function runOn(task: Task, work: Work | undefined, test: TestCommand): Promise<SeenTests | undefined> {
   const command = commandText(test);
   task.options.notify(`running the tests: ${command}`);
-  const before = await work?.editedFiles() ?? {};
+  const before = await work?.editedFiles();
   const { exit, tail } = await runTest(test, task);
-  const changes = describeChanges(before, await work?.editedFiles() ?? {});
+  const changes = changedPaths({ files: before }, { files: await work?.editedFiles() })
+    .map((path) => `${path} has changed`);
   if (exit === 0 && changes.length > 0) {
     throw new UserError(
       `the tests passed, but the work changed while they ran (${listSome(changes)})`,

@@ -2,7 +2,7 @@
 import { UNPLACED } from "../../../kinds/skill/placement.ts";
 import { basename, dirname } from "node:path";
 import { UserError } from "../../../core/errors.ts";
-import { below, pathInside } from "../../../core/paths.ts";
+import { below, lastSegment, pathInside } from "../../../core/paths.ts";
 import { findRepository } from "../../../git/repository.ts";
 import { compareFindings, type Finding } from "../../../engine/finding.ts";
 import type { Omitted } from "../../../judgment/packet.ts";
@@ -86,6 +86,9 @@ export async function examineSkill(library: OpenFolder, path: string): Promise<E
   const unread = [
     ...found.filter(({ unchecked }) => unchecked)
       .map(({ path, message }) => ({ path, reason: message })),
+    // A review passes over installed packages, but a skill that is promoted may run them.
+    ...frozen.unscanned.filter(({ path, isAlias }) => isAlias && lastSegment(path) === "node_modules")
+      .map(({ path }) => ({ path, reason: "installed packages are not scanned" })),
     ...frozen.nested.filter((nested) => !frozen.files.some(({ path }) => path === nested))
       .map((path) => ({ path, reason: "it is another skill, with files of its own" })),
   ];

@@ -32,7 +32,7 @@ import { folderSummaries } from "../summaries.ts";
 import { findTarget, openTarget, removed, saveTarget } from "../targets.ts";
 import { NewEntries, slugOf } from "../task/history.ts";
 import { findTask } from "../task/locate.ts";
-import { withTask } from "../task/open_task.ts";
+import { withTask } from "../open_task.ts";
 import type { Task } from "../task/task.ts";
 import { type ExaminedSkill, examineSkill } from "./examine.ts";
 import { advance, draftOf, isInLibrary } from "./promotion.ts";
@@ -62,7 +62,7 @@ export async function reviewSkill(session: CheckSession, target: string): Promis
       ? draftOf(session.library, examined)
       : target;
     const next = `For T4, run skillrev check --checkpoint ${DEEP} --target ${draft}`;
-    return { ...gatesReport("skill-review", examined), ...moved, next };
+    return { ...gatesReport("skill-review", examined), next, ...moved };
   });
 }
 

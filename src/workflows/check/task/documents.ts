@@ -10,9 +10,9 @@ import {
 } from "../../../text/document.ts";
 import { readMarkdown } from "../../../text/markdown.ts";
 import { quoted } from "../../../text/secrets.ts";
-import { squeeze } from "../../../text/strings.ts";
 import type { Anchor, Requirement } from "../decide/convergence.ts";
 import { inForce, withoutLongComments } from "./markup.ts";
+import { wording } from "./wording.ts";
 
 export const INDENTED = /^\s+\S/;
 
@@ -52,7 +52,7 @@ export function requirementTerms(document: Document): { id: string; cells: strin
   const criteria = new Map(columns(document, /criteri/i).map(({ line, cells }) => [line, cells]));
   return requirementRows(document).map(({ line, cells: [id, ...cells] }) => ({
     id: bare(id).toUpperCase(),
-    cells: [...cells, ...criteria.get(line) ?? []].map((cell) => squeeze(bare(cell))),
+    cells: [...cells, ...criteria.get(line) ?? []].map(wording),
   }));
 }
 

@@ -92,10 +92,9 @@ Deno.test("a profile sets weights, thresholds and questions", () => {
 
 Deno.test("results are read as people write them", () => {
   const outcome = (text) => {
-    const results = readResults(doc(text));
-    return results.failedLine
-      ? `line ${results.failedLine}`
-      : unshownCriteria(["Fails cleanly", "The error is logged"], results).join();
+    const criteria = ["Fails cleanly", "The error is logged"];
+    const results = readResults(doc(text), criteria);
+    return results.failedLine ? `line ${results.failedLine}` : unshownCriteria(criteria, results).join();
   };
   for (
     const [text, expected] of [
@@ -108,6 +107,11 @@ Deno.test("results are read as people write them", () => {
       ["- Fails cleanly: passed\n- Error is logged PASS (3 ms)\n\nSummary: 2 PASS, 0 FAIL\n- Failed: 0", ""],
       ["- [x] C2\n- C1 — OK", ""],
       ["1. PASS\n2. PASS", ""],
+      ["1. C2: PASS", "0"],
+      ["- Fails\n  cleanly: PASS\n- [x] The error\n  is logged", ""],
+      ["- C1:\n  PASS\n- The error is logged: PASS\n  took 3 s", ""],
+      ["- Fails\n  cleanly: FAIL", "line 2"],
+      ["- Fails\n  cleanly: PASS\n  again: FAIL", "line 3"],
       ["- Fails cleanly: PASS\n- Logged: expected PASS, got timeout", "1"],
       ["- lint: PASS\n- build: PASS", "0,1"],
       ["- Fails cleanly: PASS\n- Fails cleanly: PASS", "1"],

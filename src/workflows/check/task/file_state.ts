@@ -4,12 +4,14 @@ import { tryGit } from "../../../git/run.ts";
 import { lstat, readNamedFile } from "../../../store/files.ts";
 import { sha256 } from "../../../store/hash.ts";
 
+export const ABSENT = "absent";
+export const EXECUTABLE = " executable";
 const HASHED_BYTES = 8 << 20;
 
 /** Of the content alone. Ledgers and packets store it, so it must stay as it is. */
 export function fileDigest(path: string): string {
   const info = lstat(path);
-  if (!info) return "absent";
+  if (!info) return ABSENT;
   if (info.isSymlink) return sha256(Deno.readLinkSync(path)).slice(0, 16);
   if (!info.isFile) return "not a file";
   return info.size > HASHED_BYTES
@@ -20,7 +22,7 @@ export function fileDigest(path: string): string {
 /** Also tells whether a file is executable, and which commit a submodule is at. */
 export async function fileState(path: string): Promise<string> {
   const digest = await checkedOutCommit(path) ?? fileDigest(path);
-  return isExecutable(lstat(path)) ? `${digest} executable` : digest;
+  return isExecutable(lstat(path)) ? digest + EXECUTABLE : digest;
 }
 
 export function isExecutable(info: Deno.FileInfo | undefined): boolean {

@@ -1,5 +1,6 @@
 // Which files a finding's fix changed, so that a fix that is undone counts no longer.
 import { hashJson } from "../../../store/hash.ts";
+import { EXECUTABLE } from "./file_state.ts";
 import type { TrackedFinding } from "./ledger.ts";
 import type { Task } from "./task.ts";
 import { PLAN, TARGET, Work } from "./work.ts";
@@ -25,6 +26,8 @@ export function changedPaths({ files: before }: FixWork, { files: now }: FixWork
 
 /** False without Git, where a change cannot be ruled out. */
 export function isSameWork(red: FixWork, now: FixWork): boolean {
+  // Version 0.1 kept no modes, so a file that is executable now may not have been then.
+  if (!red.files && Object.values(now.files ?? {}).some((state) => state.endsWith(EXECUTABLE))) return false;
   return red.work !== undefined && red.work === now.work && changedPaths(red, now).length === 0;
 }
 

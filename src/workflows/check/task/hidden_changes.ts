@@ -1,10 +1,10 @@
 // Changes on the disk that no diff shows: those inside a submodule, and those that Git is told not to look for.
 import { join } from "node:path";
-import { chunks } from "../../../core/collections.ts";
 import { type GitEntry, readIndex, untrackedPaths } from "../../../git/repository.ts";
-import { filterOverrides, git, tryGit } from "../../../git/run.ts";
+import { git, tryGit } from "../../../git/run.ts";
 import type { Omitted } from "../../../judgment/packet.ts";
 import { lstat } from "../../../store/files.ts";
+import { blobIds } from "./blobs.ts";
 import { changedFiles, SUBMODULE_MODE } from "./diff.ts";
 import { checkedOutCommit, isExecutable } from "./file_state.ts";
 
@@ -16,8 +16,6 @@ const UNWATCHED = "it was edited, but is marked assume-unchanged or skip-worktre
 const IN_SUBMODULE = "it is a change inside a submodule, and is not committed there";
 const SYMLINK_MODE = "120000";
 const EXECUTABLE_MODE = "100755";
-/** Keeps a command line within the limit of Windows. */
-const PATHS_PER_CALL = 100;
 
 export async function hiddenChanges(
   root: string,
@@ -69,15 +67,4 @@ async function editedAmong(root: string, entries: readonly GitEntry[]): Promise<
   const edited: string[] = [];
   for (const entry of entries) if (!await isUnchanged(entry)) edited.push(entry.path);
   return edited;
-}
-
-/** Of the regular files among `paths`. Git computes them, because it may convert line endings first. */
-async function blobIds(root: string, paths: readonly string[]): Promise<Map<string, string | undefined>> {
-  const config = await filterOverrides(root);
-  const ids = new Map<string, string | undefined>();
-  for (const some of chunks(paths.filter((path) => lstat(join(root, path))?.isFile), PATHS_PER_CALL)) {
-    const lines = (await git(root, ["hash-object", "--", ...some], config)).split("\n");
-    some.forEach((path, at) => ids.set(path, lines[at]));
-  }
-  return ids;
 }

@@ -69,7 +69,12 @@ const ledgerSchema = z.object({
     /** What a PASS or an ACCEPT was given for. */
     plan: z.string().optional(),
     demands: digestsSchema.optional(),
-    work: z.object({ base: z.string(), files: digestsSchema, details: digestsSchema.optional() }).optional(),
+    work: z.object({
+      base: z.string(),
+      files: digestsSchema,
+      details: digestsSchema.optional(),
+      blobs: digestsSchema.optional(),
+    }).optional(),
     /** A digest of the plan, and what it answers to, if the verdict asks for another plan. */
     rejected: z.string().optional(),
     tests: z.enum(TEST_STATUSES).optional(),
@@ -77,6 +82,8 @@ const ledgerSchema = z.object({
   approved: approvalSchema.optional(),
   /** The last run of `--test` that a verdict rested on. */
   testRun: testRunSchema.optional(),
+  /** For a digest of each results file that a verdict has seen, one of the stage and criteria that it was for. */
+  results: digestsSchema.optional(),
   stageClosed: z.boolean().default(false),
   startCommit: z.string().optional(),
   findings: z.array(findingSchema).default([]),

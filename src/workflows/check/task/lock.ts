@@ -1,5 +1,6 @@
 // The `.lock` that every task-ai tool honours. It names its process, so that an abandoned lock can be cleared.
 import process from "node:process";
+import { setTimeout } from "node:timers/promises";
 import { systemReason, UserError } from "../../../core/errors.ts";
 import { childOf } from "../../../core/paths.ts";
 import { timestampOf } from "../../../core/time.ts";
@@ -11,19 +12,26 @@ import { parseRecord } from "../../../text/json.ts";
 
 const LOCK = ".lock";
 const MOST_TRIES = 3;
+const POLL_MS = 50;
 /** Another tool may create its lock first and fill it in afterwards. */
 const NAMELESS_GRACE_MS = 60_000;
 
-/** Runs `action` while holding the lock of `inside`, a folder below `folder`. Never waits. */
+/** Runs `action` while holding the lock of `inside`, a folder below `folder`. Waits at most `waitMs`. */
 export async function withLock<T>(
   folder: OpenFolder,
   inside: string,
   action: () => T | Promise<T>,
+  waitMs = 0,
 ): Promise<T> {
   const name = childOf(inside, LOCK);
-  for (let tries = 1; !create(folder.prepare(name)); tries++) {
-    if (tries === MOST_TRIES) throw heldError(folder.pathOf(name), undefined);
-    clearIfDead(folder, name);
+  for (let waited = 0;; waited += POLL_MS) {
+    try {
+      take(folder, name);
+      break;
+    } catch (error) {
+      if (waited >= waitMs) throw error;
+      await setTimeout(POLL_MS);
+    }
   }
   try {
     for (const left of [...folder.list(inside), ...folder.list(inside, "isDirectory")]) {
@@ -32,6 +40,13 @@ export async function withLock<T>(
     return await action();
   } finally {
     if (holderOf(folder, name) === Deno.pid) folder.remove(name);
+  }
+}
+
+function take(folder: OpenFolder, name: string): void {
+  for (let tries = 1; !create(folder.prepare(name)); tries++) {
+    if (tries === MOST_TRIES) throw heldError(folder.pathOf(name), undefined);
+    clearIfDead(folder, name);
   }
 }
 

@@ -1,5 +1,5 @@
 // The results of test criteria, as people and agents write them. An unclear result is not a pass.
-import { type Document, tablesIn } from "../../../text/document.ts";
+import { type Document, type DocumentLine, tablesIn } from "../../../text/document.ts";
 import { snippet } from "../../../text/secrets.ts";
 import { WHOLE_FILE, wordsOf } from "./criteria.ts";
 import { bare } from "./documents.ts";
@@ -46,6 +46,7 @@ const FAILING_TITLE =
 const NOTHING = /^\W*(?:none|no|nothing|n\/a|0)\b|^\P{L}*$/iu;
 /** Bounds the work on a hostile line. */
 const MOST_PARTS = 20;
+const MOST_WRAPPED_LINES = 8;
 
 function starting(text: string): Outcome {
   if (LEADING_FAIL.test(text)) return "failed";
@@ -96,9 +97,35 @@ function passedCriterion(line: string, wordings: ReadonlySet<string>): string | 
   });
 }
 
+/** Joins the lines of each wrapped result. Any other line below a result is a remark, and is read on its own. */
+function unwrapped(lines: readonly DocumentLine[], wordings: ReadonlySet<string>): DocumentLine[] {
+  const joined: DocumentLine[] = [];
+  for (let at = 0; at < lines.length;) {
+    const texts = wrappedResult(lines.slice(at, at + MOST_WRAPPED_LINES), wordings);
+    joined.push({ ...lines[at]!, text: texts.join(" ") });
+    at += texts.length;
+  }
+  return joined;
+}
+
+/** The first of `lines`, and as many more as it takes to complete its result. */
+function wrappedResult([first, ...below]: readonly DocumentLine[], wordings: ReadonlySet<string>): string[] {
+  const texts = [first!.text];
+  if (!isListItem(first!.text)) return texts;
+  const isWhole = (): boolean =>
+    passedCriterion(bare(texts.join(" ").replace(/^\s*\S+/, "")), wordings) !== undefined;
+  for (const { text, level } of below) {
+    if (level > 0 || isListItem(text) || /^\s*(?:\||$)/.test(text) || isWhole()) break;
+    const isCutAtOutcome = /[:—–→-]$/.test(texts.at(-1)!) && starting(bare(text)) !== undefined;
+    texts.push(text.trim());
+    if (isCutAtOutcome) return texts;
+  }
+  return texts.length > 1 && isWhole() ? texts : [first!.text];
+}
+
 export function readResults(document: Document, criteria: readonly string[] = []): Results {
   const wordings = new Set(criteria.map((criterion) => wordsOf(withoutId(bare(criterion)))));
-  const lines = inForce(document.lines);
+  const lines = unwrapped(inForce(document.lines), wordings);
   const seen: SeenLine[] = [];
   for (const { header = [], rows } of tablesIn(lines)) {
     const column = header.findLastIndex((cell) => RESULT_COLUMN.test(bare(cell)));
@@ -121,7 +148,10 @@ export function readResults(document: Document, criteria: readonly string[] = []
     if (level > 0) section = level > 1 && !SUMMARY_TITLE.test(text) ? text : undefined;
     // Under a test's own heading, "Result: PASS" is that test's.
     const isOverall = OVERALL.test(rest) && (section === undefined || /^overall/i.test(rest));
-    const names = OVERALL.test(rest) ? [section ?? ""] : namesInLine(rest).map((name) => numbering + name);
+    // A list's number may be the criterion's id, or only stand before it.
+    const names = OVERALL.test(rest)
+      ? [section ?? ""]
+      : namesInLine(rest).flatMap((name) => [numbering + name, name]);
     const passed = outcome === "passed" ? undefined : passedCriterion(rest, wordings);
     if (passed !== undefined) seen.push({ line: number, names: [passed], outcome: "passed" });
     else if (isOverall && outcome === "passed") overallPass = true;

@@ -59,6 +59,8 @@ export interface TaskChange {
   uncommitted?: TaskFiles;
   status?: readonly JsonChange[];
   ledger?: Partial<Ledger>;
+  /** Writes outside the task, which a journal that may have been planted must not order. It runs just before that. */
+  writeOutside?: () => Promise<void>;
 }
 
 export interface Applied {
@@ -89,14 +91,14 @@ export class Task implements TaskPlace {
 
   /** This object does not see the change: open the task again for that. */
   apply(
-    { message, files = new Map(), uncommitted = new Map(), status, ledger }: TaskChange,
+    { message, files = new Map(), uncommitted = new Map(), status, ledger, writeOutside }: TaskChange,
   ): Promise<Applied> {
     const own = new Map(files);
     if (ledger) {
       own.set(LEDGER_FILE, jsonDocument({ ...this.ledger, ...ledger, sequence: this.ledger.sequence + 1 }));
     }
     if (status) own.set(STATUS_FILE, statusEdit(this.folder, status, this.now));
-    return writeChange(this, this.options, { message, files: own, uncommitted });
+    return writeChange(this, this.options, { message, files: own, uncommitted, writeOutside });
   }
 }
 
@@ -116,7 +118,7 @@ export async function requireCommittable({ repository }: TaskPlace, { commit }: 
 export async function writeChange(
   place: TaskPlace,
   options: TaskOptions,
-  { message, files = new Map(), uncommitted = new Map() }: TaskChange,
+  { message, files = new Map(), uncommitted = new Map(), writeOutside }: TaskChange,
 ): Promise<Applied> {
   await requireCommittable(place, options);
   const entries = (map: TaskFiles, commit: boolean): JournalEntry["files"] =>
@@ -127,6 +129,7 @@ export async function writeChange(
     files: [...entries(uncommitted, false), ...entries(files, true)],
   };
   await warnOfStagedText(place, options, entry);
+  await writeOutside?.();
   journalOf(place.folder).begin(entry);
   try {
     return await finish(place, options, entry);

@@ -14,8 +14,9 @@ import { valueText } from "../../../text/json.ts";
 import { type ChangeSize, sizeOf } from "../decide/budget.ts";
 import type { TaskCheckpoint } from "../decide/verdict.ts";
 import { openLibrary } from "../library/library.ts";
+import { presentBlobs } from "./blobs.ts";
 import { changedEntries, type ChangedFile, changedFiles, SUBMODULE_MODE } from "./diff.ts";
-import { checkedOutCommit, fileDigest, fileState } from "./file_state.ts";
+import { ABSENT, checkedOutCommit, fileDigest, fileState } from "./file_state.ts";
 import { type HiddenChange, hiddenChanges } from "./hidden_changes.ts";
 import { WORKING } from "./locate.ts";
 import { STATUS_FILE } from "./status_file.ts";
@@ -32,12 +33,13 @@ export interface ReviewedWork {
   files: Record<string, string>;
   /** What those digests leave out: modes, the commits of submodules, and hidden edits. Version 0.1 kept none. */
   details?: Record<string, string>;
+  /** The id that Git gives each file's content. Only an ACCEPT keeps them. */
+  blobs?: Record<string, string>;
 }
 
-/** One text for each path, which changes whenever that part of the work does. */
-export function statesOf({ files, details = {} }: ReviewedWork): Record<string, string> {
-  const paths = Object.keys({ ...files, ...details });
-  return Object.fromEntries(paths.map((path) => [path, `${files[path]} ${details[path]}`]));
+export interface WorkChange {
+  path: string;
+  description: string;
 }
 
 export class Work {
@@ -97,17 +99,32 @@ export class Work {
       : await this.#lastCommit(`--before=${new Date(created).toISOString()}`);
   }
 
-  /** The reviewed files as they are now, and any other file that has changed up to that point. */
-  async revisit(
-    { base, files, details }: ReviewedWork,
-    upTo: "committed" | "on disk",
-  ): Promise<ReviewedWork> {
+  /** How the reviewed files differ now, and any other file that has changed up to that point. */
+  async changesSince(reviewed: ReviewedWork, upTo: "committed" | "on disk"): Promise<WorkChange[]> {
+    const { base, files, details, blobs } = reviewed;
+    const entries = await changedEntries(this.root, this.#range(base, upTo));
     const changed = (await this.changes(base, upTo)).map(({ path }) => path);
-    return {
-      base,
-      files: this.digests([...Object.keys(files), ...changed]),
-      details: details && await this.details(base),
+    const digests = this.digests([...Object.keys(files), ...changed]);
+    // A checkout may convert a file's line endings or leave it out, while Git's version stays the same.
+    const suspects = Object.keys(blobs ?? {}).filter((path) => digests[path] !== files[path]);
+    for (const [path, blob] of await presentBlobs(this.root, suspects)) {
+      if (blob === blobs![path]) digests[path] = files[path]!;
+    }
+    const presentDetails = details && await this.details(base);
+    const added = new Set(entries.filter(({ isNew }) => isNew).map(({ path }) => path));
+    const verbFor = (path: string): string => {
+      if (digests[path] === ABSENT) return "was removed";
+      const wasAbsent = Object.hasOwn(files, path) ? files[path] === ABSENT : added.has(path);
+      return wasAbsent ? "was added" : "has changed";
     };
+    return Object.keys({ ...digests, ...details, ...presentDetails })
+      .filter((path) => digests[path] !== files[path] || presentDetails?.[path] !== details?.[path])
+      .map((path) => ({ path, description: `${path} ${verbFor(path)}` }));
+  }
+
+  async withBlobs(reviewed: ReviewedWork): Promise<ReviewedWork> {
+    const blobs = await presentBlobs(this.root, Object.keys(reviewed.files));
+    return { ...reviewed, blobs: Object.fromEntries(blobs) };
   }
 
   async details(base: string): Promise<Record<string, string>> {
@@ -143,8 +160,7 @@ export class Work {
   }
 
   changes(base: string, upTo: "committed" | "on disk"): Promise<ChangedFile[]> {
-    const range = upTo === "committed" ? [base, this.head] : [base];
-    return changedFiles(this.root, [...range, ...this.#scope]);
+    return changedFiles(this.root, this.#range(base, upTo));
   }
 
   async tracked(): Promise<string[]> {
@@ -193,6 +209,10 @@ export class Work {
   async isEmpty(): Promise<boolean> {
     const start = await this.knownStageStart();
     return start !== undefined && (await this.changes(start, "on disk")).length === 0;
+  }
+
+  #range(base: string, upTo: "committed" | "on disk"): string[] {
+    return [base, ...upTo === "committed" ? [this.head] : [], ...this.#scope];
   }
 
   async #hiddenEdits(): Promise<string[]> {
