@@ -95,7 +95,10 @@ test("a finding whose fix is undone is red again, whatever else has changed", as
 test("a closed finding that was seen red again stays red until its test passes", async (box) => {
   await greenFinding(box);
   await fix(box, "suite");
+  const head = box.git("rev-parse", "HEAD");
   assert.equal(await stateOf(box.write({ "limit.conf": "4\n" })), "red");
+  assert.equal(box.git("rev-parse", "HEAD"), head, "check status commits nothing");
+  await box.run(["check", "next"]);
   assert.equal(await stateOf(box.write({ "limit.conf": "4\n# unrelated\n" })), "red");
   assert.equal((await fix(box, "green")).code, 1);
   assert.equal((await fix(box.write({ "limit.conf": "3\n" }), "green")).code, 0);

@@ -38,6 +38,10 @@ test("results of one stage do not pass the next, until they are written again", 
   assert.equal((await judged(box, "post-exec", { met: { R2: 0.75 } })).verdict, "ACCEPT");
   await nextStage(box);
   assert.match((await judged(box, "post-exec")).reason, /results.md was written for an earlier stage/);
+  Deno.utimeSync(box.path(RESULTS), new Date(), new Date(Date.now() + 5000));
+  assert.match((await judged(box, "post-exec")).reason, /under a new name if it is committed/);
+  box.git("rm", "--cached", "--quiet", RESULTS);
+  box.git("commit", "--quiet", "-m", "Keep results out of Git");
   assert.equal((await judged(box.write({ [RESULTS]: "Result: PASS\n" }), "post-exec")).verdict, "ACCEPT");
 });
 
@@ -102,7 +106,7 @@ function asReleased(box: Sandbox) {
 
 test("a released task is held to the requirements that it has when first opened", async (box) => {
   await judged(seedWork(box), "mid-exec");
-  await succeeds(asReleased(box), ["check", "status"]);
+  await packetFor(asReleased(box), "mid-exec");
   box.write({ [BASELINE_PATH]: BASELINE.replace(/\| R2.*\n/, "") });
   await box.refuses(["check", "--checkpoint=post-exec"], /R2 was removed/);
 });

@@ -1,5 +1,4 @@
 // Opens a task for a command. What is noticed on the way is stored, so that a later edit cannot hide it.
-import { UserError } from "../../core/errors.ts";
 import { jsonDocument } from "../../report/json.ts";
 import { listSome } from "../../text/strings.ts";
 import { approvalAfterUpgrade } from "./lifecycle/approval.ts";
@@ -29,16 +28,11 @@ export async function openTask(place: TaskPlace, options: TaskOptions): Promise<
   return new Task(place, options);
 }
 
-/** For showing a task, which must also work while it is locked or Git cannot commit. */
+/** For showing a task, which changes nothing. */
 export async function viewTask(place: TaskPlace, options: TaskOptions): Promise<Task> {
   const task = new Task(place, options);
-  if (!await catchUp(task)) return task;
-  try {
-    return await withTask(place, options, (stored) => stored);
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    return task;
-  }
+  await catchUp(task);
+  return task;
 }
 
 /** Brings the task's ledger up to date in memory, and returns the change that stores it, if one is needed. */

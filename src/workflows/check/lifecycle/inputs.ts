@@ -89,7 +89,7 @@ export async function readTaskInputs(
     ? open(entriesOf(folder, ".analysis", "-convergence.md").at(-1))
     : undefined;
   const criteria = open(entriesOf(folder, ".test", "-criteria.md").at(-1));
-  const { current, outdated } = todaysResults(task, checkpoint, day);
+  const { current, outdated } = await todaysResults(task, checkpoint, day);
   const results = open(current);
   for (const document of [baseline, profile, criteria, results]) if (document) requireWhole(document);
   const notes = executing ? entriesOf(folder, ".notes", "-exec.md").flatMap((path) => open(path) ?? []) : [];

@@ -5,6 +5,7 @@ import { entriesOf, NewEntries, openDocument } from "../task/history.ts";
 import type { Ledger } from "../task/ledger.ts";
 import type { Task } from "../task/task.ts";
 import { documentWording } from "../task/wording.ts";
+import { Work } from "../task/work.ts";
 
 /** Marks a results file that was written from an answer. */
 export const FROM_ANSWER = "- Supplied with the answer of: ";
@@ -14,24 +15,31 @@ export function isFromAnswer(text: string): boolean {
 }
 
 /** The newest file that counts, and the newest that does not. */
-export function todaysResults(
+export async function todaysResults(
   task: Task,
   checkpoint: TaskCheckpoint,
   day: string,
-): { current?: string; outdated?: string } {
+): Promise<{ current?: string; outdated?: string }> {
   const paths = entriesOf(task.folder, ".test").filter((path) => isResults(path, checkpoint, day));
   if (paths.length === 0) return {};
   const purpose = purposeOf(task);
-  const counts = (path: string): boolean =>
-    (task.ledger.results?.[stampOf(task, path)] ?? purpose) === purpose;
-  return { current: paths.findLast(counts), outdated: paths.findLast((path) => !counts(path)) };
+  const work = await Work.of(task);
+  const found: { current?: string; outdated?: string } = {};
+  for (const path of paths) {
+    const { timed, timeless } = stampsOf(task, path);
+    // A checkout gives a committed file a new time, though nobody ran the tests again.
+    const stamp = await work?.isCommitted(path) ? timeless : timed;
+    const seenFor = task.ledger.results?.[timed] ?? task.ledger.results?.[stamp] ?? purpose;
+    found[seenFor === purpose ? "current" : "outdated"] = path;
+  }
+  return found;
 }
 
 /** The ledger's record of today's files, with those that a verdict is about to write. */
 export function seenResults(task: Task, entries = new NewEntries(task.folder, task.day)): Ledger["results"] {
   const { results } = task.ledger;
   const stamps = entries.all(".test").filter((path) => isResults(path, "post-exec", task.day))
-    .map((path) => stampOf(task, path, entries.files.get(path)));
+    .flatMap((path) => Object.values(stampsOf(task, path, entries.files.get(path))));
   const purpose = purposeOf(task);
   return Object.fromEntries(stamps.map((stamp) => [stamp, results?.[stamp] ?? purpose]));
 }
@@ -46,7 +54,12 @@ function purposeOf({ folder, status }: Task): string {
 }
 
 /** A new test run may write the same text again, so the time of writing counts too. */
-function stampOf({ folder }: Task, path: string, text = folder.read(path)!.text): string {
-  const written = isFromAnswer(text) ? null : folder.info(path)?.mtime?.getTime();
-  return hashJson([path, text, written]).slice(0, 16);
+function stampsOf(
+  { folder }: Task,
+  path: string,
+  text = folder.read(path)!.text,
+): { timed: string; timeless: string } {
+  const stamp = (written?: number): string => hashJson([path, text, written ?? null]).slice(0, 16);
+  const written = isFromAnswer(text) ? undefined : folder.info(path)?.mtime?.getTime();
+  return { timed: stamp(written), timeless: stamp() };
 }

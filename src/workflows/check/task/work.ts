@@ -2,9 +2,9 @@
 import { join } from "node:path";
 import { unique } from "../../../core/collections.ts";
 import { unlessUserError } from "../../../core/errors.ts";
-import { pathInside } from "../../../core/paths.ts";
+import { childOf, pathInside } from "../../../core/paths.ts";
 import { findCommit } from "../../../git/repository.ts";
-import { git, literal, splitNul } from "../../../git/run.ts";
+import { git, literal, splitNul, tryGit } from "../../../git/run.ts";
 import type { Omitted } from "../../../judgment/packet.ts";
 import { unreadAmong } from "../../../judgment/unread.ts";
 import { lstat, readNamedFile } from "../../../store/files.ts";
@@ -14,7 +14,7 @@ import { valueText } from "../../../text/json.ts";
 import { type ChangeSize, sizeOf } from "../decide/budget.ts";
 import type { TaskCheckpoint } from "../decide/verdict.ts";
 import { openLibrary } from "../library/library.ts";
-import { presentBlobs } from "./blobs.ts";
+import { blobIds, presentBlobs } from "./blobs.ts";
 import { changedEntries, type ChangedFile, changedFiles, SUBMODULE_MODE } from "./diff.ts";
 import { ABSENT, checkedOutCommit, fileDigest, fileState } from "./file_state.ts";
 import { type HiddenChange, hiddenChanges } from "./hidden_changes.ts";
@@ -161,6 +161,13 @@ export class Work {
 
   changes(base: string, upTo: "committed" | "on disk"): Promise<ChangedFile[]> {
     return changedFiles(this.root, this.#range(base, upTo));
+  }
+
+  /** Whether the last commit holds a file of the task's folder just as it is on the disk. */
+  async isCommitted(ownPath: string): Promise<boolean> {
+    const path = childOf(this.#own, ownPath);
+    const { stdout } = await tryGit(this.root, ["rev-parse", "--verify", "--quiet", `${this.head}:${path}`]);
+    return stdout.trim() === (await blobIds(this.root, [path])).get(path);
   }
 
   async tracked(): Promise<string[]> {
