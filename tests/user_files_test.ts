@@ -88,3 +88,11 @@ test("a report takes the place of no task's file and of none that a flag names, 
     assert.equal(box.read(path), before);
   }
 });
+
+test("a report is refused a folder's name, and nothing is created", async (box) => {
+  box.write({ "old/a.txt": "" });
+  for (const output of ["reports/", "json=reports/", "reports/.", "old"]) {
+    await box.refuses(["rules", "--output", output], /names a folder/);
+  }
+  assert.equal(box.exists("reports"), false);
+});

@@ -6,7 +6,7 @@ import { hasTriggerName } from "../kinds/triggers/find.ts";
 import { isArchive } from "../project/archive_name.ts";
 import { lstat, readNamedFile } from "../store/files.ts";
 import { decodeLossy } from "../text/decode.ts";
-import type { OutputFlags } from "./output.ts";
+import { type OutputFlags, requireFileName } from "./output.ts";
 
 const FOLDER_SPEC_FILE = /\/(?:specs|openspec)\/.+\/(?:requirements|spec|tasks|design|plan|proposal)\.md$/;
 /** The files of one spec in `.docs` all have the name of its plan. */
@@ -33,6 +33,7 @@ export function requireOwnOutputs(flags: Record<string, unknown>): void {
   const { output = [], format: usual = "text" } = flags as Partial<OutputFlags>;
   const taken = new Set<string>();
   for (const { format = usual, path } of output) {
+    requireFileName(path);
     if (taken.has(resolve(path))) {
       throw new UserError(`--output names ${path} twice`, "Give each report a file of its own");
     }

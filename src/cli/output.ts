@@ -1,4 +1,4 @@
-import { dirname, extname } from "node:path";
+import { dirname, extname, sep } from "node:path";
 import { attempt, UserError } from "../core/errors.ts";
 import { FILE_SCREEN, type Screen, withoutWorkflowCommands } from "../report/terminal.ts";
 import { lstat } from "../store/files.ts";
@@ -57,11 +57,20 @@ export function onlyFormats<Flags extends OutputFlags, Format extends string>(
   return flags as Flags & OutputFlags<Format>;
 }
 
+/** Without this, `reports/` would be written as a file named `reports`. */
+export function requireFileName(path: string): void {
+  const name = path.replaceAll(sep, "/").split("/").at(-1)!;
+  // Deno lets only a program with every permission look at a stream's name.
+  const isFolder = ["", ".", ".."].includes(name) || (!path.startsWith("/dev/") && lstat(path)?.isDirectory);
+  if (isFolder) throw new UserError(`${path} names a folder`, "Give the report a file name");
+}
+
 /** `update` gets what the file holds. A stream, like a file that is not there, holds nothing. */
 export function updateReport(path: string, update: (before: Uint8Array | null) => string): void {
   // Deno opens the standard streams by name only for a program that has every permission.
   if (["-", "/dev/stdout", "/dev/fd/1"].includes(path)) return printResult(update(null));
   if (["/dev/stderr", "/dev/fd/2"].includes(path)) return printToStderr(update(null));
+  requireFileName(path);
   const info = lstat(path);
   // A device or pipe cannot be replaced by a rename.
   if (path.startsWith("/dev/fd/") || info?.isFifo || info?.isCharDevice) {
