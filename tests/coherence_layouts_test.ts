@@ -264,6 +264,17 @@ test("a judge's gap fails the gate, and its judgment outlives ticks and a move b
   });
 });
 
+test("a packet that is still out imports after its spec is renumbered, and not after an edit", async (box) => {
+  const moved = "specs/002-export";
+  assert.equal((await imported(merged(box), KIT, await answerTo(box, KIT))).code, 0);
+  const gap = await answerTo(box, KIT, { "requirement-FR-002": { verdict: "gap", tasks: [], evidence: [] } });
+  box.git("mv", KIT, moved);
+  assert.equal((await imported(box, moved, gap)).code, 0);
+  assert.deepEqual(await outcome(box, moved), { code: 1, [moved]: ["requirement-FR-002"] });
+  edit(box, [`${moved}/tasks.md`, "a day", "a week"]);
+  assert.equal((await imported(box, moved, gap)).code, 1);
+});
+
 test("an answer must name and quote real tasks, and cannot stand in for a citation", async (box) => {
   merged(box);
   for (

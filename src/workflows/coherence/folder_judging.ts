@@ -1,4 +1,5 @@
 // What the judgment driver needs to know about a Kiro, spec-kit or OpenSpec spec.
+import { isRecord } from "../../core/collections.ts";
 import { below } from "../../core/paths.ts";
 import type { Judgeable, UseEffect } from "../../judgment/driver.ts";
 import { countVerdicts } from "../../judgment/outcome.ts";
@@ -23,9 +24,7 @@ export function folderToJudge(root: string, target: FolderTarget): SpecToJudge {
     label: spec.folder,
     packet: current,
     notices: uncheckedParts(trace),
-    // The subject holds the digests of the sources, which leave out the boxes.
-    asksTheSame: ({ subject, rubric }) =>
-      rubric === current.rubric && hashJson(subject) === hashJson(current.subject),
+    asksTheSame: (earlier) => askedDigest(earlier) === askedDigest(current),
     judgeable: (packet: Packet): Judgeable<FolderAnswer> => ({
       name: spec.stem,
       packet,
@@ -45,4 +44,9 @@ export function folderToJudge(root: string, target: FolderTarget): SpecToJudge {
       summary: ({ rows }) => countVerdicts(Object.values(rows).map(({ verdict }) => verdict)),
     }),
   };
+}
+
+/** The subject holds the digests of the sources, which leave out the boxes. Its stem changes with the folder's name. */
+function askedDigest({ rubric, subject }: Packet): string {
+  return hashJson([rubric, isRecord(subject) ? { ...subject, stem: "" } : subject]);
 }

@@ -3,8 +3,9 @@ import * as z from "zod";
 import rubric from "../../../rubrics/coherence-tasks.md" with { type: "text" };
 import { isRecord } from "../../core/collections.ts";
 import { unlessUserError, UserError } from "../../core/errors.ts";
+import { lastSegment } from "../../core/paths.ts";
 import { answerBase, type AnswerRules, toJsonSchema } from "../../judgment/answer.ts";
-import { makePacket, type Packet, sourceOf } from "../../judgment/packet.ts";
+import { makePacket, type Packet, type Source, sourceOf } from "../../judgment/packet.ts";
 import { uncheckedParts } from "../../kinds/spec/folder_gate.ts";
 import type { ListedTask, TracedItem } from "../../kinds/spec/folder_spec.ts";
 import type { FolderTrace } from "../../kinds/spec/folder_trace.ts";
@@ -74,7 +75,7 @@ export function folderPacket(root: string, trace: FolderTrace, layout: Layout): 
 
 export function folderAnswerRules(trace: FolderTrace, packet: Packet): AnswerRules<FolderAnswer> {
   const tasks = new Map(tasksAsShown(trace, packet).map((task) => [task.id, task]));
-  const ownPaths = new Set(trace.spec.documents.map(({ path }) => path));
+  const ownPaths = new Set(ownSources(trace, packet).map(({ path }) => path));
   const problemsOf = ({ verdict, tasks: named, evidence }: Row, suggest: Suggester): [string, string][] => {
     const unknown = named.filter((id) => !tasks.has(id));
     if (unknown.length > 0) {
@@ -111,11 +112,19 @@ export function folderAnswerRules(trace: FolderTrace, packet: Packet): AnswerRul
   };
 }
 
-/** A box that was ticked since the packet was made may have moved the lines of the tasks. */
-function tasksAsShown({ spec }: FolderTrace, { sources }: Packet): ListedTask[] {
-  const { path, text: now, bytes } = spec.taskFile!;
-  const text = sources.find((source) => source.path === path)?.text ?? now;
-  return text === redact(now) ? spec.tasks : readTasks(readDocument(path, bytes, text));
+/** The spec's documents, under the paths that they had then. They come first in a packet. */
+function ownSources({ spec }: FolderTrace, { sources }: Packet): Source[] {
+  return sources.slice(0, spec.documents.length);
+}
+
+/** Since the packet was made, the folder may have moved, and a ticked box may have moved the lines of the tasks. */
+function tasksAsShown(trace: FolderTrace, packet: Packet): ListedTask[] {
+  const { taskFile, tasks } = trace.spec;
+  const now = taskFile!;
+  const shown = ownSources(trace, packet).find(({ path }) => lastSegment(path) === lastSegment(now.path));
+  const { path, text } = shown!;
+  const listed = text === redact(now.text) ? tasks : readTasks(readDocument(path, now.bytes, text));
+  return listed.map((task) => ({ ...task, path }));
 }
 
 function askedItems({ items }: FolderTrace): TracedItem[] {
