@@ -90,6 +90,38 @@ test("a failure is not known because the base's copy lacks untracked files", asy
   assert.match(json.checkpoints[0].hint, /vendor is missing, since Git does not track it/);
 });
 
+test("a failure is not known because the base's copy has no branch, hooks or file times", async (box) => {
+  box.commit({ "LICENSE": "MIT", "a.lock": "", "z.json": "", "old.js": "TODO\n" });
+  box.write({ "LICENSE": null, ".git/hooks/pre-commit": "" }).git("checkout", "--quiet", "-b", "feature");
+  box.git("branch", "--quiet", "--set-upstream-to", "main");
+  const needing = (what: string) => command(`${what} && test -f LICENSE`);
+  const regressions = [
+    needing("git branch --show-current | grep -q ."),
+    needing("git branch | grep -q '^[*] feature'"),
+    needing("git rev-parse --abbrev-ref HEAD | grep -q feature"),
+    needing("git rev-parse '@{u}'"),
+    needing("git symbolic-ref -q HEAD"),
+    needing("git status -sb | grep -q feature"),
+    needing("grep -q ref: .git/HEAD"),
+    needing("test -f .git/hooks/pre-commit"),
+    needing('test -d "$(git rev-parse --git-dir)/hooks"'),
+    needing("test a.lock -nt z.json"),
+    { type: "contains", target: ".git/hooks/pre-commit", pattern: "lint" },
+  ];
+  const old = [
+    command("test -d .git && git ls-files | grep -q NOTICE"),
+    command("git rev-parse HEAD > /dev/null && git log --format=%s | grep -q Signed"),
+    command("find . -name NOTICE | grep -q ."),
+    command("! grep -rn '^TODO' ."),
+  ];
+  const { json } = await assess(writeSkill(box, "demo", [...regressions, ...old]), ...CHANGED);
+  assert.deepEqual(json.checkpoints.map(({ known }) => known), [
+    ...regressions.map(() => false),
+    ...old.map(() => true),
+  ]);
+  assert.match(json.checkpoints[0].hint, /on a copy of the base it asks Git for the branch/);
+});
+
 test("under --changed, old matches stay known in a renamed file and under an absolute path", async (box) => {
   const text = "let first = one;\nlet second = two;\nlet third = three;\nlog(1)\n";
   writeSkill(box.commit({ "src/a.js": text }), "demo", [

@@ -154,6 +154,8 @@ export interface Mount {
   ignored?: string[];
   /** Files that no check sees, as paths in the view. */
   masked?: string[];
+  /** It is a copy of a commit, so its `.git` is not the project's. */
+  isCopy?: boolean;
 }
 
 /** A part of the checkout that is not on the disk. A check sees that it exists, and is blocked if it reads it. */

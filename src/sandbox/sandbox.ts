@@ -133,10 +133,11 @@ export async function withPlainSandbox<T>(
   }
 }
 
-export function projectMount({ project, absent, ignored }: SandboxOptions): Mount {
+export function projectMount({ project, absent, ignored, gitEnv }: SandboxOptions): Mount {
   return {
     at: viewPath(project),
     real: project,
+    isCopy: gitEnv !== undefined,
     ignored: ignored?.map(viewPath),
     absent: absent.map(({ path, kind, problem, hint }) => ({
       at: viewPath(path),

@@ -52,6 +52,8 @@ export class View {
   readonly #layer = new Map<string, Map<string, FileNode | undefined>>();
   /** The empty folders that lead down to the mounts. On the real machine they hold more than is shown here. */
   readonly #mountParents = new Set<FileNode>([this.#root]);
+  /** The `.git` of a copy. A walk finds it empty, and a look at a name in it blocks the check. */
+  readonly #copiedGitFolder = new MemoryNode("folder");
   #bytesLeft = MAX_WRITTEN_BYTES;
 
   constructor(mounts: readonly Mount[], readonly cache: DiskCache) {
@@ -72,6 +74,7 @@ export class View {
       this.#place(at, new AbsentNode(kind, { reason, hint }));
     }
     for (const path of mounts[0]!.masked ?? []) this.#place(path, undefined);
+    if (mounts[0]!.isCopy) this.#emptyGitFolder();
   }
 
   /** Undefined if a folder on the way is missing. `path` must be absolute. */
@@ -134,6 +137,9 @@ export class View {
   }
 
   #child(folderPath: string, folder: FileNode, name: string): FileNode | undefined {
+    if (folder === this.#copiedGitFolder) {
+      throw new Blocked(`it reads .git/${name}, which a copy lacks`, "Run it in a checkout");
+    }
     const changes = this.#layer.get(folderPath);
     return changes?.has(name) ? changes.get(name) : folder.children().get(name);
   }
@@ -141,6 +147,11 @@ export class View {
   #place(path: string, node: FileNode | undefined): void {
     const folder = posix.dirname(path);
     this.#layer.set(folder, (this.#layer.get(folder) ?? new Map()).set(posix.basename(path), node));
+  }
+
+  #emptyGitFolder(): void {
+    const found = this.find(childPath(this.project, ".git"), false);
+    if (found && "node" in found && found.node) this.#place(found.path, this.#copiedGitFolder);
   }
 
   #addMountParent(folder: string): void {

@@ -5,7 +5,9 @@ import { realPath } from "../../store/result_folder.ts";
 import { snippet } from "../../text/secrets.ts";
 import { Blocked, type ProgramReply, type ProgramRequest, type TaskContext } from "../protocol.ts";
 import { toRealPaths } from "./allowance.ts";
+import { asksForBranch } from "./checkout_state.ts";
 import { runReadOnlyGit } from "./git.ts";
+import { planGit } from "./git_policy.ts";
 import type { GitHub } from "./github.ts";
 import { runAllowed } from "./program.ts";
 
@@ -34,6 +36,9 @@ export async function answerRequest(request: ProgramRequest, state: BrokerState)
     }
     if (request.program === "git") {
       if (state.gitEnv === null) throw new Blocked("it needs Git", "Run it in a checkout");
+      if (state.gitEnv && asksForBranch(planGit(request.args))) {
+        throw new Blocked("it asks Git for the branch, which a copy lacks", "Run it in a checkout");
+      }
       return await runReadOnlyGit(project, cwd, request.args, signal, state.gitEnv);
     }
     if (!allowed.includes(request.program)) {

@@ -18,7 +18,12 @@ import { mapVerdicts, skillsWith } from "./feedback/failures.ts";
 import { pathReplacer } from "./output_paths.ts";
 import type { SkillRun } from "./report.ts";
 import { confirmedBy, doubtfulSkills, untrackedStandIns } from "./untracked_files.ts";
-import { isOpenFailure, type WholeViolation } from "./verdict.ts";
+import { blocked, isOpenFailure, type WholeViolation } from "./verdict.ts";
+
+/** Git keeps no times, so those in a copy only tell the order of copying. */
+const READS_FILE_TIMES =
+  /\s-(?:nt|ot|newer\w*|mtime|mmin)\s|\bstat\s[^|;\n]*%[Yym]|\bdate\s[^|;\n]*-r\b|\bls\s+-\w*t/;
+const NO_FILE_TIMES = { reason: "the times of the files are not the real ones", hint: "Use a baseline" };
 
 export async function runOnMergeBase(
   context: AssessContext,
@@ -49,7 +54,7 @@ export async function runOnMergeBase(
       timeoutSeconds,
       signal,
     };
-    let earlier = await runIn(options, context, skills);
+    let earlier = withoutTimedChecks(await runIn(options, context, skills));
     const doubtful = doubtfulSkills(earlier, runs);
     const untracked = doubtful.length > 0 ? await untrackedStandIns(change, copy) : [];
     if (untracked.length > 0) {
@@ -61,6 +66,13 @@ export async function runOnMergeBase(
       earlier = confirmedBy(await runIn(withStandIns, context, doubtful), earlier, copy);
     }
     return await withTodaysPaths(earlier, change, root);
+  });
+}
+
+function withoutTimedChecks(runs: readonly SkillRun[]): SkillRun[] {
+  return mapVerdicts(runs, ({ checkpoint: { check }, verdict }) => {
+    const isTimed = check.kind === "command" && READS_FILE_TIMES.test(check.script);
+    return isTimed ? blocked(NO_FILE_TIMES) : verdict;
   });
 }
 
