@@ -91,13 +91,13 @@ test("nothing is confirmed as absent, and no review passes, where files went unr
     box,
     answer({ path: "old.txt", text: "exec(" }, { path: "build/*.js" }, { path: "*.js", text: "x1" }),
   );
-  assert.match(refused.stdout, /old.txt:1 holds[^]*build\/out.js exists[^]*pointer.js is a Git LFS pointer/);
+  assert.match(refused.stdout, /old.txt:1 holds[^]*build is excluded[^]*pointer.js is a Git LFS pointer/);
   assert.equal((await submit(box, answer({ path: "src", text: "eval(" }))).code, 0);
   const { code, json: { checkpoints: [{ status, evidence }] } } = await assess(box, "general");
   assert.deepEqual({ code, status, evidence }, {
     code: 3,
     status: "pending",
-    evidence: "its answer lapsed: the judge did not see src/large.js. Raise --budget",
+    evidence: "its answer does not count: the judge did not see src/large.js",
   });
   const whole = {
     ...answer({ path: "src", text: "eval(" }),
@@ -294,7 +294,7 @@ test("a review stays pending, and names the file, if a file of its target could 
     box.write({ [path]: null });
   }
   box.write({ "src/inner/a.js": BAD }).git("init", "--quiet", "src/inner");
-  assert.match((await passReview(box, "src/**")).evidence, /did not see src\/inner\/a.js.*submodule/);
+  assert.match((await passReview(box, "src/**")).evidence, /did not see src\/inner\/a.js/);
 });
 
 test("no name or text is called absent that lies in a file outside the search", async (box) => {

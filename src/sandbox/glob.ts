@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { ancestorsOf } from "../core/paths.ts";
 import { wildcardRegex } from "../text/regex/mod.ts";
 import { Blocked } from "./protocol.ts";
 import { expandBraces, shapeOf } from "./target.ts";
@@ -19,15 +20,17 @@ interface LinkedFolder {
   index: number;
 }
 
-/** What `target` names, with symlinks followed, and what was in the way or left out by `excludes`. */
+/** What `target` names, with symlinks followed, and what was in the way or left out by `excludes`, which spare `kept` paths. */
 export function* matchTarget(
   view: View,
   target: string,
   excludes: readonly string[],
+  kept?: ReadonlySet<string>,
 ): Generator<TargetMatch> {
   const seen = new Set<string>();
+  const applying = shapeOf(target) === "literal" ? [] : excludes;
   for (const pattern of expandBraces(target)) {
-    for (const match of new Glob(view, pattern, shapeOf(target) === "literal" ? [] : excludes).matches()) {
+    for (const match of new Glob(view, pattern, applying, kept).matches()) {
       // A path that one alternative passes by may be named by the next.
       const key = "node" in match && match.node.kind === "file"
         ? match.path
@@ -54,7 +57,12 @@ class Glob {
   readonly #listed = new Set<string>();
   readonly #links: LinkedFolder[] = [];
 
-  constructor(readonly view: View, readonly pattern: string, excludes: readonly string[]) {
+  constructor(
+    readonly view: View,
+    readonly pattern: string,
+    excludes: readonly string[],
+    readonly kept?: ReadonlySet<string>,
+  ) {
     this.#segments = pattern.split("/").filter((name, at, all) => name !== "**" || all[at - 1] !== "**");
     this.#matchers = this.#segments.map((name) =>
       pattern.includes("*") && /[*?[]/.test(name) ? wildcardRegex(name) : undefined
@@ -77,7 +85,7 @@ class Glob {
     index: number,
   ): Generator<TargetMatch> {
     if (!place || ("node" in place && !place.node)) return;
-    const suffix = this.#suffixes.find((candidate) => `/${shown}`.endsWith(candidate));
+    const suffix = this.#excludingSuffix(shown);
     if (suffix !== undefined) return yield* this.#leaveOut(shown, place, index, suffix.slice(1));
     if ("hidden" in place) return yield { path: shown, obstacle: hiddenPathObstacle(shown) };
     const name = this.#segments[index];
@@ -151,7 +159,12 @@ class Glob {
   }
 
   #isExcluded(path: string): boolean {
-    return this.#suffixes.some((suffix) => `/${path}/`.includes(`${suffix}/`));
+    return [path, ...ancestorsOf(path)].some((place) => this.#excludingSuffix(place) !== undefined);
+  }
+
+  #excludingSuffix(path: string): string | undefined {
+    const suffix = this.#suffixes.find((candidate) => `/${path}`.endsWith(candidate));
+    return suffix !== undefined && this.kept?.has(posix.normalize(path)) ? undefined : suffix;
   }
 }
 

@@ -5,7 +5,7 @@ import { shadowing, type SkillRun } from "./report.ts";
 import { AssessJudgments } from "./reviews/judgments.ts";
 import { questionOf } from "./reviews/packet.ts";
 import { CheckRunner, type RunnableCheck, type RunnableCheckpoint } from "./run_check.ts";
-import { blocked, type CheckpointVerdict, UNMET_PRECONDITION } from "./verdict.ts";
+import { blocked, type CheckpointVerdict, UNJUDGED, UNMET_PRECONDITION } from "./verdict.ts";
 import type { AssessContext } from "./context.ts";
 import { withWaivers } from "./waivers.ts";
 
@@ -85,5 +85,5 @@ function unjudged(
   check: ReviewCheck,
 ): CheckpointVerdict {
   const question = questionOf(skill, checkpoint, check);
-  return "id" in question ? { status: "pending", evidence: "nobody has judged it" } : blocked(question);
+  return "id" in question ? { status: "pending", evidence: UNJUDGED } : blocked(question);
 }

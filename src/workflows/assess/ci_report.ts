@@ -14,7 +14,7 @@ import { clip, plural } from "../../text/strings.ts";
 import { folderOf } from "./known_failures.ts";
 import { openSeverities } from "./report.ts";
 import type { Assessment, CheckpointResult } from "./report_schema.ts";
-import { matchText, STATUSES } from "./verdict.ts";
+import { matchText, STATUSES, UNJUDGED } from "./verdict.ts";
 
 const NOTHING_CHECKED = "Nothing was checked: no skill applies to this project";
 
@@ -23,8 +23,9 @@ export function assessmentForCi(assessment: Assessment, root: string): CiReport 
   const { skills, checkpoints, problems, notices, overrides, summary } = assessment;
   const failed = checkpoints.filter(({ status }) => status === "fail");
   const findings = failed.flatMap((result) => findingsOf(result, folderOf(root)));
-  const blocked = checkpoints.filter(({ status }) => status === "blocked");
-  const pending = checkpoints.filter(({ status }) => status === "pending");
+  const unchecked = checkpoints.filter(({ status }) => status === "blocked" || status === "pending");
+  const explained = unchecked.filter(({ evidence }) => evidence !== UNJUDGED);
+  const pending = unchecked.filter(({ evidence }) => evidence === UNJUDGED);
   const keysOf = (results: readonly CheckpointResult[]): string =>
     results.map(({ skill, id }) => `${skill}/${id}`).join(", ");
   return {
@@ -39,7 +40,7 @@ export function assessmentForCi(assessment: Assessment, root: string): CiReport 
     caveats: [
       ...checkpoints.length === 0 ? [NOTHING_CHECKED] : [],
       ...problems.map(({ path, message }) => `Not checked: ${path}: ${message}`),
-      ...[...Map.groupBy(blocked, ({ evidence }) => evidence)].map(([evidence, results]) =>
+      ...[...Map.groupBy(explained, ({ evidence }) => evidence)].map(([evidence, results]) =>
         `Not checked: ${keysOf(results)}: ${evidence}`
       ),
       ...pending.length > 0

@@ -13,6 +13,7 @@ import { type Project, realPath } from "../../store/result_folder.ts";
 import type { AssessedChange } from "./change.ts";
 import type { CheckedSkill } from "./discover.ts";
 import { type ExcludeFlags, resolveExcludes } from "./excludes.ts";
+import { findOwnReports } from "./own_reports.ts";
 import { PACKS } from "./packs/mod.ts";
 import { PRE_PUSH_PROGRAMS } from "./packs/pre_push.ts";
 import { loadSkills, type SelectionFlags } from "./selection.ts";
@@ -31,6 +32,7 @@ export interface AssessFlags extends SelectionFlags, ExcludeFlags {
   writeBaseline?: string;
   /** The base of a change. */
   changed?: string;
+  output?: readonly { path: string }[];
 }
 
 export interface AssessContext {
@@ -40,6 +42,8 @@ export interface AssessContext {
   excludes: string[];
   /** Those of `excludes` that a flag or a setting names. */
   chosenExcludes: string[];
+  /** The real paths of skillrev's own reports and packets, which are no part of the project. */
+  reports: string[];
   overrides: string[];
   /** The waivers that have not expired. */
   waivers: Waiver[];
@@ -65,15 +69,19 @@ export async function withAssessContext<T>(
   const { timeout: timeoutSeconds, allowGithub = false } = flags;
   const github = new GitHub(root, allowGithub, timeoutSeconds, signal);
   const allowances = parseAllowances([...flags.allowRun ?? [], ...flags.prePush ? PRE_PUSH_PROGRAMS : []]);
-  const [absent, ignored] = await Promise.all([findAbsent(root), ignoredFolders(root)]);
-  const masked = [flags.baseline, flags.writeBaseline].flatMap((name) => name ? realPath(name) : [])
+  const [absent, ignored, reports] = await Promise.all([
+    findAbsent(root),
+    ignoredFolders(root),
+    findOwnReports(root, (flags.output ?? []).map(({ path }) => path)),
+  ]);
+  const baselines = [flags.baseline, flags.writeBaseline].flatMap((name) => name ? realPath(name) : [])
     .filter((path) => pathInside(root, path) && lstat(path)?.isFile);
   // The worker starts up while the checkpoints are read.
   const sandbox = new Sandbox({
     project: root,
     absent,
     ignored,
-    masked,
+    masked: [...baselines, ...reports],
     allowances,
     github,
     timeoutSeconds,
@@ -123,6 +131,7 @@ export async function withAssessContext<T>(
       settings,
       excludes,
       chosenExcludes,
+      reports,
       overrides,
       waivers,
       skills,

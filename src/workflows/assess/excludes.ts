@@ -40,12 +40,7 @@ export function resolveExcludes(
   };
 }
 
-/** A usual name is only a guess that a folder is generated. Where Git does not ignore a file in one, the guess is given up. */
-export function certainExcludes(
-  excludes: readonly string[],
-  chosen: readonly string[],
-  known: Iterable<string>,
-): string[] {
-  const paths = `/${[...known].join("/\0/")}/`;
-  return excludes.filter((exclude) => chosen.includes(exclude) || !paths.includes(`/${exclude}/`));
+export function isExcludedBy(excludes: readonly string[], path: string): boolean {
+  const whole = `/${path}`;
+  return excludes.some((exclude) => whole.endsWith(`/${exclude}`));
 }

@@ -14,7 +14,7 @@ import { clip, groupDigits, listSome, plural } from "../../text/strings.ts";
 import { outcomesText } from "../../judgment/outcome.ts";
 import { feedbackText } from "./feedback/text_report.ts";
 import type { Assessment, CheckpointResult } from "./report_schema.ts";
-import { type CheckpointStatus, isOpenFailure, matchText, UNMET_PRECONDITION } from "./verdict.ts";
+import { type CheckpointStatus, isOpenFailure, matchText, UNJUDGED, UNMET_PRECONDITION } from "./verdict.ts";
 
 const STATUS_COLOURS: Record<CheckpointStatus, Colour> = {
   pass: "green",
@@ -71,11 +71,15 @@ function skillText(
 ): string[] {
   const having = (status: CheckpointStatus): CheckpointResult[] =>
     results.filter((result) => result.status === status).sort(compareSeverity);
-  const sameObstacle = Map.groupBy(having("blocked"), ({ evidence }) => evidence);
+  const pending = having("pending").filter(({ evidence }) => evidence === UNJUDGED);
+  const answered = having("pending").filter(({ evidence }) => evidence !== UNJUDGED);
+  const sameObstacle = Map.groupBy(
+    [...having("blocked"), ...verbose ? [] : answered],
+    ({ evidence }) => evidence,
+  );
   const notable = [...having("pass"), ...having("skip")].filter(({ unconfined, warning }) =>
     unconfined || warning
   );
-  const pending = having("pending");
   return [
     `${screen.paint("bold", plain(id))}  ${tally(screen, results)}`,
     ...having("fail").filter(({ known }) => verbose || !known).flatMap((result) =>
@@ -89,7 +93,7 @@ function skillText(
           : { ...first!, desc: `and ${listSome(others.map((other) => other.id), Infinity)}` },
       )
     ),
-    ...(verbose ? [...pending, ...having("pass"), ...having("skip")] : notable).flatMap((result) =>
+    ...(verbose ? [...having("pending"), ...having("pass"), ...having("skip")] : notable).flatMap((result) =>
       resultText(screen, result)
     ),
     ...verbose || pending.length === 0 ? [] : wrap(
@@ -177,7 +181,8 @@ function conclusion(
       ? ["No checkpoint was decided. PASS means only that none at or above --fail-on is open"]
       : [],
     ...failed.length > 0 ? [`Failures: ${countFindings(failed)}`] : [],
-    ...summary.pending > 0
+    // A pending review with a hint has an answer, and one more would not decide it.
+    ...checkpoints.some(({ status, hint }) => status === "pending" && hint === undefined)
       ? ["Pending reviews need a judge: see skillrev assess packet, or pass --judge"]
       : [],
   ];

@@ -16,6 +16,7 @@ import { DEFAULT_EXCLUDES } from "./excludes.ts";
 export const STATUSES = ["pass", "fail", "skip", "blocked", "pending"] as const;
 export type CheckpointStatus = typeof STATUSES[number];
 
+export const UNJUDGED = "nobody has judged it";
 export const UNMET_PRECONDITION = "a precondition does not hold";
 
 /** A line of a command's output has no path. */

@@ -139,7 +139,7 @@ async function sortByRule(
     sorting,
     packet: unsure.length === 0
       ? undefined
-      : sortingPacket(await judgments.files(), unsure, judgments.budget),
+      : sortingPacket((await judgments.files()).asReleased(), unsure, judgments.budget),
   };
 }
 

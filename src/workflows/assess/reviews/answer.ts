@@ -120,8 +120,8 @@ export function absenceProblem(files: ProjectFiles, { path, text }: Absence): st
       const [found] = files.existing(path);
       if (found !== undefined) return `is not absent: ${found} exists`;
     }
-    const unseen = path === undefined ? files.unlisted?.reason : files.unseen(path);
-    if (unseen !== undefined) return `cannot be confirmed: ${files.shorten(unseen)}`;
+    const unseen = path === undefined ? files.unlisted : files.unseen(path);
+    if (unseen !== undefined) return `cannot be confirmed: ${files.shorten(unseen.reason)}`;
     if (text === undefined) return undefined;
     const searched = files.searchable(path);
     if (path !== undefined && searched.length === 0 && files.existing(path).length > 0) {

@@ -13,7 +13,10 @@ export function isOtherText(file: ProjectFile): boolean {
   if (isCode(file.path) || isNamedAsText(file.path)) return true;
   const bytes = file.node.bytes();
   if (UTF16_MARKS.includes(bytes.subarray(0, 2).join())) return true;
-  return !isBinary(bytes) || WIDE_TEXT.test(file.searchableText());
+  const text = file.searchableText();
+  if (WIDE_TEXT.test(text) || text.startsWith("#!")) return true;
+  // A pickle or a compiled file can be mostly words, but only wide text has a NUL.
+  return !bytes.includes(0) && !isBinary(bytes);
 }
 
 /** Whether the file's encoding could be the reason why a search did not find `wanted`. */

@@ -2,23 +2,52 @@
 import rubric from "../../../../rubrics/project-review.md" with { type: "text" };
 import { unique } from "../../../core/collections.ts";
 import { RUBRIC_CHANGED } from "../../../judgment/packet.ts";
-import { Blocked } from "../../../sandbox/protocol.ts";
-import { shapeOf } from "../../../sandbox/target.ts";
+import type { Obstacle } from "../../../sandbox/protocol.ts";
+import { hashJson } from "../../../store/hash.ts";
 import { snippet } from "../../../text/secrets.ts";
 import { listSome } from "../../../text/strings.ts";
 import { absenceProblem, type BoundAnswer } from "./answer.ts";
-import { isOtherText } from "./encodings.ts";
 import { basisOf, linesBasisOf, type OpenReview, type ReviewsPacket } from "./packet.ts";
-import { orBlocked, type ProjectFile } from "./project_file.ts";
-import type { ProjectFiles } from "./project_files.ts";
+import type { ProjectFile } from "./project_file.ts";
+import { isReleased, pathBeforeMove, viewFor } from "./released_answers.ts";
+import { partPastBudget, unshowablePart } from "./unjudged_part.ts";
 
 /** Whether `packet` asked `review` under `id`, about the files as they are now. */
 export function hasSameBasis(review: OpenReview, packet: ReviewsPacket, id: string): boolean {
-  return packet.subject.basis[id] === basisOf({ ...review.question, id }, filesFor(review, packet));
+  const mayHaveMoved = isReleased(packet) && review.passages !== undefined;
+  const files = filesFor(review, packet).map((file) => ({
+    path: mayHaveMoved ? pathBeforeMove(review.project, packet, file) : file.path,
+    digest: file.digest,
+  }));
+  return packet.subject.basis[id] === basisOf({ ...review.question, id }, files);
 }
 
-function filesFor(review: OpenReview, { subject }: ReviewsPacket): ProjectFile[] {
-  return subject.namesNotFound ? review.files : review.releasedFiles();
+function hasSameLines(review: OpenReview, { subject }: ReviewsPacket, id: string): boolean {
+  const linesBasis = subject.linesBasis?.[id];
+  return linesBasis === undefined || linesBasis === linesBasisOf(review);
+}
+
+/** The files that an answer to `packet` is bound to, as they are now. */
+export function filesFor(review: OpenReview, packet: ReviewsPacket): ProjectFile[] {
+  return isReleased(packet) ? review.releasedFiles(viewFor(review.project, packet)) : review.files;
+}
+
+/** Whether `later`, which asked `review` under `id`, was about the same content as `holding`, whose answer still holds. */
+export function isAboutSameContent(
+  review: OpenReview,
+  holding: ReviewsPacket,
+  later: ReviewsPacket,
+  id: string,
+): boolean {
+  if (isReleased(later) === isReleased(holding)) {
+    return hasSameBasis(review, later, id) && hasSameLines(review, later, id);
+  }
+  // The two chose their files in different ways, so only those that both chose can be compared.
+  const digests = new Map(later.sources.map(({ path, sha256 }) => [path, sha256]));
+  const differs = (file: ProjectFile): boolean =>
+    digests.has(file.path) && digests.get(file.path) !== file.digest();
+  const asked = later.questions.find((question) => question.id === id);
+  return hashJson(asked) === hashJson({ ...review.question, id }) && !filesFor(review, holding).some(differs);
 }
 
 /** The review that `packet` asked under `id`. Its skill may have another id by now. */
@@ -33,12 +62,12 @@ export function reviewAskedAs(
 
 /** Why the answer to `review`, asked in `packet` under `id`, no longer holds; undefined if it does. */
 export function lapseOf(
-  files: ProjectFiles,
   review: OpenReview,
   packet: ReviewsPacket,
   id: string,
   bound?: BoundAnswer,
 ): string | undefined {
+  const files = viewFor(review.project, packet);
   const answer = bound?.reviews[id];
   if (packet.rubric !== rubric) return RUBRIC_CHANGED;
   const sameBasis = hasSameBasis(review, packet, id);
@@ -50,39 +79,21 @@ export function lapseOf(
   );
   if (changed.length > 0) return `${listSome(unique(changed.map(({ path }) => path)))} changed`;
   if (!sameBasis) return "the checkpoint, or the set of files that it is about, changed";
-  const linesBasis = packet.subject.linesBasis?.[id];
-  if (linesBasis !== undefined && linesBasis !== linesBasisOf(review)) {
-    return "the lines that it is about changed";
-  }
+  if (!hasSameLines(review, packet, id)) return "the lines that it is about changed";
   const gone = answer?.present.find((path) => !files.has(path));
   if (gone) return `${snippet(gone)} is gone`;
   const problem = answer?.absent.map((absence) => absenceProblem(files, absence)).find(Boolean);
-  if (problem) return `what it called absent ${problem}`;
-  return answer && answer.status !== "fail" ? unjudgedPart(files, review, packet) : undefined;
+  return problem && `what it called absent ${problem}`;
 }
 
-/** The part of a review's own target that its judge did not see, and where a failure could therefore hide. */
-function unjudgedPart(files: ProjectFiles, review: OpenReview, packet: ReviewsPacket): string | undefined {
+/** What of its target a pass or skip did not see. Such an answer does not count, though nothing has changed. */
+export function unjudgedPart(review: OpenReview, packet: ReviewsPacket): Obstacle | undefined {
   const { target } = review.question;
-  if (target === undefined || files.matchingIfSimple(target) === undefined) return undefined;
-  const unseen = orBlocked(() => files.unseen(target));
-  const obstacle = unseen instanceof Blocked ? unseen : review.files.find((file) => file.obstacle)?.obstacle;
-  if (obstacle) return files.shorten(obstacle.reason);
-  if (typeof unseen === "string") return unseen;
-  const notUtf8 = review.files.filter(isOtherText);
-  if (notUtf8.length > 0) return `${notSeen(notUtf8)}. A packet holds only text that is saved as UTF-8`;
-  const nested = files.nestedIn(target);
-  if (nested.length > 0) {
-    return `${notSeen(nested)}. A packet holds no submodule: narrow the target, or pass --exclude`;
-  }
-  if (review.files.length === 0 && shapeOf(target) === "literal" && files.existing(target).length > 0) {
-    return `no file of ${target} can enter a packet`;
-  }
-  const shown = new Set(packet.sources.filter(({ lines }) => !lines).map(({ path }) => path));
-  const cut = review.files.filter((file) => !shown.has(file.path) && !file.withheld);
-  return cut.length === 0 ? undefined : `${notSeen(cut)}. Raise --budget`;
-}
-
-function notSeen(files: readonly ProjectFile[]): string {
-  return `the judge did not see ${listSome(files.map(({ path }) => path))}`;
+  if (target === undefined || review.passages) return undefined;
+  const files = filesFor(review, packet);
+  const unshowable = unshowablePart(viewFor(review.project, packet), target, files);
+  if (!unshowable) return partPastBudget(files, packet);
+  // What the release left out, a new packet may hold.
+  return unshowablePart(review.project, target, review.files) ??
+    { ...unshowable, hint: "Have a new packet judged" };
 }

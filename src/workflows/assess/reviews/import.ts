@@ -14,6 +14,7 @@ import { lapseOf, reviewAskedAs } from "./freshness.ts";
 import { AssessJudgments } from "./judgments.ts";
 import { type PacketList, storePackets } from "./manifest.ts";
 import type { ReviewsPacket } from "./packet.ts";
+import { viewFor } from "./released_answers.ts";
 
 const UNKNOWN_HASH =
   "is that of no current packet. Pass the names, --skills, --checkpoints and --force that made the packet";
@@ -71,7 +72,7 @@ async function judgeableReviews(
   judgments: AssessJudgments,
   packet: ReviewsPacket,
 ): Promise<Judgeable<ReviewsAnswer>> {
-  const files = await judgments.files();
+  const files = viewFor(await judgments.files(), packet);
   return {
     name: packet.subject.domain,
     packet,
@@ -92,14 +93,13 @@ async function changesSince(
   packet: ReviewsPacket,
 ): Promise<string[]> {
   const { domain } = packet.subject;
-  const files = await judgments.files();
   const open = (await judgments.pending(runs, (other) => other === domain)).get(domain) ?? [];
   for (const { id } of packet.questions) {
     const review = reviewAskedAs(open, packet, id);
     if (!review) {
       return [`${id} is not among this run's reviews; pass the names and flags that made the packet`];
     }
-    const lapse = lapseOf(files, review, packet, id);
+    const lapse = lapseOf(review, packet, id);
     if (lapse !== undefined) return [lapse];
   }
   const isOurs = judgments.store().own.findPacket(packet.packetHash) ||

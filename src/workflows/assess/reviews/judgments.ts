@@ -1,16 +1,19 @@
 // The reviews of one run: their packets, and the stored answers that still hold.
-import { compareText, lazy } from "../../../core/collections.ts";
+import { compareText, lazy, unique } from "../../../core/collections.ts";
 import { UserError } from "../../../core/errors.ts";
 import type { Damage, JudgmentArea } from "../../../judgment/folder.ts";
-import { blobIdOf, type JudgmentHistory, judgmentsIn, JudgmentStore } from "../../../judgment/store.ts";
-import { quoted, snippet } from "../../../text/secrets.ts";
-import { listSome } from "../../../text/strings.ts";
+import {
+  blobIdOf,
+  type FoundJudgment,
+  type JudgmentHistory,
+  judgmentsIn,
+  JudgmentStore,
+} from "../../../judgment/store.ts";
 import { keyOf } from "../discover.ts";
 import type { SkillRun } from "../report.ts";
 import type { CheckpointVerdict } from "../verdict.ts";
 import type { AssessContext } from "../context.ts";
-import { readBoundAnswer, type ReviewsAnswer } from "./answer.ts";
-import { hasSameBasis, lapseOf } from "./freshness.ts";
+import { type BoundAnswer, readBoundAnswer } from "./answer.ts";
 import {
   basisOf,
   type OpenReview,
@@ -20,6 +23,8 @@ import {
   reviewsPacket,
 } from "./packet.ts";
 import { ProjectFiles } from "./project_files.ts";
+import { viewFor } from "./released_answers.ts";
+import { ReviewDecision } from "./decision.ts";
 
 const DEFAULT_BUDGET_KIB = 400;
 
@@ -75,8 +80,9 @@ export class AssessJudgments {
   }
 
   /** Whether a packet from another folder shows files that this project has, or has had in Git. */
-  async isAboutProject({ sources, subject }: ReviewsPacket): Promise<boolean> {
-    const files = await this.files();
+  async isAboutProject(packet: ReviewsPacket): Promise<boolean> {
+    const { sources, subject } = packet;
+    const files = viewFor(await this.files(), packet);
     if (sources.length === 0) return subject.files.join("\0") === [...files.all.keys()].join("\0");
     const changed = sources.filter(({ path, sha256 }) => files.quotable(path)?.digest() !== sha256);
     // An excerpt does not give back its file's Git id, so most of the other files must show that it is ours.
@@ -91,14 +97,7 @@ export class AssessJudgments {
   async withAnswers(runs: readonly SkillRun[]): Promise<SkillRun[]> {
     const found = new Map<string, CheckpointVerdict>();
     for (const [domain, reviews] of await this.pending(runs, (domain) => this.#hasJudgments(domain))) {
-      const histories = this.store().find(
-        domain,
-        reviews.flatMap((review) =>
-          [review, { ...review, files: review.releasedFiles() }].flatMap((
-            one,
-          ) => [basisOf(one.question, one.files), keyWithoutId(one)])
-        ),
-      );
+      const histories = this.store().find(domain, reviews.flatMap(keysOf));
       for (const [id, verdict] of await this.#verdicts(reviews, histories)) found.set(id, verdict);
     }
     return runs.map((run) => ({
@@ -115,39 +114,32 @@ export class AssessJudgments {
     reviews: readonly OpenReview[],
     histories: readonly JudgmentHistory<ReviewsPacket>[],
   ): Promise<Map<string, CheckpointVerdict>> {
-    const files = await this.files();
-    const open = new Set(reviews);
-    const found = new Map<string, CheckpointVerdict>();
-    const damaged = ({ damage }: Damage): Map<string, CheckpointVerdict> => {
-      const evidence = `it needs a new answer: ${damage}`;
-      for (const { question } of open) found.set(question.id, { status: "pending", evidence });
-      return found;
-    };
+    const decisions = reviews.map((review) => new ReviewDecision(review));
     for (const judgment of judgmentsIn(histories)) {
-      if ("damage" in judgment) return damaged(judgment);
-      const { packet } = judgment;
-      if (!this.store().wasStoredHere(judgment) && !await this.isAboutProject(packet)) continue;
-      const stored = readBoundAnswer(judgment);
-      if ("damage" in stored) return damaged(stored);
-      const { answer } = stored;
-      for (const review of open) {
-        const { id } = review.question;
-        const askedAs = Object.hasOwn(answer.reviews, id)
-          ? id
-          : Object.keys(answer.reviews).find((other) => hasSameBasis(review, packet, other));
-        if (askedAs === undefined) continue;
-        const lapse = lapseOf(files, review, packet, askedAs, answer);
-        if (lapse !== undefined) {
-          if (!found.has(id)) found.set(id, { status: "pending", evidence: `its answer lapsed: ${lapse}` });
-        } else {
-          open.delete(review);
-          const leftOut = answer.reviews[askedAs]!.status === "fail" ? [] : leftOutOf(files, review);
-          found.set(id, judgedVerdict(answer, askedAs, leftOut));
-        }
+      const open = decisions.filter(({ isFinal }) => !isFinal);
+      const stored = "damage" in judgment ? judgment : await this.#read(judgment);
+      if (!stored) continue;
+      if ("damage" in stored) {
+        const evidence = `it needs a new answer: ${stored.damage}`;
+        for (const decision of open) decision.verdict = { status: "pending", evidence };
+        break;
       }
-      if (open.size === 0) break;
+      for (const decision of open) decision.offer(stored.packet, stored.answer);
+      if (open.every(({ isFinal }) => isFinal)) break;
     }
-    return found;
+    return new Map(
+      decisions.flatMap(({ review, verdict }) => verdict ? [[review.question.id, verdict]] : []),
+    );
+  }
+
+  /** Undefined if it is about another project. */
+  async #read(
+    judgment: FoundJudgment<ReviewsPacket>,
+  ): Promise<{ packet: ReviewsPacket; answer: BoundAnswer } | Damage | undefined> {
+    const { packet } = judgment;
+    if (!this.store().wasStoredHere(judgment) && !await this.isAboutProject(packet)) return undefined;
+    const stored = readBoundAnswer(judgment);
+    return "damage" in stored ? stored : { packet, answer: stored.answer };
   }
 
   #hasJudgments(domain: string): boolean {
@@ -161,38 +153,14 @@ export class AssessJudgments {
   }
 }
 
-function keyWithoutId({ question, files }: OpenReview): string {
+function keyWithoutId({ question, files }: Pick<OpenReview, "question" | "files">): string {
   return basisOf({ ...question, id: "" }, files);
 }
 
-/** What a target covers that is left out on purpose, and that the verdict therefore says nothing about. */
-function leftOutOf(project: ProjectFiles, { question: { target }, files, passages }: OpenReview): string[] {
-  if (target === undefined || passages) return [];
-  return [
-    ...files.filter(({ withheld }) => withheld).map(({ path }) => path),
-    ...project.excludedFrom(target),
-  ];
-}
-
-function judgedVerdict(
-  { judge, reviews }: ReviewsAnswer,
-  id: string,
-  leftOut: readonly string[],
-): CheckpointVerdict {
-  const { status, reason, evidence, absent, present } = reviews[id]!;
-  const proofs = [
-    ...evidence.map(({ path, startLine, quote }) => `${path}:${startLine} ${quoted(quote, 60)}`),
-    ...present.map((path) => `there is ${path}`),
-    ...absent.map(({ path, text }) =>
-      text === undefined ? `no ${path}` : `no ${quoted(text, 60)}${path ? ` in ${path}` : ""}`
-    ),
-    ...leftOut.length > 0 ? [`left out as secret, binary or excluded: ${listSome(leftOut)}`] : [],
-  ];
-  return {
-    status,
-    evidence: `${snippet(reason, 2000)} (${proofs.join("; ")})`,
-    path: evidence[0]?.path ?? present[0],
-    line: evidence[0]?.startLine,
-    judge: snippet(judge),
-  };
+/** The keys under which this release or the first may have stored an answer to `review`. */
+function keysOf(review: OpenReview): string[] {
+  const { project, question } = review;
+  const views = [project.asReleased(), project.asReleased(project.bounds.reports)];
+  const choices = [review.files, ...views.map((view) => review.releasedFiles(view))];
+  return unique(choices).flatMap((files) => [basisOf(question, files), keyWithoutId({ question, files })]);
 }

@@ -11,6 +11,8 @@ export interface ProjectListing {
   symlinks: Map<string, string>;
   /** The files of submodules. They enter no packet, but what they hold is not absent. */
   nested: ProjectFile[];
+  /** The paths that were passed by for their names. */
+  excluded: string[];
   /** Why a part of the project could not be listed. */
   unlisted?: Blocked;
 }
@@ -18,10 +20,10 @@ export interface ProjectListing {
 /** `known` holds the paths that Git does not ignore. It is undefined outside a repository. */
 export function listProject(
   view: View,
-  excludes: readonly string[],
+  isExcluded: (path: string) => boolean,
   known: ReadonlySet<string> | undefined,
 ): ProjectListing {
-  const listing: ProjectListing = { files: new Map(), symlinks: new Map(), nested: [] };
+  const listing: ProjectListing = { files: new Map(), symlinks: new Map(), nested: [], excluded: [] };
   // Git lists a submodule or a nested repository as one path.
   const isNested = (path: string): boolean =>
     ancestorsOf(path).some((folder) => known?.has(folder) || known?.has(`${folder}/`));
@@ -30,8 +32,9 @@ export function listProject(
     if (entries instanceof Blocked) return void (listing.unlisted ??= entries);
     for (const [name, node] of entries) {
       const path = shown + name;
-      if (name === ".git" || excludes.some((exclude) => `/${path}`.endsWith(`/${exclude}`))) continue;
-      if (node.kind === "folder") walk(`${path}/`, { path: childPath(folder.path, name), node });
+      if (name === ".git") continue;
+      if (isExcluded(path)) listing.excluded.push(path);
+      else if (node.kind === "folder") walk(`${path}/`, { path: childPath(folder.path, name), node });
       else if (node instanceof AbsentNode) {
         listing.unlisted ??= new Blocked(node.obstacle.reason, node.obstacle.hint);
       } else if (node.kind === "symlink" && (known?.has(path) ?? true)) {

@@ -1,5 +1,5 @@
 import rubric from "../../../../rubrics/project-review.md" with { type: "text" };
-import { compareText, lazy, unique } from "../../../core/collections.ts";
+import { compareText, lazy, perObject, unique } from "../../../core/collections.ts";
 import { toJsonSchema } from "../../../judgment/answer.ts";
 import { makePacket, type Packet, type Question, type Source } from "../../../judgment/packet.ts";
 import type { Obstacle } from "../../../sandbox/protocol.ts";
@@ -22,6 +22,7 @@ import { resolveRubric } from "./rubric.ts";
 
 const MOST_LISTED_FILES = 3000;
 const MOST_LISTED_LINKS = 50;
+const MOST_LISTED_FOLDERS = 50;
 
 export interface ReviewQuestion extends Question {
   desc: string;
@@ -31,6 +32,7 @@ export interface ReviewQuestion extends Question {
 
 /** One review, ready to be asked. */
 export interface OpenReview {
+  project: ProjectFiles;
   domain: string;
   question: ReviewQuestion;
   /** The files that its target names, or else those of its passages. */
@@ -41,8 +43,8 @@ export interface OpenReview {
   instances(): Instances[];
   /** A digest of the question and its files. An answer lapses when it changes. */
   basis: string;
-  /** What `files` was for release 0.1.0. */
-  releasedFiles(): ProjectFile[];
+  /** What `files` was for release 0.1.0. `view` is the project as that release saw it. */
+  releasedFiles(view: ProjectFiles): ProjectFile[];
 }
 
 export type ReviewsPacket = Packet<
@@ -101,13 +103,14 @@ export function openReview(project: ProjectFiles, domain: string, question: Revi
   const files = targeted ?? unique(passages!.map(({ file }) => file));
   const basis = basisOf(question, files);
   return {
+    project,
     domain,
     question,
     files,
     passages,
     instances: lazy(() => targeted ? [] : project.instances().find(desc, bodyOf(question))),
     basis,
-    releasedFiles: lazy(() => releasedFiles(project, text, target)),
+    releasedFiles: perObject((view: ProjectFiles) => releasedFiles(view, text, target)),
   };
 }
 
@@ -119,7 +122,10 @@ function namesIn(question: ReviewQuestion): string[] {
   return unique(codeNamesIn(bodyOf(question)));
 }
 
-export function basisOf(question: ReviewQuestion, files: readonly ProjectFile[]): string {
+export function basisOf(
+  question: ReviewQuestion,
+  files: readonly Pick<ProjectFile, "path" | "digest">[],
+): string {
   const digests = files.map((file) => [file.path, file.digest()]).sort(([a], [b]) => compareText(a!, b!));
   return hashJson([question, digests]).slice(0, 16);
 }
@@ -151,6 +157,7 @@ export function reviewsPacket(
     // An absolute target would name a path of this machine.
     omitted.push({ path, reason: target.startsWith("/") ? "a symlink" : `a symlink to ${redact(target)}` });
   }
+  omitted.push(...excludedFolders(project));
   omitted.push({ path: "every other listed file and line", reason: "not among the most relevant" });
   const absent = absentNames(project, reviews.flatMap(({ question }) => namesIn(question)));
   const byReview = (textFor: (review: OpenReview) => string): Record<string, string> =>
@@ -178,6 +185,13 @@ export function reviewsPacket(
     omitted,
     answerSchema: toJsonSchema(reviewsAnswerSchema(ids)),
   });
+}
+
+function excludedFolders(project: ProjectFiles): Packet["omitted"] {
+  const paths = project.excluded().slice(0, MOST_LISTED_FOLDERS);
+  const more = project.excluded().length - paths.length;
+  if (more > 0) paths.push(`${more} more folders`);
+  return paths.map((path) => ({ path, reason: "excluded by its name, and not searched" }));
 }
 
 function linesShown(sets: readonly Instances[], sources: readonly Source[]): string {

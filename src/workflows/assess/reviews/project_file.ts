@@ -16,9 +16,10 @@ export class ProjectFile {
 
   readonly #content = lazy((): Uint8Array | Blocked =>
     orBlocked(() =>
-      this.size <= MAX_READ_BYTES
-        ? this.node.bytes()
-        : new Blocked(`${this.path} is too large to search`, "Narrow it with path")
+      this.size <= MAX_READ_BYTES ? this.node.bytes() : new Blocked(
+        `${this.path} is too large to search`,
+        "Narrow the path or the target, so that it stays out",
+      )
     )
   );
 

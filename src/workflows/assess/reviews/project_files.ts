@@ -1,81 +1,104 @@
 // The project's own files, as packets see them: through the sandbox's view, so that no symlink leads out.
 import { lazy, unique } from "../../../core/collections.ts";
 import { UserError } from "../../../core/errors.ts";
-import { isWithin } from "../../../core/paths.ts";
+import { isWithin, pathInside } from "../../../core/paths.ts";
 import { expandBraces } from "../../../sandbox/target.ts";
 import { runReadOnlyGit } from "../../../sandbox/broker/git.ts";
 import { matchTarget } from "../../../sandbox/glob.ts";
 import { projectMount } from "../../../sandbox/sandbox.ts";
-import { Blocked, type Mount } from "../../../sandbox/protocol.ts";
+import { Blocked, type Mount, type Obstacle } from "../../../sandbox/protocol.ts";
 import { childPath, DiskCache, type TargetMatch, View } from "../../../sandbox/view.ts";
 import { decodeLossy } from "../../../text/decode.ts";
 import { MAX_WILDCARDS, wildcardCount } from "../../../text/glob.ts";
 import { splitNul } from "../../../git/run.ts";
 import { LONGEST_WILDCARD } from "../../../text/regex/mod.ts";
 import type { AssessContext } from "../context.ts";
-import { certainExcludes } from "../excludes.ts";
+import { isExcludedBy } from "../excludes.ts";
 import { InstanceFinder } from "./instances.ts";
 import { listProject, type ProjectListing } from "./listing.ts";
+import { ownFolders, withFolders } from "./own_folders.ts";
 import { PassageIndex } from "./passage_index.ts";
 import { orBlocked, ProjectFile } from "./project_file.ts";
 import { TargetPaths } from "./target_paths.ts";
+
+export const LET_IN =
+  "Change the target, or let the files in: track them, and replace the excluded names with --exclude-only";
+
+/** What decides which files are the project's. */
+interface ProjectBounds {
+  mount: Mount;
+  excludes: readonly string[];
+  /** The paths that are read although `excludes` has their names. */
+  ownFolders: ReadonlySet<string>;
+  /** The paths of skillrev's own reports. */
+  reports: readonly string[];
+  /** The paths that Git does not ignore. Undefined outside a repository. */
+  known: ReadonlySet<string> | undefined;
+}
 
 export class ProjectFiles {
   /** The files that a search ranks, and that a packet lists. */
   readonly all: ReadonlyMap<string, ProjectFile>;
   /** The target of each symlink, as it is written. */
   readonly symlinks: ReadonlyMap<string, string>;
+  /** Why a part of the project could not be listed. */
+  readonly unlisted: Blocked | undefined;
   readonly index: () => PassageIndex = lazy(() => new PassageIndex(this.all.values()));
   readonly instances: () => InstanceFinder = lazy(() => new InstanceFinder(this.index()));
   readonly #view: View;
-  readonly #certainExcludes: readonly string[];
-  /** What a target or an absence is about. It adds to `all` what Git knows in a folder such as `build`. */
-  readonly #whole: () => ProjectListing;
+  readonly #listing: ProjectListing;
+  readonly #releasedViews = new Map<string, ProjectFiles>();
 
-  /** Leaves out what content checks leave out, and what Git ignores. */
-  static async open({ project, excludes, chosenExcludes, sandbox }: AssessContext): Promise<ProjectFiles> {
-    const args = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
-    const listed = project.isRepository
-      ? await runReadOnlyGit(project.root, project.root, args, sandbox.options.signal).catch((error) => {
-        throw error instanceof Blocked
-          ? new UserError(`the project's files cannot be listed: ${error.reason}`)
-          : error;
-      })
-      : undefined;
-    return new ProjectFiles(
-      projectMount(sandbox.options),
+  /** Leaves out the excluded folders, what Git ignores, and skillrev's own reports. */
+  static async open(context: AssessContext): Promise<ProjectFiles> {
+    const { project, excludes, chosenExcludes, reports, sandbox } = context;
+    const [tracked, untracked] = await Promise.all([
+      listedByGit(context, ["--cached"]),
+      listedByGit(context, ["--others", "--exclude-standard"]),
+    ]);
+    return new ProjectFiles({
+      mount: projectMount(sandbox.options),
       excludes,
-      chosenExcludes,
-      listed?.code === 0 ? new Set(splitNul(decodeLossy(listed.stdout))) : undefined,
-    );
-  }
-
-  constructor(
-    mount: Mount,
-    excludes: readonly string[],
-    chosenExcludes: readonly string[],
-    readonly known: ReadonlySet<string> | undefined,
-  ) {
-    this.#view = new View([mount], new DiskCache());
-    this.#certainExcludes = certainExcludes(excludes, chosenExcludes, known ?? []);
-    const usual = listProject(this.#view, excludes, known);
-    this.all = usual.files;
-    this.symlinks = usual.symlinks;
-    this.#whole = lazy(() => {
-      if (this.#certainExcludes.length === excludes.length) return usual;
-      const whole = listProject(this.#view, this.#certainExcludes, known);
-      // The index and a packet's sources tell files apart by identity.
-      return { ...whole, files: new Map([...whole.files, ...usual.files]) };
+      ownFolders: ownFolders(tracked ?? [], excludes, chosenExcludes),
+      reports: reports.map((path) => pathInside(project.root, path)!),
+      known: tracked && untracked && new Set([...tracked, ...untracked]),
     });
   }
 
-  /** Why a part of the project could not be listed. */
-  get unlisted(): Blocked | undefined {
-    return this.#whole().unlisted;
+  constructor(readonly bounds: ProjectBounds) {
+    const { mount, excludes, ownFolders, reports, known } = bounds;
+    const masked = reports.map((path) => childPath(mount.at, path));
+    this.#view = new View([{ ...mount, masked }], new DiskCache());
+    const isExcluded = (path: string): boolean => isExcludedBy(excludes, path) && !ownFolders.has(path);
+    this.#listing = listProject(this.#view, isExcluded, known);
+    this.all = this.#listing.files;
+    this.symlinks = this.#listing.symlinks;
+    this.unlisted = this.#listing.unlisted;
   }
 
+  /**
+   * The project as release 0.1.0 saw it, which is what its answers are bound to. It left out every folder with an
+   * excluded name, and took the reports among `listed` for files of the project.
+   */
+  asReleased(listed: readonly string[] = []): ProjectFiles {
+    const { bounds } = this;
+    const reports = bounds.reports.filter((path) => !listed.includes(path));
+    if (bounds.ownFolders.size === 0 && reports.length === bounds.reports.length) return this;
+    const key = reports.join("\0");
+    const view = this.#releasedViews.get(key) ??
+      new ProjectFiles({ ...bounds, ownFolders: new Set(), reports });
+    this.#releasedViews.set(key, view);
+    return view;
+  }
+
+  /** The excluded paths. Those that Git ignores are no part of the project, and differ from clone to clone. */
+  readonly excluded: () => string[] = lazy(() => {
+    const known = this.bounds.known && withFolders(this.bounds.known);
+    return this.#listing.excluded.filter((path) => known?.has(path) ?? true);
+  });
+
   has(path: string): boolean {
-    return this.#whole().files.has(path);
+    return this.all.has(path);
   }
 
   /** A file that a judge may quote: a listed one, or one that Git tracks in an excluded folder. */
@@ -86,26 +109,33 @@ export class ProjectFiles {
 
   #tracked(path: string): ProjectFile | undefined {
     const wanted = childPath(this.#view.project, path);
-    const found = this.known?.has(path) ? orBlocked(() => this.#view.find(wanted, false)) : undefined;
+    const found = this.bounds.known?.has(path) ? orBlocked(() => this.#view.find(wanted, false)) : undefined;
     const isFile = found && "node" in found && found.path === wanted && found.node?.kind === "file";
     return isFile ? new ProjectFile(path, found.node!) : undefined;
   }
 
   /** The files that a target names, each under its real path. */
-  matching(target: string, among: Iterable<ProjectFile> = this.#whole().files.values()): ProjectFile[] {
+  matching(target: string, among: Iterable<ProjectFile> = this.all.values()): ProjectFile[] {
     const paths = this.#pathsOf(target);
     return [...among].filter(({ path }) => paths.covers(path));
   }
 
+  /** The same without what its symlinks lead to. Undefined if the target is too complex to match. */
+  matchingWithoutLinks(target: string): ProjectFile[] | undefined {
+    const paths = orBlocked(() => new TargetPaths(this.#view, this.existing(target), new Map()));
+    return paths instanceof Blocked
+      ? undefined
+      : [...this.all.values()].filter(({ path }) => paths.covers(path));
+  }
+
   /** The files of submodules that a target names. They enter no packet. */
   nestedIn(target: string): ProjectFile[] {
-    return this.matching(target, this.#whole().nested);
+    return this.matching(target, this.#listing.nested);
   }
 
   /** The files in which a text must not occur if it is called absent from `target`, or from the project. */
   searchable(target: string | undefined): ProjectFile[] {
-    const { files, nested } = this.#whole();
-    const all = [...files.values(), ...nested];
+    const all = [...this.all.values(), ...this.#listing.nested];
     return target === undefined ? all : this.matching(target, all);
   }
 
@@ -128,16 +158,17 @@ export class ProjectFiles {
   }
 
   /** Why `target` may name more than `existing` gives, if it may. */
-  unseen(target: string): string | undefined {
+  unseen(target: string): Obstacle | undefined {
     const matches = this.#matches(target);
     for (const match of matches) {
-      if ("obstacle" in match) return this.shorten(match.obstacle.reason);
-      if ("exclude" in match && match.isNamed) return `${match.path} is excluded`;
+      if ("obstacle" in match) return match.obstacle;
+      if ("exclude" in match && match.isNamed) return { reason: `${match.path} is excluded`, hint: LET_IN };
     }
-    const { files } = this.#whole();
     for (const [real, link] of this.#pathsOf(target).linked) {
-      const isListed = files.has(real) || [...files.keys()].some((path) => isWithin(real, path));
-      if (!isListed) return `${link} leads to ${real}, which is ignored or excluded`;
+      const isListed = this.has(real) || [...this.all.keys()].some((path) => isWithin(real, path));
+      if (!isListed) {
+        return { reason: `${link} leads to ${real}, which is ignored or excluded`, hint: LET_IN };
+      }
     }
     return namesWholeFolder(target, matches) ? this.unseen(`${target}/**`) : undefined;
   }
@@ -148,7 +179,7 @@ export class ProjectFiles {
   }
 
   #pathsOf(target: string): TargetPaths {
-    return new TargetPaths(this.#view, this.existing(target), this.#whole().symlinks);
+    return new TargetPaths(this.#view, this.existing(target), this.symlinks);
   }
 
   #matches(target: string): TargetMatch[] {
@@ -159,7 +190,24 @@ export class ProjectFiles {
     if (expandBraces(target).some((glob) => wildcardCount(glob) > MAX_WILDCARDS)) {
       throw new Blocked(`it has more than ${MAX_WILDCARDS} wildcards`, "Use fewer");
     }
-    return [...matchTarget(this.#view, target, this.#certainExcludes)];
+    return [...matchTarget(this.#view, target, this.bounds.excludes, this.bounds.ownFolders)];
+  }
+}
+
+/** Undefined where Git has no answer, as outside a repository. */
+async function listedByGit(
+  { project, sandbox }: AssessContext,
+  options: readonly string[],
+): Promise<string[] | undefined> {
+  if (!project.isRepository) return undefined;
+  const args = ["ls-files", "-z", ...options];
+  try {
+    const { code, stdout } = await runReadOnlyGit(project.root, project.root, args, sandbox.options.signal);
+    return code === 0 ? splitNul(decodeLossy(stdout)) : undefined;
+  } catch (error) {
+    throw error instanceof Blocked
+      ? new UserError(`the project's files cannot be listed: ${error.reason}`)
+      : error;
   }
 }
 

@@ -51,7 +51,7 @@ export function releasedFiles(
       POINTS.language * Number(topics.some((paths) => paths.test(path))) +
       POINTS.overview * Number(OVERVIEW.test(path));
   };
-  const targeted = target === undefined ? undefined : files.matchingIfSimple(target);
+  const targeted = target === undefined ? undefined : files.matchingWithoutLinks(target);
   const ranked = (targeted ?? [...files.all.values()])
     .map((file) => ({ file, points: pointsOf(file) })).sort((a, b) =>
       b.points - a.points || compareText(a.file.path, b.file.path)
