@@ -124,6 +124,34 @@ test("answers to both released assess packets import", async (box) => {
   await assertAssessJudged(box);
 });
 
+async function reviewStatuses(box: Sandbox) {
+  const { checkpoints } = await report(box, "assess", "checkpoints");
+  return checkpoints.map(({ status }) => status);
+}
+
+for (const state of ["out", "judged"]) {
+  test(`a released review (${state}) stays bound to the files that it was about, even if its skill moves`, async (box) => {
+    restore(box, `assess-folders-${state}`);
+    box.write({ "src/link.js": { symlink: "../README.md" } }).git("mv", "skills/demo", "skills/moved");
+    if (state === "out") await imported(box, "assess import --input ../answers");
+    assert.deepEqual(await reviewStatuses(box), ["fail", "fail"]);
+    const { checkpoints } = await report(box, "assess", "checkpoints");
+    assert.match(checkpoints[0].evidence, /left out .*: src\/build and vendor/);
+    assert.deepEqual(await reviewStatuses(box.write({ "src/db.js": "edited" })), ["pending", "pending"]);
+  });
+}
+
+test("a released failure that lapses does not give way to an older pass of the same content", async (box) => {
+  restore(box, "assess-folders-out");
+  const { packetHash } = await report(box, "assess packet sql", "packetHash");
+  const pass = { status: "pass", reason: "Each is.", present: ["src/db.js"] };
+  const answer = { packetHash, judge: "test", reviews: { "demo/R-1": pass, "demo/R-2": pass } };
+  await imported(box.write({ "../pass.json": JSON.stringify(answer) }), "assess import --input ../pass.json");
+  assert.deepEqual(await reviewStatuses(box), ["pass", "pass"]);
+  await imported(box, "assess import --input ../answers");
+  assert.deepEqual(await reviewStatuses(box.write({ "earlier.md": null })), ["pending", "fail"]);
+});
+
 test("released assess history, judgments and issue receipts count", async (box) => {
   restore(box, "assess-judged");
   const { runs, debt } = await report(box, "checkpoints calibrate --runs 2", "runs", "debt");

@@ -34,6 +34,12 @@ export function reviewsAnswer(packet: ReleasedPacket): Fields {
   return { reviews: forEach(packet, /./, { status: "pass", reason: "It names the product.", evidence }) };
 }
 
+export function failedQueriesAnswer(packet: ReleasedPacket): Fields {
+  return {
+    reviews: forEach(packet, /./, { status: "fail", reason: "None is.", absent: [{ text: "prepare(sql" }] }),
+  };
+}
+
 export function failuresAnswer(): Fields {
   return { failures: { "demo/C-3": { category: "fixable", reason: "Add a health check." } }, gaps: [] };
 }

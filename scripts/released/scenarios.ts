@@ -23,6 +23,13 @@ description: Compresses, verifies and prunes nginx access logs. Use when the use
 4. Check the free space with \`df -h /var/log\`, and report it.
 `;
 
+const SQL_REVIEWS = `version: 1
+skill_id: demo
+llm_reviews:
+  - { id: R-1, domain: sql, desc: Each query is prepared }
+  - { id: R-2, domain: sql, desc: Each query is prepared, target: "**/*.js" }
+`;
+
 const CHECKPOINTS = `version: 1
 skill_id: demo
 mechanical:
@@ -100,6 +107,23 @@ async function assess(user: RecordedUser): Promise<void> {
   for (const verdict of ["dismiss", "dismiss", "confirm"]) await user.run(`checkpoints ${verdict} demo/C-1`);
   await user.run("checkpoints missed demo leak");
   await user.record("assess-judged");
+}
+
+/** The skill, generated folders and an earlier packet all lie inside the project. */
+async function assessFolders(user: RecordedUser): Promise<void> {
+  await user.commit({
+    "README.md": "# Lamps\n",
+    "src/db.js": "query(sql);\n",
+    "src/build/db.js": "prepare(sql);\n",
+    "vendor/db.js": "prepare(sql);\n",
+    "skills/demo/checkpoints.yaml": SQL_REVIEWS,
+    "skills/demo/SKILL.md": skillNamed("demo"),
+  });
+  await user.run("assess packet sql --format markdown --output earlier.md");
+  writeAnswer(user, "sql", await user.run("assess packet sql --json"), answers.failedQueriesAnswer);
+  await user.record("assess-folders-out");
+  await user.run("assess import --input ../answers");
+  await user.record("assess-folders-judged");
 }
 
 async function coherence(user: RecordedUser): Promise<void> {
@@ -185,6 +209,7 @@ export const SCENARIOS: readonly ((user: RecordedUser) => Promise<void>)[] = [
   triage,
   semantic,
   assess,
+  assessFolders,
   coherence,
   checkTask,
   checkTargets,
