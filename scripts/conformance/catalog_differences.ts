@@ -67,6 +67,13 @@ export const DIFFERENCE_KINDS: readonly DifferenceKind[] = [
       ),
   },
   {
+    name: "A page that the text says to see is missing beside SKILL.md",
+    most: 1,
+    covers: (d) =>
+      onlyOurs(d, "referenced_paths_exist") &&
+      d.record.findings.some(({ rule, message }) => rule === d.check && /^"[\w-]+\.md"/.test(message)),
+  },
+  {
     name: "The word todo in prose, and a marker or # in code, is no fault",
     most: 54,
     covers: (d) => onlyTheirs(d, "repo_conventions") && /todo|^# *$/im.test(d.text),
