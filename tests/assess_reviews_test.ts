@@ -305,8 +305,9 @@ test("no name or text is called absent that lies in a file outside the search", 
     "src/build/a.js": "inBuild();\n",
     "src/link.js": { symlink: "../lib/a.js" },
     "lib/a.js": "inLink();\n",
+    "src/like_baseline.py": '{"schemaVersion": 1, "findings": []}\ninPython()\n',
   });
-  const present = ["inLongLine", "inLatin", "inWide", "inBuild", "inLink"];
+  const present = ["inLongLine", "inLatin", "inWide", "inBuild", "inLink", "inPython"];
   writeSkill(box, "demo", [{ type: "llm_review", desc: `Nothing calls ${present.join(", ")} or inNone` }]);
   const notFound = async () => (await packetOf(box, "general")).subject.namesNotFound["demo/C-0"];
   const problemsWith = async (...texts: string[]) => {

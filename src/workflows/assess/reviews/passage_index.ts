@@ -132,7 +132,12 @@ function isSearched(file: ProjectFile): boolean {
 /** Checkpoints, settings and baselines repeat the questions, and would match them best. */
 export function repeatsQuestions(file: ProjectFile): boolean {
   return [CHECKPOINTS_FILE, SETTINGS_FILE].includes(lastSegment(file.path)) || isInstalledSkill(file.path) ||
-    BASELINE.test(file.text() ?? "");
+    isBaseline(file);
+}
+
+/** A Python script can start in the same way. */
+function isBaseline(file: ProjectFile): boolean {
+  return file.path.endsWith(".json") && BASELINE.test(file.text() ?? "");
 }
 
 /** A passage ends before a line that follows an empty one, and if possible before one that is not indented. */
