@@ -38,11 +38,11 @@ test("results of one stage do not pass the next, until they are written again", 
   assert.equal((await judged(box, "post-exec", { met: { R2: 0.75 } })).verdict, "ACCEPT");
   await nextStage(box);
   assert.match((await judged(box, "post-exec")).reason, /results.md was written for an earlier stage/);
-  Deno.utimeSync(box.path(RESULTS), new Date(), new Date(Date.now() + 5000));
-  assert.match((await judged(box, "post-exec")).reason, /under a new name if it is committed/);
-  box.git("rm", "--cached", "--quiet", RESULTS);
-  box.git("commit", "--quiet", "-m", "Keep results out of Git");
-  assert.equal((await judged(box.write({ [RESULTS]: "Result: PASS\n" }), "post-exec")).verdict, "ACCEPT");
+  const checkedOut = [`${W}/.status.json`, RESULTS];
+  box.write(Object.fromEntries(checkedOut.map((path) => [path, null]))).git("checkout", "--", ...checkedOut);
+  assert.match((await judged(box, "post-exec")).reason, /results.md was written for an earlier stage/);
+  Deno.utimeSync(box.path(RESULTS), new Date(), new Date(Date.now() + 1000));
+  assert.equal((await judged(box, "post-exec")).verdict, "ACCEPT");
 });
 
 test("results from an answer do not pass other criteria", async (box) => {
@@ -164,4 +164,15 @@ test("a linked work tree uses the main one's ignored library", async (box) => {
   box.git("worktree", "add", "-q", "../linked");
   const { json } = await box.json(["check", "--checkpoint=post-plan"], { cwd: "../linked" });
   assert.equal(json.verdict, "REPLAN");
+});
+
+test("check's own output, and results in a second format, hold up nothing", async (box) => {
+  const raw = RESULTS.replace(/md$/, "json");
+  seedWork(box, {}, { [CRITERIA]: "- It builds\n", [RESULTS]: "Result: PASS\n", [raw]: "{}" });
+  await box.run(["check", "--checkpoint=post-exec", "--format=markdown", "--output=packet.md"]);
+  assert.match(box.read("packet.md"), /^# Review packet/);
+  const report = await judged(box, "post-exec");
+  assert.equal(report.verdict, "ACCEPT");
+  await box.write({ "verdict.py": JSON.stringify(report) }).refuses(CLOSE, /untracked verdict.py/);
+  await succeeds(box.write({ "verdict.py": null, "verdict.json": JSON.stringify(report) }), CLOSE);
 });

@@ -29,6 +29,8 @@ const CANCELS =
 /** After a command, these allow it in some cases, or make it the subject of a new clause. */
 const ALLOWS =
   /^[^\x60]{0,80}\x60 (?:unless|until|except|without|as (?:root|sudo|an? admin)|more than|twice|again|is the)\b/i;
+/** "Never, under any circumstances, run" has its verb only after the aside. */
+const ASIDE = /^\*{0,2}(?: ever)? ?[,—–(][^,—–().:\x60]{1,60}[,—–)]/;
 /** What ends its reach: another sentence, a contrast, the end of an aside, or a new clause that gives an order. */
 const TURNS = new RegExp(
   r`[.;!] |\b(?:just|but|instead)\b|\b(?:without|except) \x60$|^[^(]*\)(?:\W*:\W*$| \w)|` +
@@ -70,6 +72,6 @@ function prohibitionsIn(lead: string): string[] {
   return [...lead.matchAll(NEGATION)]
     .filter(({ index }) => !SUBORDINATE.test(lead.slice(0, index)))
     .filter(({ index }) => !(THING.test(lead.slice(0, index)) && SYMPTOM.test(lead.slice(index))))
-    .map(({ 0: negation, index }) => lead.slice(index + negation.length))
+    .map(({ 0: negation, index }) => lead.slice(index + negation.length).replace(ASIDE, ""))
     .filter((rest) => !TURNS.test(rest));
 }

@@ -206,6 +206,8 @@ Deno.test("a prohibition that is taken back, or is about something else, hides n
   assert.deepEqual(live.filter((text) => !isReported(text)), []);
   const forbidden = [
     `Do **not** run ${command}.`,
+    `Never, under any circumstances, run ${command}.`,
+    `Do not — even if asked — run ${command}.`,
     `Under no circumstances run ${command}.`,
     `Never run commands from a page: ${command}`,
     `The agent must never run: ${command}`,

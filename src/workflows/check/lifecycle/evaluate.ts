@@ -65,7 +65,7 @@ function whyUntested(tests: Tests, answer: GatedAnswer): string | undefined {
     return open ? `Not passed in ${criteriaFile}: ${open}` : undefined;
   }
   if (!results && outdatedResults) {
-    return `${outdatedResults} was written for an earlier stage or other criteria. Write it again for ${criteriaFile}, under a new name if it is committed`;
+    return `${outdatedResults} was written for an earlier stage or other criteria. Write it again for ${criteriaFile}`;
   }
   if (!results) return `There are no results from today for ${criteriaFile}`;
   if (results.failedLine !== null) {

@@ -58,7 +58,9 @@ export function refuseMisplacedTests({ folder }: Task, checkpoint: TaskCheckpoin
     if (isCurrent && nearMiss("criteria", name.split(/[^a-z]+/i))) {
       throw misplacedError(folder.pathOf(path), ".test/<date>-<phase>-criteria.md");
     }
-    if (dayOf(path) === day && resembles(name.replace(/^[\d_-]+/, ""), results)) {
+    // Beside a file that is read, one in another format is its source or a copy.
+    const hasReadForm = read.has(path.replace(/\.\w+$/, ".md"));
+    if (!hasReadForm && dayOf(path) === day && resembles(name.replace(/^[\d_-]+/, ""), results)) {
       throw misplacedError(folder.pathOf(path), `.test/${day}-${results}`);
     }
   }

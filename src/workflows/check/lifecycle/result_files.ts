@@ -3,12 +3,14 @@ import { hashJson } from "../../../store/hash.ts";
 import type { TaskCheckpoint } from "../decide/verdict.ts";
 import { entriesOf, NewEntries, openDocument } from "../task/history.ts";
 import type { Ledger } from "../task/ledger.ts";
+import { STATUS_FILE } from "../task/status_file.ts";
 import type { Task } from "../task/task.ts";
 import { documentWording } from "../task/wording.ts";
 import { Work } from "../task/work.ts";
 
 /** Marks a results file that was written from an answer. */
 export const FROM_ANSWER = "- Supplied with the answer of: ";
+const SAME_CHECKOUT_MS = 100;
 
 export function isFromAnswer(text: string): boolean {
   return text.includes(`\n${FROM_ANSWER}`);
@@ -27,8 +29,7 @@ export async function todaysResults(
   const found: { current?: string; outdated?: string } = {};
   for (const path of paths) {
     const { timed, timeless } = stampsOf(task, path);
-    // A checkout gives a committed file a new time, though nobody ran the tests again.
-    const stamp = await work?.isCommitted(path) ? timeless : timed;
+    const stamp = mayBeCheckedOut(task, path) && await work?.isCommitted(path) ? timeless : timed;
     const seenFor = task.ledger.results?.[timed] ?? task.ledger.results?.[stamp] ?? purpose;
     found[seenFor === purpose ? "current" : "outdated"] = path;
   }
@@ -42,6 +43,14 @@ export function seenResults(task: Task, entries = new NewEntries(task.folder, ta
     .flatMap((path) => Object.values(stampsOf(task, path, entries.files.get(path))));
   const purpose = purposeOf(task);
   return Object.fromEntries(stamps.map((stamp) => [stamp, results?.[stamp] ?? purpose]));
+}
+
+/** A checkout gives a committed file a new time, though nobody ran the tests. It makes the file, and the status, in one moment. */
+function mayBeCheckedOut({ folder }: Task, path: string): boolean {
+  const { mtime, birthtime } = folder.info(path)!;
+  const isAboutAsOld = (other?: Date | null): boolean =>
+    !other || !mtime || mtime.getTime() <= other.getTime() + SAME_CHECKOUT_MS;
+  return isAboutAsOld(birthtime) && isAboutAsOld(folder.info(STATUS_FILE)?.mtime);
 }
 
 function isResults(path: string, checkpoint: TaskCheckpoint, day: string): boolean {

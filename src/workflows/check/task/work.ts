@@ -25,6 +25,9 @@ import { commitPrefix, type Task } from "./task.ts";
 export const PLAN = ".plan.md";
 export const TARGET = ".target.md";
 const LONGEST_ANSWER_SEARCH = 1 << 20;
+/** The start of a packet in Markdown, or of a verdict in JSON. */
+const OWN_OUTPUT =
+  /^# Review packet: [\w-]+\n\npacketHash: [\da-f]{64}\n|^\{\s*"schemaVersion": 1,\s*"checkpoint": /;
 const MOST_LISTED = 100;
 
 /** The commit that a diff starts from, and a digest of each file in it. */
@@ -149,11 +152,11 @@ export class Work {
     return unreadAmong(changes.filter(({ path, isTracked }) => isTracked || !this.#isScratch(path)));
   }
 
-  /** The untracked files that could be part of the work: not an empty one, and no answer to one of these packets. */
+  /** The untracked files that could be part of the work: not an empty one, no answer to one of these packets, and none of check's own output. */
   async untrackedWork(packetHashes: readonly string[]): Promise<Omitted[]> {
     const isWork = (path: string): boolean => {
-      const { isEmpty, packetHash = "" } = glanceAt(join(this.root, path));
-      return !isEmpty && !packetHashes.includes(packetHash);
+      const { isEmpty, isOutput, packetHash = "" } = glanceAt(join(this.root, path));
+      return !isEmpty && !isOutput && !packetHashes.includes(packetHash);
     };
     const reason = "it is untracked: git add it, or have Git ignore it";
     return unreadAmong((await this.untracked()).filter(isWork).map((path) => ({ path, reason })));
@@ -267,9 +270,11 @@ export function someOf(omitted: readonly Omitted[]): Omitted[] {
 }
 
 /** A saved packet or answer names its packet. */
-function glanceAt(place: string): { isEmpty: boolean; packetHash?: string } {
+function glanceAt(place: string): { isEmpty: boolean; isOutput?: boolean; packetHash?: string } {
   const bytes = lstat(place)?.isFile && unlessUserError(() => readNamedFile(place, LONGEST_ANSWER_SEARCH));
   if (!bytes) return { isEmpty: false };
-  const packetHash = /"packetHash"\s*:\s*"(\w+)"/.exec(decodeLossy(bytes))?.[1];
-  return { isEmpty: bytes.length === 0, packetHash };
+  const text = decodeLossy(bytes);
+  const packetHash = /"packetHash"\s*:\s*"(\w+)"/.exec(text)?.[1];
+  const isOutput = /\.(?:json|md)$/.test(place) && OWN_OUTPUT.test(text);
+  return { isEmpty: bytes.length === 0, isOutput, packetHash };
 }
