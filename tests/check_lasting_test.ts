@@ -171,8 +171,11 @@ test("check's own output, and results in a second format, hold up nothing", asyn
   seedWork(box, {}, { [CRITERIA]: "- It builds\n", [RESULTS]: "Result: PASS\n", [raw]: "{}" });
   await box.run(["check", "--checkpoint=post-exec", "--format=markdown", "--output=packet.md"]);
   assert.match(box.read("packet.md"), /^# Review packet/);
-  const report = await judged(box, "post-exec");
+  const { packet, ...report } = await judged(box, "post-exec");
   assert.equal(report.verdict, "ACCEPT");
-  await box.write({ "verdict.py": JSON.stringify(report) }).refuses(CLOSE, /untracked verdict.py/);
+  await box.write({ "verdict.py": JSON.stringify({ ...report, packet }) }).refuses(
+    CLOSE,
+    /untracked verdict.py/,
+  );
   await succeeds(box.write({ "verdict.py": null, "verdict.json": JSON.stringify(report) }), CLOSE);
 });

@@ -25,6 +25,7 @@ import { commitPrefix, type Task } from "./task.ts";
 export const PLAN = ".plan.md";
 export const TARGET = ".target.md";
 const LONGEST_ANSWER_SEARCH = 1 << 20;
+const ANSWER_NAME = /(?:\.(?:jsonl?|md|txt|log|out)|[/\\][^./\\]+)$/;
 /** The start of a packet in Markdown, or of a verdict in JSON. */
 const OWN_OUTPUT =
   /^# Review packet: [\w-]+\n\npacketHash: [\da-f]{64}\n|^\{\s*"schemaVersion": 1,\s*"checkpoint": /;
@@ -274,7 +275,9 @@ function glanceAt(place: string): { isEmpty: boolean; isOutput?: boolean; packet
   const bytes = lstat(place)?.isFile && unlessUserError(() => readNamedFile(place, LONGEST_ANSWER_SEARCH));
   if (!bytes) return { isEmpty: false };
   const text = decodeLossy(bytes);
+  // A program is work, whatever it quotes.
+  if (!ANSWER_NAME.test(place) || text.startsWith("#!")) return { isEmpty: text === "" };
   const packetHash = /"packetHash"\s*:\s*"(\w+)"/.exec(text)?.[1];
-  const isOutput = /\.(?:json|md)$/.test(place) && OWN_OUTPUT.test(text);
+  const isOutput = OWN_OUTPUT.test(text);
   return { isEmpty: bytes.length === 0, isOutput, packetHash };
 }
