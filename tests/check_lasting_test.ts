@@ -177,5 +177,6 @@ test("check's own output, and results in a second format, hold up nothing", asyn
     CLOSE,
     /untracked verdict.py/,
   );
-  await succeeds(box.write({ "verdict.py": null, "verdict.json": JSON.stringify(report) }), CLOSE);
+  await succeeds(box, ["check", "status", "--output=json=status.json"]);
+  await succeeds(box.write({ "verdict.py": null, "verdict.json": JSON.stringify(report, null, 2) }), CLOSE);
 });

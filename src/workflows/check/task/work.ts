@@ -26,9 +26,9 @@ export const PLAN = ".plan.md";
 export const TARGET = ".target.md";
 const LONGEST_ANSWER_SEARCH = 1 << 20;
 const ANSWER_NAME = /(?:\.(?:jsonl?|md|txt|log|out)|[/\\][^./\\]+)$/;
-/** The start of a packet in Markdown, or of a verdict in JSON. */
+/** The start of a packet in Markdown, or of a verdict or a status in JSON. */
 const OWN_OUTPUT =
-  /^# Review packet: [\w-]+\n\npacketHash: [\da-f]{64}\n|^\{\s*"schemaVersion": 1,\s*"checkpoint": /;
+  /^# Review packet: [\w-]+\n\npacketHash: [\da-f]{64}\n|^\{\s*"schemaVersion": 1,\s*(?:"checkpoint"|"name": .*\s*"folder"): /;
 const MOST_LISTED = 100;
 
 /** The commit that a diff starts from, and a digest of each file in it. */
