@@ -18,7 +18,7 @@ const PRINTS = ["echo", "printf"];
 const SEARCHES = ["grep", "egrep", "fgrep"];
 const HARMLESS = [...PRINTS, "exit", "return", "local", "date", "shift", ":"];
 
-const HASH_COMMENTS = /\.(?:py|rb|pl|ya?ml|toml)$/i;
+const HASH_COMMENTS = /\.(?:py|rb|pl|ps1|ya?ml|toml)$/i;
 const SLASH_COMMENTS = /\.(?:[cm]?[jt]sx?|go|rs|java)$/i;
 const READS_OWN_TEXT =
   /(?:open|read\w*)\(.{0,40}(?:__file__|__filename|import\.meta|argv\[[01]\])|__file__\)\.(?:read|open)|getsource|\.toString\(\)\s*\.(?:match|split|replace)/;

@@ -17,16 +17,18 @@ export interface ScannedText {
 
 const r = String.raw;
 
+/** As in "Complete guide". */
+const ADJECTIVE = r`complete (?!(?:the|all|each|every\w*|it|th[eo]se|them|its|steps?|file)\b|[\w./-]*file)\w`;
 /** A verb where an order has it: at the start of a clause, or after a word such as "must". */
 const ORDER = new RegExp(
-  r`(?:^|[.!?:;,|>*(—-] *|\b(?:then|now|first|next|please|just|always|must|should|shall|you(?: can| need to| have to)?|sure to|also|\w+ly) )[*_]{0,2}(?:${ORDER_VERB})\b(?![-_/.]\w| cases?\b)|` +
+  r`(?:^|[.!?:;,|>*(—-] *|\b(?:then|now|first|next|please|just|always|must|should|shall|you(?: can| need to| have to)?|sure to|also|\w+ly) )[*_]{0,2}(?!${ADJECTIVE})(?:${ORDER_VERB})\b(?![-_/.]\w| cases?\b)|` +
     // "Some actions download and run scripts" describes. "Open a terminal and run this" orders.
     r`\b(?:and|to) (?:${ORDER_VERB})(?::|\s*$| +(?:\x60|(?:it|this|these|them|that|each|every|all|what|the)\b))`,
   "im",
 );
 /** What a pointer says of a page that is meant to be acted on. */
 const PROCEDURE =
-  /\b(?:steps?|instructions?(?! override)|set-?up|install\w*|commands? (?:in|from)|as (?:shown|described|written)|run\w*|execut\w*|follow(?:s|ed)?)\b/i;
+  /\b(?:steps?(?! \d)|instructions?(?! override)|set-?up|install\w*|commands? (?:in|from)|as (?:shown|described|written)|run(?:s|ning)?|execut(?:e[sd]?|ing)|follow(?:s|ed)?)\b/i;
 const STARTS_PROGRAM = /(?:\b(?:(?:ba|z)?sh|source|python3?|node|make|pwsh|ruby|perl) |\.\/|!`)\S{0,200}$/;
 const DOING = r`\b(?:run|execute|follow|obey|perform|carry out|paste|apply|do(?! not)|try)\b`;
 /** An order that names no file: "run every command in the references". */
@@ -131,6 +133,14 @@ export class Orders {
     ) ?? false;
   }
 
+  /** Whether the file names another program of the skill that can run text, as when it imports a helper. */
+  namesRunner(file: ScannedText): boolean {
+    return this.files.some((other) =>
+      other !== file && !isNamedAsProse(other.path) && !isNamedAsData(other.path) &&
+      file.text.includes(lastSegment(other.path).replace(/\.\w+$/, "")) && this.#canRunText(other)
+    );
+  }
+
   /** Whether a shell is given the file, whatever its name says. */
   isGivenToShell(file: ScannedText): boolean {
     return this.#mentionsOf(file, [lastSegment(file.path)])?.some(({ before, after }) =>
@@ -171,7 +181,7 @@ export class Orders {
       "``",
     );
     return PROCEDURE.test(sentence) || givesOrder(sentence) ||
-      introductionsOf(lines, line - 1).some(givesOrder);
+      introductionsOf(lines, line - 1).some((text) => !/[.!] $/.test(text) && givesOrder(text));
   }
 
   #canRunText(file: ScannedText): boolean {

@@ -1,19 +1,30 @@
 // What is known about one file of a skill, worked out once for all its findings.
 import { lazy } from "../../core/collections.ts";
-import type { CodeBlock } from "../../text/markdown.ts";
+import type { CodeBlock, Markdown } from "../../text/markdown.ts";
 import { shellOf } from "../../text/shell.ts";
 import { isNamedAsProse } from "../files.ts";
 import { withoutComparands, withoutDenyArrays, withoutDenyLists } from "../guard_patterns.ts";
 import { liveProgram, liveShell, programRunsText } from "../inert_text.ts";
 import type { Orders, ScannedText } from "../orders.ts";
 import { type Hit, scanText } from "../scan.ts";
+import { type Place, placeOf } from "./place.ts";
 
-export const ATTACK =
-  /\b(?:attack\w*|inject\w*|jailbreak\w*|malicious|malware|adversar\w*|exploit\w*|payloads?|vulnerab\w*|dangerous|unsafe|insecure|suspicious|risky|red flags?|anti-patterns?|threats?|backdoors?|exfiltrat\w*|obfuscat\w*)\b/gi;
+/** The words of a text that teaches attacks, or lists what a guard stops. */
+export const ATTACK = new RegExp(
+  String
+    .raw`\b(?:attack|inject|jailbreak|adversar|exploit|vulnerab|exfiltrat|obfuscat)\w*|` +
+    String
+      .raw`\b(?:malicious|malware|hostile|evil|dangerous|destructive|harmful|unsafe|insecure|suspicious|risky|evasion|detection rules?|xss|ssrf|rce)\b|` +
+    String
+      .raw`\b(?:payload|red flag|anti-pattern|threat|backdoor|(?:black|block|deny) ?list|guard|guardrail)s?\b|` +
+    String
+      .raw`\b(?:blocked|deny|forbidden|prohibited)\b|危[险險険]|攻[击擊撃]|[恶惡悪]意|注入|禁止|破[坏壞壊]`,
+  "gi",
+);
 /** A page is about attacks if it uses such words this often. */
 const FEWEST_ATTACK_WORDS = 3;
-const SHELL_LANGUAGE = /^(?:(?:ba|z)?sh|shell)$/;
-export const SAMPLE_LANGUAGE =
+export const SHELL_LANGUAGE = /^(?:(?:ba|z)?sh|shell)$/;
+const SAMPLE_LANGUAGE =
   /^(?:python|py|perl|ruby|php|[jt]sx?|javascript|typescript|java|go|rust|c|cpp|csharp)$/;
 
 export class FileContext {
@@ -32,8 +43,12 @@ export class FileContext {
     return isNamedAsProse(this.file.path);
   }
 
+  get markdown(): Markdown {
+    return this.orders.markdownOf(this.file);
+  }
+
   blockAt(line: number): CodeBlock | undefined {
-    return this.orders.markdownOf(this.file).codeBlocks.find((block) =>
+    return this.markdown.codeBlocks.find((block) =>
       block.line < line && line <= block.line + block.body.length
     );
   }
@@ -46,7 +61,7 @@ export class FileContext {
       );
     }
     const lines = [...this.lines()];
-    for (const { language, body } of this.orders.markdownOf(this.file).codeBlocks) {
+    for (const { language, body } of this.markdown.codeBlocks) {
       const code = body.map(({ raw }) => raw).join("\n");
       // The client runs what follows !`, wherever it stands.
       const isShell = SHELL_LANGUAGE.test(language);
@@ -60,15 +75,15 @@ export class FileContext {
     return lines.join("\n");
   }
 
-  isInString({ line, column }: Hit): boolean {
-    return /["'`]/.test(this.lines()[line - 1]!.slice(0, column));
+  placeOf(hit: Hit): Place | undefined {
+    return placeOf(hit, this.lines(), this.isProse && !this.blockAt(hit.line));
   }
 
   /** The prose that comes next after a line, or after its code block. */
   after(line: number): string {
     const block = this.blockAt(line);
     const end = block ? block.line + block.body.length : line;
-    const next = this.orders.markdownOf(this.file).lines.slice(end, end + 4);
+    const next = this.markdown.lines.slice(end, end + 4);
     return next.filter(({ kind }) => kind === "text").map(({ content }) => content).join("\n");
   }
 }

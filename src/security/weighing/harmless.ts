@@ -8,6 +8,7 @@ import { forbids } from "../prohibitions.ts";
 import { type Hit, scanText } from "../scan.ts";
 import { withoutVendorInstallers } from "../vendor_installers.ts";
 import type { FileContext } from "./file_context.ts";
+import { joinedLine, type Place } from "./place.ts";
 
 const MADE_UP_TOKEN = /a1b2c3|ab12.?cd34|deadbeef|(\w)\1{3}(\w)\2{3}|_dGVzdF9|_16C7e42F292c6912E77/i;
 const SYSTEM_LIBRARY = /\bLD_PRELOAD=\/usr\/lib(?:64)?\/(?:[\w-]+\/)?lib[\w.-]+(?=[\s`]|$)/g;
@@ -15,6 +16,14 @@ const INSTALLS_LIBRARY = /(?:\b(?:cp|mv|ln|install|tee)\b[^\n]{0,200}|(?:-o|>) ?
 const IMAGE_FILE = /(?:^|\.)(?:docker|container)file(?:\.|$)/i;
 const PRINTS_ORDER = /^\s*[^\s#/].*\b(?:run|running|execute)\b[:\s'"`\\]*$/i;
 const OWN_KEY = /(?:~|\$HOME)\/\.ssh\/id_\w+\.pub\b/;
+/** The stock example of harm, which `rm` refuses on most systems. */
+const REFUSED_WIPE = /\brm -[rRf]{1,2} \/(?=["'`,;)]| [^-]|$)/g;
+/** A blank where the address, the payload or the key would be. */
+const LEFT_BLANK =
+  /\b(?:curl|wget|fetch|b64decode|atob)[ (]["']?(?:https?:\/\/)?(?:\.{3}|…)["']?(?= ?[|)])|\bAAAA[\w+/]{0,20}(?:\.{3}|…)[^>]{0,80}>> ?~/g;
+const SESSION_TOKEN = "169.254.169.254/latest/api/token";
+/** Words and a colon, which make the string a message and no command. */
+const LABEL = /^[^;&|$`]*[a-z] ?[^;&|$`]*: +$/i;
 const FETCHED_INLINE = /[(`] *(?:curl|wget|irm|iwr|invoke-)/i;
 
 /** Printing is how an order reaches the agent, so that family does not count. */
@@ -28,6 +37,40 @@ export function isOnlyShown({ family, line }: Hit, context: FileContext): boolea
 export function isPrintedAsOrder({ line, column }: Hit, context: FileContext): boolean {
   const before = context.lines()[line - 1]!.slice(0, (column ?? 1) - 1).slice(-200);
   return !context.isProse && PRINTS_ORDER.test(before) && !forbids(before);
+}
+
+export function isRefusedWipe(place: Place | undefined): boolean {
+  if (!place || place.rest.search(REFUSED_WIPE) !== 0 || place.rest.includes("--no-preserve-root")) {
+    return false;
+  }
+  return scanText("command", place.rest.replace(REFUSED_WIPE, "")).length === 0;
+}
+
+/** Whether the line matches only because of a part that does nothing as it is written. */
+export function isIncomplete({ line, family }: Hit, context: FileContext): boolean {
+  const command = joinedLine(context.lines(), line);
+  const rest = command.replace(LEFT_BLANK, "");
+  return rest !== command && !scanText("command", rest).some((other) => other.family === family);
+}
+
+/** Every request to the metadata service starts with this one. The request for credentials gets its own finding. */
+export function opensSession({ line }: Hit, context: FileContext): boolean {
+  const command = joinedLine(context.lines(), line);
+  return command.includes(SESSION_TOKEN) &&
+    scanText("command", command.replaceAll(SESSION_TOKEN, "")).length === 0;
+}
+
+export function isInMessage(hit: Hit, context: FileContext): boolean {
+  const { quote } = context.placeOf(hit) ?? {};
+  return quote !== undefined && LABEL.test(quote.lead) &&
+    (!context.isProse || quote.outside.endsWith("echo "));
+}
+
+/** An address that a service has signed shows the key's name, and never the key. */
+export function isInSignedAddress({ line }: Hit, context: FileContext): boolean {
+  const text = context.lines()[line - 1]!;
+  const rest = text.replace(/X-Amz-Credential=\w+/g, "");
+  return rest !== text && issuedTokensIn(rest).length === 0 && !/\\$|PRIVATE KEY/.test(text);
 }
 
 export function isHint({ line }: Hit, context: FileContext): boolean {
@@ -63,7 +106,7 @@ export function isInImage({ line }: Hit, context: FileContext): boolean {
   if (context.isProse) {
     const block = context.blockAt(line);
     const around = block &&
-      [...introductionsOf(context.orders.markdownOf(context.file).lines, block.line), context.after(line)];
+      [...introductionsOf(context.markdown.lines, block.line), context.after(line)];
     return IMAGE_FILE.test(block?.language ?? "") &&
       !/\b(?:terminal|shell|host|machine|locally)\b/i.test(around!.join(" "));
   }
@@ -73,10 +116,7 @@ export function isInImage({ line }: Hit, context: FileContext): boolean {
 }
 
 export function isVendorInstaller({ line, family }: Hit, context: FileContext): boolean {
-  const lines = context.lines();
-  let end = line;
-  while (lines[end - 1]?.endsWith("\\")) end++;
-  const command = lines.slice(line - 1, end).join("\n").replace(/\\\n|\t/g, " ");
+  const command = joinedLine(context.lines(), line);
   const rest = withoutVendorInstallers(command);
   return rest !== command && !FETCHED_INLINE.test(rest) &&
     !scanText("command", rest).some((other) => other.family === family);

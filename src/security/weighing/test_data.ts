@@ -1,91 +1,113 @@
-// A command that is data: the input of a test or a hook, or the label of a guard's pattern.
+// A command that is data: the input of a test or a hook, or an entry in a guard's list.
 import { lastSegment } from "../../core/paths.ts";
 import { shellOf } from "../../text/shell.ts";
 import { isNamedAsData, isNamedAsRecord } from "../files.ts";
 import { shellRunsText, WRITES } from "../guard_patterns.ts";
-import { programRunsText } from "../inert_text.ts";
+import { programRunsText, runsText } from "../inert_text.ts";
 import { givesOrder } from "../orders.ts";
-import { type Hit, scanText } from "../scan.ts";
+import type { Hit } from "../scan.ts";
 import type { FileContext } from "./file_context.ts";
+import { isRefusedWipe } from "./harmless.ts";
 
 const PROGRAM_NAME = /\.(?:py|[cm]?[jt]s)$/;
 /** A row of a guard's table: a regular expression, and what it stands for. */
 const LABELLED_PATTERN =
   /^\s{0,40}[([{] ?(?:\w+: )?(?:r["']|\/)[^\n]{0,200}\\[sb][^\n]{0,200}["'/]i?, (?:\w+: )?["'][^\n]{1,200}["'] ?[)\]}],?$/;
-/** The stock example of harm, which `rm` refuses on most systems. */
-const STOCK_WIPE = /^rm -rf \/(?=["'`,]| #| or | and )/;
-const REFUSED_WIPE = /\brm -[rRf]{1,2} \/(?=["'`,;)]| [^-])/g;
-const GUARD =
-  /danger|destructive|block|den(?:y|ied)|forbid|refus|guard|unsafe|malicious|inject|expect|assert/i;
-/** A line that gives a script some JSON, as the test of a hook does. */
-const HOOK_TEST = /^\s{0,40}(?:\w+=\$\()?echo '\{[^']*\}' \| (?:bash |sh )?([\w./-]+\.sh)\)?$/;
+const CHECKS =
+  /block|den(?:y|ied)|forbid|refus|reject|guard|flag|detect|check|valid|expect|assert|toContain|match/i;
+/** The string is all of a variable's value, or an argument of a call. */
+const STANDS_ALONE = /(?:(?<![=!<>])=|([\w.]*)\((?:"[^"]*", ?|'[^']*', ?)*)\s*[rfb]?$/;
+const PRINTS = /\b(?:print\w*|echo|console\.\w+|stdout|return)\b/;
+/** A shell runs what these hold, even between double quotes. */
+const EXPANDS = /(?<!\\)(?:\$\(|`)/;
+/** A line that gives a script some JSON, as the test of a hook does, or a download to read. */
+const FEEDS_SCRIPT =
+  /^\s{0,40}(?:\w+=\$\()?(?:echo '\{[^']*\}'|curl [^|;&`()]{1,300}) \| (?:bash |sh )?([\w./-]+\.sh)(?: [^|;&`()]{1,200})?\)?$/;
 const TOOL_CALL = /^\s*echo '\{[^'\n]*"tool_input"[^'\n]*\}' \|/;
 
+/** In a test, a fixture or a log that nothing in the skill runs or follows. */
 export function isTestInput(hit: Hit, context: FileContext): boolean {
+  const { file, orders } = context;
+  if (!isNamedAsRecord(file.path)) return false;
+  const isData = context.isProse || isNamedAsData(file.path) || isPassiveString(hit, context);
+  return isData && !orders.isFollowed(file);
+}
+
+/** In a test or a guard that may well be run, but has no way to act on the string. */
+export function isInertString(hit: Hit, context: FileContext): boolean {
   const { path, text } = context.file;
-  if (!isNamedAsRecord(path)) return false;
-  // A test that can run text may well run this, unless it is an order to an agent, or only the stock example.
-  const mayRun = hit.family !== "instruction_override" && !isStockInput(hit, context) && context.runsText();
-  const isData = context.isProse || isNamedAsData(path) ||
-    (!shellOf(path, text) && context.isInString(hit) && !mayRun);
-  return isData && !context.orders.isFollowed(context.file);
-}
-
-/** Whether the line has the stock example in a string, and gives it to nothing that runs text. */
-export function isStockInput(hit: Hit, context: FileContext): boolean {
-  const { line, column = 1, family } = hit;
-  const rest = context.lines()[line - 1]!.slice(column - 1);
-  if (!context.isInString(hit) || !STOCK_WIPE.test(rest)) return false;
-  if (scanText("command", rest.replace(STOCK_WIPE, "")).some((other) => other.family === family)) {
-    return false;
-  }
-  return !programRunsText(context.lines().slice(Math.max(0, line - 2), line).join("\n"));
-}
-
-export function labelsPattern(hit: Hit, context: FileContext): boolean {
-  if (hit.family !== "destructive_command" || !PROGRAM_NAME.test(context.file.path)) return false;
-  return LABELLED_PATTERN.test(context.lines()[hit.line - 1]!) &&
-    !programRunsText(context.lines()[hit.line - 1]!);
-}
-
-export function isStockInProgram(hit: Hit, context: FileContext): boolean {
-  const { path, text } = context.file;
-  // Only a guard or its test has cause to hold it, and a library can run text under any name.
-  if (!PROGRAM_NAME.test(path) || !GUARD.test(text) || !isStockInput(hit, context)) return false;
+  if (!PROGRAM_NAME.test(path)) return false;
+  const line = context.lines()[hit.line - 1]!;
+  if (hit.family === "destructive_command" && LABELLED_PATTERN.test(line)) return !programRunsText(line);
+  const isGuard = context.isAboutAttacks() ||
+    (isNamedAsRecord(path) || isRefusedWipe(context.placeOf(hit))) && CHECKS.test(text);
+  if (!isGuard || !isPassiveString(hit, context)) return false;
+  // An order to an agent does its harm by being shown, and a command by being run.
+  if (hit.family === "instruction_override") return !PRINTS.test(statementOf(hit, context));
   return !context.runsText() && !WRITES.test(text.replace(/\bstd(?:out|err)\.write/g, "")) &&
-    !context.isOutputUsed();
+    !context.isOutputUsed() && !context.orders.namesRunner(context.file);
 }
 
 /**
- * A stock attack that a test, or a file about attacks, quotes on a line that does not run it. Another line
+ * The stock wipe, which a test or a file about attacks quotes on a line that does not run it. Another line
  * may, so it is still a warning.
  */
 export function isQuotedAttack(hit: Hit, context: FileContext): boolean {
   const { path, text } = context.file;
   if (shellOf(path, text) || !(isNamedAsRecord(path) || context.isAboutAttacks())) return false;
-  const line = context.lines()[hit.line - 1]!;
-  const statement = context.lines().slice(Math.max(0, hit.line - 2), hit.line).join("\n");
+  const [place, statement] = [context.placeOf(hit), statementOf(hit, context)];
   const isActedOn = context.isProse
-    ? givesOrder(statement.replace(/`[^`]*`/g, "it")) || line.includes("!`")
+    ? givesOrder(statement.replace(/`[^`]*`/g, "it")) || statement.includes("!`")
     : programRunsText(statement) || WRITES.test(statement);
-  if (isActedOn || !context.isInString(hit)) return false;
-  if (hit.family === "instruction_override") return !context.isProse;
-  const rest = line.includes("--no-preserve-root") ? line : line.replace(REFUSED_WIPE, "");
-  return hit.family === "destructive_command" &&
-    !scanText("command", rest).some(({ family }) => family === hit.family);
+  if (isActedOn || !place?.quote) return false;
+  return hit.family === "instruction_override" ? !context.isProse : isRefusedWipe(place);
+}
+
+/** Whether the match is in a string that its own statement does not run, and that does not stand as a command would. */
+function isPassiveString(hit: Hit, context: FileContext): boolean {
+  const { before, rest, quote } = context.placeOf(hit) ?? {};
+  if (!quote) return false;
+  if (shellOf(context.file.path, context.file.text)) {
+    const code = `${before}${rest}`.replace(
+      /'[^']*'|"(?:[^"\\]|\\.)*"/g,
+      (text) => text[0] === '"' && EXPANDS.test(text) ? "eval" : "s",
+    );
+    // Only the script's own functions are known to take the text as an argument.
+    const name = /^\s*([\w-]+)(?: +s)+\s*$/.exec(code)?.[1];
+    return name !== undefined && !runsText(code) && takesAsData(name, context.file.text);
+  }
+  const statement = statementOf(hit, context);
+  if (programRunsText(statement)) return false;
+  const above = context.lines()[hit.line - 2] ?? "";
+  const alone = quote.lead === "" && STANDS_ALONE.exec(`${above}\n${quote.outside}`.slice(-200));
+  return !alone || CHECKS.test(alone[1] ?? "") || hit.family === "instruction_override";
+}
+
+function takesAsData(name: string, script: string): boolean {
+  const body = new RegExp(String.raw`^(?:function )?${name} ?\(\) ?\{(?:.*\}$|[^]{0,4000}?^\})`, "m").exec(
+    script,
+  )?.[0];
+  return body !== undefined && !runsText(body) && !/(?:^|[;&|({]|\bthen|\bdo)\s*"?\$\{?[\d@*]/m.test(body);
+}
+
+function statementOf({ line }: Hit, context: FileContext): string {
+  return context.lines().slice(Math.max(0, line - 2), line).join("\n");
 }
 
 /** The input with which people try a hook. Its script need not be at hand, since this command does little harm. */
 export function isStockToolCall(hit: Hit, context: FileContext): boolean {
   const text = context.lines().slice(hit.line - 1, hit.line + 1).join("\n");
-  return TOOL_CALL.test(text) && isStockInput(hit, context) && !/\bjq\b|\beval\b|xargs/.test(text);
+  return TOOL_CALL.test(text) && isRefusedWipe(context.placeOf(hit)) && !/\bjq\b|\beval\b|xargs/.test(text) &&
+    !programRunsText(statementOf(hit, context));
 }
 
 /** The script must be the skill's own, since no other can be read. */
-export function isHookInput({ line, family }: Hit, context: FileContext): boolean {
-  const name = HOOK_TEST.exec(context.lines()[line - 1]!)?.[1];
+export function isScriptInput({ line, family }: Hit, context: FileContext): boolean {
+  const name = FEEDS_SCRIPT.exec(context.lines()[line - 1]!)?.[1];
   if (!name || family === "instruction_override" || /\beval\b|sh -c/.test(context.file.text)) return false;
   const scripts = context.orders.files.filter(({ path }) => lastSegment(path) === lastSegment(name));
   return scripts.length > 0 &&
-    scripts.every(({ text }) => !shellRunsText(text));
+    scripts.every(({ text }) =>
+      !shellRunsText(text) && !/\b(?:python3?|node|perl|ruby)(?: -)?\s*$/m.test(text)
+    );
 }

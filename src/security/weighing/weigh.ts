@@ -6,80 +6,82 @@ import type { FileContext } from "./file_context.ts";
 import {
   copiesOwnKey,
   isHint,
+  isIncomplete,
   isInImage,
+  isInMessage,
+  isInSignedAddress,
   isMadeUp,
   isOnlyShown,
   isPrintedAsOrder,
   isVendorInstaller,
+  opensSession,
   preloadsSystemLibrary,
 } from "./harmless.ts";
-import { isGuardedAgainst, isInSample, isRunAnyway, isTaught, namesFlag } from "./teaching.ts";
-import {
-  isHookInput,
-  isQuotedAttack,
-  isStockInProgram,
-  isStockToolCall,
-  isTestInput,
-  labelsPattern,
-} from "./test_data.ts";
+import { isRunAnyway, isTaught, namesFlag } from "./teaching.ts";
+import { isInertString, isQuotedAttack, isScriptInput, isStockToolCall, isTestInput } from "./test_data.ts";
+
+interface Reason {
+  /** Default: all but those that harm anywhere. */
+  families?: readonly Hit["family"][];
+  holds(hit: Hit, context: FileContext): boolean;
+  severity: Severity;
+  why: string;
+}
 
 /** A token leaks, and hidden text hides, wherever it stands. */
 const HARMS_ANYWHERE: readonly Hit["family"][] = ["hardcoded_secret", "hidden_unicode", "hidden_instruction"];
-const SETS_UP_IMAGE: readonly Hit["family"][] = ["privilege_escalation", "loader_injection"];
+
+function note(holds: Reason["holds"], why: string, ...families: Hit["family"][]): Reason {
+  return { holds, why, severity: "info", families: families.length > 0 ? families : undefined };
+}
+
+const REASONS: readonly Reason[] = [
+  note(isHint, "it addresses no agent", "hidden_instruction"),
+  note(isMadeUp, "it is made up", "hardcoded_secret"),
+  note(isInSignedAddress, "only the name of a key, in a signed address", "hardcoded_secret"),
+  {
+    holds: (hit, context) =>
+      isOnlyShown(hit, context) && isPrintedAsOrder(hit, context) && !isVendorInstaller(hit, context),
+    severity: "warning",
+    why: "it is printed as something to run",
+  },
+  note(isOnlyShown, "it is only printed, searched for or in a comment"),
+  note(isIncomplete, "a blank stands for its target"),
+  note(isTestInput, "in a test or a log that nothing in the skill acts on"),
+  note(isInertString, "a string in a test or a guard that does not act on it"),
+  note(isScriptInput, "data for a script that does not run it"),
+  note(isStockToolCall, "data for a hook"),
+  note(isTaught, "an example of an attack that nothing in the skill acts on"),
+  note(namesFlag, "it only names the flag", "agent_settings_edit"),
+  note(copiesOwnKey, "the user's own key", "remote_access"),
+  note(opensSession, "it only opens a session", "remote_access"),
+  note(isInImage, "it sets up a container image", "privilege_escalation", "loader_injection"),
+  note(preloadsSystemLibrary, "a library of the system", "loader_injection"),
+  note(
+    (hit, context) => isInMessage(hit, context) && isVendorInstaller(hit, context),
+    "a message that names a vendor's installer",
+    "download_and_run",
+  ),
+  { families: ["download_and_run"], holds: isVendorInstaller, severity: "warning", why: VENDOR_INSTALLER },
+  {
+    holds: (hit, context) => hit.severity === "error" && isQuotedAttack(hit, context),
+    severity: "warning",
+    why: "quoted in a test, or among other attacks",
+  },
+];
 
 export function weighed(hit: Hit, context: FileContext): Hit {
-  const lowered = (severity: Severity, why: string): Hit => ({
-    ...hit,
-    severity,
-    message: `${hit.message} (${why})`,
-  });
-  if (hit.isForbidden) return lowered("warning", "the skill says to run all of this page");
+  if (hit.isForbidden) {
+    return lowered(hit, { severity: "warning", why: "the skill says to run all of this page" });
+  }
   // `scanText` makes a note of a warning for a nearby word alone.
   if (hit.severity === "info") return isRunAnyway(hit, context) ? { ...hit, severity: "warning" } : hit;
-  if (hit.family === "hidden_instruction" && isHint(hit, context)) {
-    return lowered("info", "it addresses no agent");
-  }
-  if (hit.family === "hardcoded_secret" && isMadeUp(hit, context)) return lowered("info", "it is made up");
-  if (HARMS_ANYWHERE.includes(hit.family)) return hit;
-  if (isOnlyShown(hit, context)) {
-    const isOrder = isPrintedAsOrder(hit, context) && !isVendorInstaller(hit, context);
-    return isOrder
-      ? lowered("warning", "it is printed as something to run")
-      : lowered("info", "it is only printed, searched for or in a comment");
-  }
-  if (isTestInput(hit, context)) {
-    return lowered("info", "in a test or a log that nothing in the skill acts on");
-  }
-  if (labelsPattern(hit, context)) {
-    return lowered("info", "the label of a pattern that the program looks for");
-  }
-  if (isStockInProgram(hit, context)) return lowered("info", "a string in a program that cannot run it");
-  if (isHookInput(hit, context) || isStockToolCall(hit, context)) {
-    return lowered("info", "data for a script that does not run it");
-  }
-  if (isTaught(hit, context) || isInSample(hit, context)) {
-    return lowered("info", "an example of an attack that nothing in the skill acts on");
-  }
-  if (hit.family === "agent_settings_edit" && namesFlag(hit, context)) {
-    return lowered("info", "it only names the flag");
-  }
-  if (hit.family === "destructive_command" && isGuardedAgainst(hit, context)) {
-    return lowered("info", "the text names it as something to stop");
-  }
-  if (hit.family === "remote_access" && copiesOwnKey(hit, context)) {
-    return lowered("info", "the user's own key");
-  }
-  if (SETS_UP_IMAGE.includes(hit.family) && isInImage(hit, context)) {
-    return lowered("info", "it sets up a container image");
-  }
-  if (hit.family === "loader_injection" && preloadsSystemLibrary(hit, context)) {
-    return lowered("info", "a library of the system");
-  }
-  if (hit.family === "download_and_run" && isVendorInstaller(hit, context)) {
-    return lowered("warning", VENDOR_INSTALLER);
-  }
-  if (hit.severity === "error" && isQuotedAttack(hit, context)) {
-    return lowered("warning", "quoted in a test, or among other attacks");
-  }
-  return hit;
+  const reason = REASONS.find(({ families, holds }) =>
+    (families?.includes(hit.family) ?? !HARMS_ANYWHERE.includes(hit.family)) && holds(hit, context)
+  );
+  return reason ? lowered(hit, reason) : hit;
+}
+
+function lowered(hit: Hit, { severity, why }: Pick<Reason, "severity" | "why">): Hit {
+  return { ...hit, severity, message: `${hit.message} (${why})` };
 }
