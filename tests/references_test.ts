@@ -40,6 +40,7 @@ const notInSkill = (path, line = 6) =>
   `warning referenced_paths_exist SKILL.md:${line} "${path}" is not in the skill`;
 const brokenLink = (path, line) =>
   `warning relative_links SKILL.md:${line} The link to "${path}" does not resolve`;
+const asNote = (finding) => finding.replace("warning", "info");
 const notInPlugin = (path, place = "SKILL.md:6") =>
   `warning shared_paths_exist ${place} "${path}" is not in the plugin`;
 const noRunBit = (path, line = 6) =>
@@ -119,7 +120,43 @@ const CASES = {
     finds: [
       'info reference_links guide.md:4 "references/gone.md" is not in the skill',
       'warning shared_paths_exist references/a.md:1 "../../shared/b.md" does not exist',
+      'info reference_links unread.md:1 The link to "next.md" does not resolve',
     ],
+  },
+  "a link within a template, and one to a script": {
+    body: "Read references/.",
+    own: {
+      "references/a-template.md": "[a](#gone) [b](b.md)\n",
+      "references/b.md": "[c](../scripts/c.py) [d](d.png)\n",
+    },
+    finds: [
+      'info link_anchors references/a-template.md:1 The link to "#gone" names no heading of this page',
+      'info reference_links references/b.md:1 The link to "../scripts/c.py" does not resolve',
+    ],
+  },
+  "a file at the plugin's root, or in a skill that the page names elsewhere": {
+    body:
+      "It follows `reap`.\n\nRead `references/a.md`.\n\nRead `references/b.md`.\n\nRead the plugin's `references/c.md`.",
+    others: {
+      ...PLUGIN,
+      "kit/references/a.md": "x",
+      "kit/skills/reap/references/b.md": "x",
+      "kit/references/c.md": "x",
+    },
+    finds: [notInSkill("references/a.md", 8), notInSkill("references/b.md", 10)].map(asNote),
+  },
+  "a file that the words give to another skill": {
+    body: "See `shed:tool-care` `references/a.md`.\n\nSee `references/b.md` in the upstream skill.",
+    finds: [notInSkill("references/a.md"), notInSkill("references/b.md", 8)].map(asNote),
+  },
+  "a script that is only run, where the skill has none": {
+    body: "```sh\npython3 scripts/a.py\n```",
+    finds: [asNote(notInSkill("scripts/a.py", 7))],
+  },
+  "a script that is run among a project's commands, and one among the skill's": {
+    body: "```sh\npytest\npython3 scripts/a.py\n```\n```sh\npython3 scripts/b.py\n```",
+    own: SCRIPTS,
+    finds: [asNote(notInSkill("scripts/a.py", 8)), notInSkill("scripts/b.py", 11)],
   },
   "a comment silences a page outside references/": {
     body: "Read guide.md.",
@@ -158,24 +195,24 @@ const CASES = {
   "a template that a block inside it closes": {
     body:
       "```markdown\n```sh\ndate\n```\nOutput:\n```\nMay\n```\n[a](a.md) [b](#b) `references/c.md`\n```\n```\n[d](d.md)",
-    finds: [brokenLink("d.md", 17)],
+    finds: [asNote(brokenLink("a.md", 14)), brokenLink("d.md", 17)],
   },
   "a link after a template, and after a shell block that is left open": {
     body:
       "```sh\n```python\n```\n[a](a.md)\n```\n```\n```markdown\n```sh\n```\n[b](b.md)\n```\n```\n[c](c.md)",
-    finds: [brokenLink("a.md", 9), brokenLink("c.md", 18)],
+    finds: [brokenLink("a.md", 9), asNote(brokenLink("b.md", 15)), brokenLink("c.md", 18)],
   },
   "a template that starts inside a stray fence": {
     body: "````\n```markdown\n```sh\n````\n[a](a.md)\n```\n```\n[b](b.md)",
-    finds: [brokenLink("b.md", 13)],
+    finds: [asNote(brokenLink("a.md", 10)), brokenLink("b.md", 13)],
   },
   "a form that lost its opening fence": {
     body: `[a](a.md)\n${FORM}[b](b.md)\n\`\`\`\n\n\`\`\`sh\n\`\`\`\n[c](c.md)`,
-    finds: [brokenLink("a.md", 6), brokenLink("c.md", 15)],
+    finds: [brokenLink("a.md", 6), asNote(brokenLink("b.md", 10)), brokenLink("c.md", 15)],
   },
   "a form that starts well below a title with a blank": {
     body: `# [Crop name]\n[a](a.md)${"\n".repeat(12)}${FORM}[b](b.md)\n~~~sh\n~~~\n~~~~\nSow.\n~~~~`,
-    finds: [brokenLink("a.md", 7)],
+    finds: [brokenLink("a.md", 7), asNote(brokenLink("b.md", 22))],
   },
   "a form without a stray fence": { body: `${FORM}[b](b.md)`, finds: [brokenLink("b.md", 9)] },
   "names with a blank, and names that only look so": {
@@ -212,7 +249,7 @@ const CASES = {
     body:
       "Read `./a.md`.\n\nSee REFERENCE.md.\n\nRead `references/beds/`.\n\n`pip install -r ${CLAUDE_SKILL_DIR}/requirements.txt`",
     finds: [
-      notInSkill("a.md").replace("warning", "info"),
+      asNote(notInSkill("a.md")),
       notInSkill("REFERENCE.md", 8),
       notInSkill("references/beds", 10),
       notInSkill("requirements.txt", 12),

@@ -35,6 +35,7 @@ const FOLDER_CUE = /(?:^|\/)(?:command|agent|prompt)s?(?:\/|$)/;
 const FRONT_MATTER = /^\s*(?:<!--[^]{0,4000}?-->\s*)?---[ \t\r]*(\n[^]*?)\n---/;
 /** A page of a documentation site has front matter too. */
 const PAGE_KEY = /\n(?:title|layout|slug|permalink|sidebar\w*|weight):/;
+const PROMPT_KEY = /\n(?:(?:allowed-)?tools|argument-hint|model):/;
 
 /** For a file that is known only by its path. */
 export function mayBePrompt(path: string): boolean {
@@ -150,7 +151,7 @@ async function readsLikePrompt(snapshot: Snapshot, { path }: Entry, role: Role):
   const bytes = await readFile(snapshot, path, LIMITS.fileBytes);
   if (!bytes) return true;
   const keys = FRONT_MATTER.exec(decodeLossy(bytes))?.[1] ?? "";
-  if (PAGE_KEY.test(keys)) return false;
+  if (PAGE_KEY.test(keys) && !PROMPT_KEY.test(keys)) return false;
   return role === "agent"
     ? /\ndescription:/.test(keys) && /\n(?:name|tools|model|mode):/.test(keys)
     : /\n(?:description|allowed-tools|argument-hint):/.test(keys);

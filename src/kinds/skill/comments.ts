@@ -6,16 +6,11 @@ import { readFrontMatter } from "../../text/front_matter.ts";
 import { readMarkdown } from "../../text/markdown.ts";
 import { splitLines } from "../../text/strings.ts";
 import type { FrozenSkill } from "./freeze.ts";
-import { otherPages } from "./references/reader.ts";
 import { parseSkill, perSkill, type Skill } from "./skill.ts";
+import { textFiles } from "./text_files.ts";
 
 export const commentsOf = perSkill((skill): SilenceComment[] => {
-  const texts = new Map([[skill.entryName, skill.text], ...skill.texts()]);
-  // Pages outside the bundle's folders have findings too. Blank lines stand for their front matter.
-  for (const { path, text, firstLine } of otherPages(skill)) {
-    if (!texts.has(path)) texts.set(path, "\n".repeat(firstLine - 1) + text);
-  }
-  return [...texts].flatMap(([path, text]) =>
+  return textFiles(skill).flatMap(({ path, text }) =>
     /\.md$/i.test(path) ? markdownComments(childOf(skill.folder, path), text) : []
   );
 });

@@ -2,7 +2,7 @@ import { childOf, lastSegment } from "../../../core/paths.ts";
 import type { Problem } from "../../../engine/rule.ts";
 import { SourceFile } from "../../../engine/source_file.ts";
 import { quoted } from "../../../text/secrets.ts";
-import { isAuthoringGuide } from "../../skill/references/missing.ts";
+import { isAuthoringGuide } from "../../skill/references/certainty.ts";
 import { surroundingsOf } from "../../skill/references/page.ts";
 import { entryReferences, type Reference } from "../../skill/references/reader.ts";
 import { illustrates, isShell } from "../../skill/references/wording.ts";

@@ -3,7 +3,7 @@ import { groupBy } from "../../../core/collections.ts";
 import { anchorsOf } from "../../../text/markdown_anchors.ts";
 import type { Skill } from "../skill.ts";
 import { pageAt } from "./page.ts";
-import { allReferences, isInTemplate, type Reference } from "./reader.ts";
+import { allReferences, furtherLinks, isInTemplate, type Reference } from "./reader.ts";
 
 export interface BrokenAnchor {
   link: Reference;
@@ -15,7 +15,7 @@ export interface BrokenAnchor {
 const NAMES_NO_HEADING = /^(?:top|L\d+(?:-L?\d+)?|anchor|section|heading|link)?$|[/<>{}$*=…]|\.\.\./i;
 
 export function brokenAnchors(skill: Skill): BrokenAnchor[] {
-  const links = allReferences(skill).filter(({ fragment, exists, own }) =>
+  const links = [...allReferences(skill), ...furtherLinks(skill)].filter(({ fragment, exists, own }) =>
     fragment !== undefined && exists && own !== undefined && !NAMES_NO_HEADING.test(fragment)
   );
   return [...groupBy(links, ({ own }) => own!)].flatMap(([path, group]) => {

@@ -17,7 +17,7 @@ export interface Pointer {
 /** Every link to a file; then, once each, the skill's files that are only mentioned. */
 export const pointersOf = perSkill((skill): Pointer[] => {
   const references = entryReferences(skill);
-  const absent = missingFromEntry(skill);
+  const absent = missingFromEntry(skill).filter(({ certainty }) => certainty === "sure");
   const broken = new Set(absent.flatMap(({ first, everywhere }) => first.form === "link" ? everywhere : []));
   const links = references.filter((one) =>
     one.form === "link" && one.path !== "" && (one.exists || broken.has(one))

@@ -8,9 +8,10 @@ import {
   parentOf,
   resolveFrom,
 } from "../../../core/paths.ts";
+import { isNamedAsRecord } from "../../../security/files.ts";
 import { perSkill, type Skill } from "../skill.ts";
 import { entryPage, type Page, pageAt } from "./page.ts";
-import { type WrittenPath, writtenPaths } from "./written_paths.ts";
+import { writtenLinks, type WrittenPath, writtenPaths } from "./written_paths.ts";
 
 export interface Reference extends WrittenPath {
   page: Page;
@@ -43,6 +44,16 @@ export const pageReferences = perSkill((skill) =>
   otherPages(skill).flatMap((page) => referencesIn(skill, page))
 );
 
+/** The links of the remaining pages. Of one that is copied elsewhere, only those within the page hold here. */
+export const furtherLinks = perSkill((skill): Reference[] => {
+  const read = new Set([skill.entryName, ...otherPages(skill).map(({ path }) => path)]);
+  return skill.paths.filter((path) => !read.has(path) && !isNamedAsRecord(path)).flatMap((path) => {
+    const page = pageAt(skill, path);
+    const links = page ? writtenLinks(page).map((link) => toReference(skill, page, link)) : [];
+    return COPIED_PAGE.test(path) ? links.filter((link) => link.path === "") : links;
+  });
+});
+
 export const allReferences = perSkill((skill) => [...entryReferences(skill), ...pageReferences(skill)]);
 
 export function startsAtPlugin({ variable }: WrittenPath): boolean {
@@ -50,19 +61,23 @@ export function startsAtPlugin({ variable }: WrittenPath): boolean {
 }
 
 function referencesIn(skill: Skill, page: Page): Reference[] {
-  return writtenPaths(page, skill.role === "skill" ? skill.folderName : undefined).map((written) => {
-    const path = written.path === "" ? lastSegment(page.path) : written.path;
-    const project = projectOf(skill.folder, written);
-    const bases = project === undefined ? basesOf(skill, page, written) : [project];
-    const found = bases.find((base) => isPresent(skill, resolveFrom(base, path)));
-    const base = found ?? bases[0]!;
-    const resolved = resolveFrom(base, path);
-    const isOwn = resolved !== undefined &&
-      (skill.role === "skill" ? isWithin(skill.folder, resolved) : written.path === "");
-    const own = isOwn ? below(skill.folder, resolved) : undefined;
-    const isInProject = project !== undefined;
-    return { ...written, page, base, resolved, exists: found !== undefined, own, isInProject };
-  });
+  return writtenPaths(page, skill.role === "skill" ? skill.folderName : undefined).map((written) =>
+    toReference(skill, page, written)
+  );
+}
+
+function toReference(skill: Skill, page: Page, written: WrittenPath): Reference {
+  const path = written.path === "" ? lastSegment(page.path) : written.path;
+  const project = projectOf(skill.folder, written);
+  const bases = project === undefined ? basesOf(skill, page, written) : [project];
+  const found = bases.find((base) => isPresent(skill, resolveFrom(base, path)));
+  const base = found ?? bases[0]!;
+  const resolved = resolveFrom(base, path);
+  const isOwn = resolved !== undefined &&
+    (skill.role === "skill" ? isWithin(skill.folder, resolved) : written.path === "");
+  const own = isOwn ? below(skill.folder, resolved) : undefined;
+  const isInProject = project !== undefined;
+  return { ...written, page, base, resolved, exists: found !== undefined, own, isInProject };
 }
 
 /** The folders that a path may start at, the likeliest first. */

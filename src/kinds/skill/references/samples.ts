@@ -65,6 +65,21 @@ function neverOpened({ lines }: Markdown, block: CodeBlock): Span | undefined {
   return first && { first: first.number, last: block.line };
 }
 
+const PROJECT_COMMAND =
+  /^(?:#!|(?:\$ )?(?:kubectl|docker|helm|terraform|pytest|npm (?:run|test)|make|pylint|aws|psql) )/;
+const MOST_NEIGHBOURS = 200;
+
+/** Whether the line at `index` is in a code block that builds or deploys a project, or that is a script of its own. */
+export function isAmongProjectCommands({ lines }: Markdown, index: number): boolean {
+  if (lines[index]!.kind !== "code") return false;
+  return [-1, 1].some((step) => {
+    for (let count = 1; count < MOST_NEIGHBOURS && lines[index + step * count]?.kind === "code"; count++) {
+      if (PROJECT_COMMAND.test(lines[index + step * count]!.content)) return true;
+    }
+    return false;
+  });
+}
+
 export function isScriptName(path: string): boolean {
   return /\.(?:sh|bash|zsh|py|rb|pl|[cm]?[jt]s)$/.test(path);
 }

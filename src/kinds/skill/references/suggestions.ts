@@ -78,7 +78,7 @@ function atOtherDepth(skill: Skill, { path, base }: Reference): string | undefin
     .find((candidate) => isPresent(skill, candidate));
 }
 
-function pathFrom(folder: string, path: string): string {
+export function pathFrom(folder: string, path: string): string {
   return posix.relative(`/${folder}`, `/${path}`);
 }
 

@@ -15,7 +15,7 @@ const OFFERING_HEADING =
   /\b(?:resources|bundled|reference files|references|scripts|helpers?|assets)\b(?![/.]\w)|^#+ `?(?:scripts|assets)\//i;
 const POINTS = /\b(?:see|read|refer to|consult|load|open|copy|follow|execute)\b[^.]{0,40}$/i;
 const USES =
-  /\b(?:use (?:the |this )?(?:[\w-]+ ){0,2}(?:template|script|checklist|guide)s? (?:in|at|from)|run):? [`*]*$/i;
+  /\b(?:use (?:the |this )?(?:[\w-]+ ){0,2}(?:template|script|checklist|guide)s? (?:in|at|from)|run|use):? [`*]*$/i;
 const POINTS_IN_JAPANESE = /^`?\s?を(?:参照|読|確認|実行)/;
 
 const ILLUSTRATES =
@@ -33,13 +33,16 @@ const TESTED_FOR =
 const MAY_BE_ABSENT =
   /^(?:[^.]|\.\w){0,60}\b(?:(?:if|when) (?:it |they )?(?:exists?|(?:is )?(?:present|available))|\(optional\))|\bif (?:it is )?(?:missing|absent)\b[^.]{0,60}\b(?:create|generate)/i;
 const PLANNED =
-  /\bnot yet (?:shipped|implemented|written|available)\b|\((?:planned|coming soon|todo)\)|\bplanned,/i;
+  /\bnot yet (?:shipped|implemented|written|available)\b|\((?:planned|future|coming soon|todo)\)|\bplanned,/i;
 const TITLES_LISTING = /^(?:#|\/\/|--|<!--)\s*(?:file: )?$/i;
 
 const ELSEWHERE =
   /\b(?:your|user's|target|upstream|the|this) (?:own )?(?:project|repo|repository|app|codebase)(?:'s)?\b[^.]{0,25}$|(?<!(?:this|the) skill|plugin)'s `?$/i;
 const IN_PROJECT =
   /^`? (?:in|from|of|at) (?:your|the user's|the|this) (?:[\w-]+ )?(?:project|repo|repository|app|codebase)\b/i;
+/** As in "see its `references/a.md`", or after another skill's name. */
+const OWNER_BEFORE = /(?:\b(?:its|their)(?: own)?|\w-[\w-]+(?:s'|`)|スキルの|skill 的) [`*]*$/i;
+const OWNER_AFTER = /^[`*]* (?:in|from|of) (?:the )?(?:upstream\b|`?[\w:-]+-[\w-]+`? skill\b)/i;
 const SHELL_LANGUAGES = new Set(["", "bash", "sh", "shell", "zsh", "console", "powershell", "text"]);
 
 export function isPlaceholder({ form, path }: WrittenPath): boolean {
@@ -69,9 +72,8 @@ export function aroundLink(words: Surroundings): Surroundings {
   };
 }
 
-/** As in "see its `references/a.md`", of a skill that was named before. */
-export function belongsToOther({ before }: Surroundings): boolean {
-  return /\b(?:its|their) (?:own )?[`*]*$/i.test(before);
+export function belongsToOther({ before, after }: Surroundings): boolean {
+  return OWNER_BEFORE.test(before) || OWNER_AFTER.test(after);
 }
 
 /** As in a list or a table of the skill's files, or after a label in bold. */
@@ -81,7 +83,7 @@ export function startsItem({ line, before }: Surroundings): boolean {
 
 /** A link in a quoted example. After a mere "Example:" it may lead to one. */
 export function isExample({ before }: Surroundings): boolean {
-  return /\b(?:example|e\.g\.)\W{0,4} ["“][^"”]*$/i.test(before);
+  return /\b(?:example|e\.g\.|bad|good)\W{0,4} ["“][^"”]*$/i.test(before);
 }
 
 export function illustrates({ before, after }: Surroundings): boolean {

@@ -20,8 +20,8 @@ export interface WrittenPath {
 }
 
 const LINK_CUE = /\]\((?!https?:)|\]:|<(?:[aA]|img|IMG)\s/;
-/** In other pages than the entry file, only links to Markdown are judged. */
-const PAGE_LINK_CUE = /\](?:\(|: ?)(?:#|[^\n):]{1,300}?\.(?:md|MD)\b)/;
+/** In other pages than the entry file, only links to Markdown and to scripts are judged. */
+const PAGE_LINK_CUE = /\](?:\(|: ?)(?:#|[^\n):]{1,300}?\.(?:md|MD|py|sh)\b)/;
 const LINK_VARIABLE = /^(?:\$\{?CLAUDE_(?:SKILL_DIR|PLUGIN_ROOT)\}?|\{baseDir\})\//;
 const NOT_RELATIVE = /^(?:[a-z][a-z0-9+.-]*:|[/?~\\]|www\.|$)/i;
 
@@ -41,13 +41,14 @@ const OPENS_PATH = /[\s`'"(*|=:@[>~\x80-\uffff]/;
 /** A path through `skills/<folderName>/` is one to where the skill is installed, and starts at the skill. */
 export function writtenPaths(page: Page, folderName: string | undefined): WrittenPath[] {
   const mentions = mentionsIn(page, `skills/${folderName}/`);
-  const links = (page.isEntry ? LINK_CUE : PAGE_LINK_CUE).test(page.text) ? linksIn(page) : [];
+  const links = writtenLinks(page);
   if (links.length === 0) return mentions;
   const linkStarts = new Set(links.map(({ range }) => `${range?.line}:${range?.column}`));
   return [...links, ...mentions.filter(({ range }) => !linkStarts.has(`${range!.line}:${range!.column}`))];
 }
 
-function linksIn(page: Page): WrittenPath[] {
+export function writtenLinks(page: Page): WrittenPath[] {
+  if (!(page.isEntry ? LINK_CUE : PAGE_LINK_CUE).test(page.text)) return [];
   return linksOf(page.markdown()).flatMap(({ target, written, line, index }): WrittenPath | [] => {
     const variable = LINK_VARIABLE.exec(target)?.[0] ?? "";
     const rest = target.slice(variable.length);

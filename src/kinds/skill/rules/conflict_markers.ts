@@ -11,6 +11,8 @@ import { ALL_ROLES, type SkillRule } from "./rule.ts";
 const OURS = /^<{7} (?!SEARCH\b|ORIGINAL\b)\S/;
 const THEIRS = /^>{7} \S/;
 const ABOUT_CONFLICTS = /\b[ck]onfli[ck]?t|冲突|衝突|競合|コンフリクト|충돌|конфликт/i;
+const TOP_LINES = 20;
+const NEARBY_LINES = 40;
 
 export const conflictMarkers: SkillRule = {
   id: "conflict_markers",
@@ -20,8 +22,8 @@ export const conflictMarkers: SkillRule = {
   roles: ALL_ROLES,
   summary: "No file holds the markers of a merge conflict",
   detail:
-    "The agent reads both sides as instructions, and a script does not run. Markers in the code of a file that " +
-    "speaks of conflicts, and those in a test's input, do not count.",
+    "The agent reads both sides as instructions, and a script does not run. Markers in code whose file " +
+    "speaks of conflicts at its top or nearby, and those in a test's input, do not count.",
   examples: examples({ body: "<<<<<<< HEAD\nSow in March.\n=======\nSow in May.\n>>>>>>> later-dates" }, {
     body: "Sow in May.",
   }),
@@ -30,13 +32,20 @@ export const conflictMarkers: SkillRule = {
       if (!text.includes("<<<<<<< ") || isNamedAsRecord(path)) continue;
       const lines = text.split("\n");
       const markdown = isNamedAsProse(path) ? readMarkdown(lines) : undefined;
-      const teaches = [path, ...lines].some((line) => ABOUT_CONFLICTS.test(line) && !THEIRS.test(line));
+      // A real conflict may lie in a long page that has the word somewhere.
+      const isTaughtAt = (at: number): boolean =>
+        [
+          path,
+          ...lines.slice(0, TOP_LINES),
+          ...lines.slice(Math.max(0, at - NEARBY_LINES), at + NEARBY_LINES),
+        ]
+          .some((line) => ABOUT_CONFLICTS.test(line) && !THEIRS.test(line));
       let start: number | undefined;
       for (const [at, line] of lines.entries()) {
         if (OURS.test(line)) start = at;
         if (start === undefined || !THEIRS.test(line)) continue;
         const isCode = !markdown || markdown.lines[start]!.kind === "code";
-        if (!teaches || !isCode) {
+        if (!isCode || !isTaughtAt(start)) {
           yield {
             path,
             ...rangeInLine(start + 1, 0, lines[start]!.length),

@@ -5,13 +5,14 @@ import { quoted, wholeSubject } from "../../../text/secrets.ts";
 import { listSome, plural } from "../../../text/strings.ts";
 import { examples, exampleSkill } from "../example.ts";
 import { brokenAnchors } from "../references/anchors.ts";
+import { isAuthoringGuide } from "../references/certainty.ts";
 import {
-  isAuthoringGuide,
-  isDoubtful,
   type MissingFile,
   missingFromEntry,
+  missingFromFurtherPages,
   missingFromPages,
 } from "../references/missing.ts";
+import { suggestHolder } from "../references/neighbours.ts";
 import { orphanFiles } from "../references/orphans.ts";
 import { surroundingsOf } from "../references/page.ts";
 import { entryReferences, isShared, type Reference, startsAtPlugin } from "../references/reader.ts";
@@ -39,9 +40,9 @@ export const relativeLinks: SkillRule = {
   roles: ALL_ROLES,
   summary: "Markdown links in SKILL.md resolve",
   detail: "The target is decoded and its fragment dropped; case counts. Links in code or comments, URLs, " +
-    "absolute paths, placeholders such as `phaseN.md`, and links in a template whose fences are broken are not checked. " +
+    "absolute paths and placeholders such as `phaseN.md` are not checked. " +
     "In a command or an agent, only links that start with " +
-    "`../` or `${CLAUDE_PLUGIN_ROOT}` count, since the others are about the user's project. A link to a file that the text makes is a note.",
+    "`../` or `${CLAUDE_PLUGIN_ROOT}` count, since the others are about the user's project. A link to a file that the text makes is a note, as is one in a template.",
   examples: examples({ body: "See [the crops](references/Crops.md).", files: CROPS }, LINKED),
   check: (skill) =>
     problemsOf(
@@ -59,12 +60,12 @@ export const referencedPathsExist: SkillRule = {
   summary: "Files that SKILL.md offers as the skill's own exist",
   detail:
     "It reads paths in prose, code spans and shell blocks, after `@` and after `${CLAUDE_SKILL_DIR}`; case counts. " +
-    "A path under references/ is the skill's own. So is a script or an asset when the skill ships that folder, the words " +
-    "around it say so, or an interpreter runs it and the text never clones or changes folder; and a file in another " +
-    "folder when the text says to read it. These do not count: placeholders, examples, files that the text makes, " +
-    "shows in full or tests for, paths in the user's project, and paths that exist in a folder above the skill, where a " +
-    "tree diagram draws them, or in a skill that the sentence names. In a guide to writing skills, only a file that the text says to see or read counts. " +
-    "A script or an asset that is named in passing is a note.",
+    "A path under references/ is the skill's own. So is a script or an asset when the words around it say so, or when the skill " +
+    "ships that folder and runs or lists it; and a file in another folder when the text says to read it. " +
+    "It is a note if it may be another's: a script that is only run, a file that lies at the plugin's root or in a skill nearby, " +
+    "and most paths in a guide to writing skills, a template or a test's fixture. " +
+    "These do not count: placeholders, examples, files that the text makes, shows in full or tests for, paths in the user's project, " +
+    "and paths that exist at the project's root, where a tree diagram draws them, or in a skill that the sentence names.",
   examples: examples({ body: "Read `references/crop.md`.", files: CROPS }, {
     body: "Read `references/crops.md`.",
     files: CROPS,
@@ -103,8 +104,8 @@ export const referenceLinksResolve: SkillRule = {
   severity: "info",
   summary: "Links and paths in the skill's other pages resolve",
   detail:
-    "A page is a Markdown file that lies under references/ or that SKILL.md points to, unless it is a template or an " +
-    "example. Only links to Markdown files count, since these pages are often copied from a web site. Other paths are " +
+    "Templates, examples and tests are left out. Only links to Markdown files and scripts count, since pages are often " +
+    "copied from a web site. In a page that lies under references/ or that SKILL.md points to, other paths are " +
     "read as in `referenced_paths_exist`.",
   examples: examples({ ...LINKED, files: { "references/crops.md": "See [peas](peas.md).\n" } }, {
     ...LINKED,
@@ -113,8 +114,8 @@ export const referenceLinksResolve: SkillRule = {
   check: (skill) =>
     problemsOf(
       skill,
-      missingFromPages(skill),
-      (one) => one.form === "link" ? /\.md$/i.test(one.path) : !isShared(one),
+      [...missingFromPages(skill), ...missingFromFurtherPages(skill)],
+      (one) => one.form === "link" ? /\.(?:md|py|sh)$/i.test(one.path) : !isShared(one),
     ),
 };
 
@@ -249,11 +250,11 @@ function problemsOf(
   isReported: (first: Reference) => boolean,
 ): Problem[] {
   return missing.filter(({ first }) => isReported(first)).map((file) => {
-    const { first, requests } = file;
-    const { hint, meant } = suggestPath(skill, first);
+    const { first, certainty, requests } = file;
+    const { hint, meant } = suggestHolder(skill, first) ?? suggestPath(skill, first);
     return {
       ...placeOf(first),
-      severity: isDoubtful(skill, file) ? "info" : undefined,
+      severity: certainty === "doubtful" ? "info" : undefined,
       message: missingMessage(first),
       hint,
       subject: wholeSubject(first.form === "link" ? first.path : first.own ?? first.path),

@@ -1,3 +1,4 @@
+import { groupBy } from "../../../core/collections.ts";
 import type { Fix } from "../../../engine/finding.ts";
 import { replace } from "../../../engine/fixes.ts";
 import type { Problem } from "../../../engine/rule.ts";
@@ -19,12 +20,14 @@ const SHELL_FUNCTION =
   /^([ \t]*)(?:function [\w:-]+(?: ?\(\))?|[\w:-]+ ?\(\)) ?\{(?:.*\}[ \t]*$|[^]{0,4000}?^\1\})/gm;
 const OWN_PATH = /\b(?:dirname|realpath|readlink -f) "?\$0/g;
 const PERL_CALL = /\bperl(?: -[\w.]+){1,4} '[^'\n]{0,400}'/g;
+const AMOUNT =
+  /\$\d(?=\/(?:mo|y|day|h|user|seat)| (?:per|a month|million|billion|vs)\b|[-–]\$?\d|\+)|(?<=\b(?:costs?|under|about|from) )\$[1-9](?![\w.,])/g;
 const SHELL_LANGUAGE = /^(?:(?:ba|z)?sh|shell|)$/;
 /** Languages in which $1 is a parameter of a query or a group of a pattern. */
 const OWN_MEANING =
   /^(?:\w*sql|postgres\w*|[jt]sx?|javascript|typescript|go|rust|java|php|perl|ruby|nginx|apache)$/;
 
-type Meaning = "a field of awk" | "a parameter of the shell code" | "a part of the code";
+type Meaning = "a field of awk" | "a parameter of the shell code" | "a part of the code" | "an amount";
 
 interface Use {
   range: Range;
@@ -41,7 +44,7 @@ export const replacedArgument: SkillRule = {
   summary: "No $1 in code is taken for an argument of the skill",
   detail:
     "Claude Code replaces `$0` to `$9` with the words that follow the skill's name, in code too. This counts in an " +
-    "awk program, a shell function, `dirname $0`, a line of Perl, and languages with a `$1` of their own. Outside awk it is only a note " +
+    "awk program, a shell function or whole script, `dirname $0`, a line of Perl, languages with a `$1` of their own, and a price such as `$5/month`. Outside awk it is only a note " +
     "if the skill asks for no arguments. The fix writes `$(1)` in awk and `${1}` in a shell, which mean the same. It is safe only in awk, where the prose does not use that argument.",
   examples: examples({ body: "Run `awk '{ print $1 }' frost.txt`." }, {
     body: "Run `awk '{ print $(1) }' frost.txt`.",
@@ -51,13 +54,17 @@ export const replacedArgument: SkillRule = {
     if (bodyText.search(PLACEHOLDER) < 0 || (loadedBy.length > 0 && !loadedBy.includes("claude-code"))) {
       return;
     }
-    const prose = body.lines.filter(({ kind, raw }) => kind !== "code" && raw.includes("awk"));
+    const prose = body.lines.filter(({ kind, raw }) =>
+      kind !== "code" && (raw.includes("awk") || raw.search(AMOUNT) >= 0)
+    );
     const asksForArguments = takesArguments(skill);
     const named = new Set(
       body.lines.filter(({ kind, raw }) => kind !== "code" && !raw.includes("awk"))
         .flatMap(({ raw }) => raw.match(PLACEHOLDER) ?? []),
     );
-    for (const uses of [...body.codeBlocks.map(usesInBlock), ...prose.map((line) => usesIn([line]))]) {
+    const inProse = prose.flatMap((line) => usesIn([line]));
+    const byPlace = groupBy(inProse, ({ meaning, range }) => meaning === "an amount" ? 0 : range.line);
+    for (const uses of [...body.codeBlocks.map(usesInBlock), ...byPlace.values()]) {
       const first = uses[0];
       if (!first) continue;
       const isAwk = uses.some(({ meaning }) => meaning === "a field of awk");
@@ -66,7 +73,9 @@ export const replacedArgument: SkillRule = {
         severity: asksForArguments || isAwk ? undefined : "info",
         message: `${quoted(first.text)} is ${first.meaning}, ` +
           `but Claude Code replaces it with an argument of the ${skill.role}`,
-        hint: `Write ${rewritten(first)}, or move the code to a script`,
+        hint: `Write ${rewritten(first)}${
+          first.meaning === "an amount" ? "" : ", or move the code to a script"
+        }`,
         fix: fixOf(uses, named),
       };
     }
@@ -99,9 +108,11 @@ function usesIn(lines: readonly Line[], language?: string): Use[] {
   };
   if (language !== undefined && SHELL_LANGUAGE.test(language)) {
     mark(SHELL_FUNCTION, "a parameter of the shell code");
+    if (code.trimStart().startsWith("#!")) meanings.fill("a parameter of the shell code");
     mark(OWN_PATH, "a parameter of the shell code");
     mark(PERL_CALL, "a part of the code");
   }
+  if (language === undefined) mark(AMOUNT, "an amount");
   if (OWN_MEANING.test(language ?? "")) meanings.fill("a part of the code");
   if (language === "awk" && !code.includes("awk ")) markAwk(code, 0);
   for (const { 1: call, 2: program, index } of code.matchAll(AWK_CALL)) {

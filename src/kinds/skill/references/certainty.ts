@@ -1,0 +1,197 @@
+// How sure it is that a path which leads nowhere was meant to lead somewhere. A text also names examples, files of
+// the user's project and files that it is about to make, so the words around a path decide.
+import { lastSegment } from "../../../core/paths.ts";
+import { isInBundleFolder } from "../discover.ts";
+import { perSkill, type Skill } from "../skill.ts";
+import { existsWhereDrawn, holderOf, isMiscased, isProjectFile, shipsFolderOf } from "./neighbours.ts";
+import { type Surroundings, surroundingsOf } from "./page.ts";
+import { isInTemplate, isShared, type Reference, startsAtPlugin } from "./reader.ts";
+import { isAmongProjectCommands, isListedBelow } from "./samples.ts";
+import {
+  aroundLink,
+  belongsToOther,
+  illustrates,
+  isExample,
+  isMadeOrOptional,
+  isSampleCode,
+  isShell,
+  liesElsewhere,
+  offers,
+  points,
+  startsItem,
+  uses,
+} from "./wording.ts";
+
+/** A `doubtful` path may as well be the user's, another skill's or an example. Undefined stands for one that is. */
+export type Certainty = "sure" | "doubtful";
+
+/** Folders that the specification does not name, but that many skills keep their files in. */
+const USUAL_FOLDER = /^(?:reference|resources|templates|examples|rules|workflows)\//;
+/** Pages and scripts that a project keeps for its agent. Notes, plans and reports there are made at run time. */
+const PROJECT_PART =
+  /^\.claude\/(?:(?:skills|agents|commands|rules|protocols|docs|references?|templates|workflows|guides)\/.*(?<!\.local)\.md|.*\.(?:sh|py|[cm]?[jt]s))$/;
+const REFERENCE_FOLDER = /^references\/[a-z][\w-]*$/;
+const FOLDER_TO_READ = /^(?:references?|resources|templates|examples)$/;
+/** A path that climbs out to one of these is about other skills and what they share, and not about a program. */
+const SHARED_FILE = /\.md$|^(?:\.\.\/)+(?:[\w.-]+\/){0,3}(?:references|scripts|skills|_?shared)\//;
+const SKILL_FILE = /\/SKILL\.md$|\/(?:references|scripts|skills|agents|commands|_?shared)\//;
+/** The pages that skills commonly keep beside `SKILL.md`, and any that is said to lie there. */
+const PAGE_BESIDE = /^(?:references?|examples|forms|advanced|troubleshooting|\.\/[\w-]+)\.md$/i;
+/** Other files, such as data and settings, are as often made at run time. */
+const SHIPPED_FILE =
+  /^(?!src\/).*\.(?:md|py|sh|[cm]?js|ts|rb|ps1)$|(?:^|\/)(?:(?:bin|references|assets|templates)\/|requirements\.txt$)/;
+const BUILT_FOLDER = /(?:^|\/)(?:dist|build|out|outputs?|node_modules|\.?venv|logs?|te?mp|\.?cache|state)\//;
+const INTERPRETS = /(?<![\w-])(?:python3?|node|uv run|tsx|bun|deno run(?: --[\w-]+){0,4}) (?:\.\/)?$/;
+const RUNS_SCRIPT = /(?:^|(?<![\w-])(?:(?:ba)?sh|source|python3?|node|uv run|tsx|bun) )$/;
+const SAYS_SEE = /\b(?:see|read|consult) [`*]*$/i;
+const CHANGES_FOLDER =
+  /\bgit(?: clone\b|\+https:)|(?:^|[ `'"])cd |\b(?:repo|repository|project) root\b|\bcloned?\b[^.\n]{0,20}\brepo/im;
+const AUTHORING_GUIDE =
+  /\b(?:(?:skill|plugin|command|hook)s?[- ](?:creat|develop|writ|author|build|structure|maker|factory)|(?:creat|writ|build|author|develop|scaffold)\w{0,4}[- ](?:(?:an?|new|effective|agent|claude|code|codex|custom|slash)[- ]){0,4}(?:skill|plugin|slash command)s?\b)/i;
+const SAMPLE_SKILL =
+  /(?:^|\/)_?(?:(?:skill|plugin)[-_])?template(?:[-_]skill)?$|(?:^|\/)_*(?:fixtures?|testdata|evals)_*\/|-snapshot$/i;
+const HISTORY_HEADING = /\b(?:change ?log|(?:version|revision) history)\b/i;
+
+export function certaintyOfLink(skill: Skill, link: Reference, everywhere: readonly Reference[]): Certainty {
+  if (isInTemplate(link) || isSampleSkill(skill)) return "doubtful";
+  if (link.variable !== "" || isMiscased(skill, link)) return "sure";
+  const places = everywhere.flatMap(({ page, range }) =>
+    range ? aroundLink(surroundingsOf(page, range)) : []
+  );
+  // Brackets before parentheses are not always meant as a link.
+  const isDoubtful = !/[.a-z]/.test(link.path) || places.some(isMadeOrOptional) ||
+    (places.length > 0 && places.every(isExample));
+  return isDoubtful ? "doubtful" : "sure";
+}
+
+/** What the path alone says. Most paths end here, and their page is never parsed. */
+export function couldBeShipped(skill: Skill, mention: Reference): boolean {
+  const { path, own, variable } = mention;
+  if (mention.isInProject) return mention.page.isEntry && PROJECT_PART.test(path) && !BUILT_FOLDER.test(path);
+  if (startsAtPlugin(mention) && FOLDER_TO_READ.test(path)) return true;
+  if (mention.page.isEntry && REFERENCE_FOLDER.test(own ?? "") && isWrittenAsFolder(mention)) return true;
+  if (!/\.[A-Za-z]\w{0,9}$/.test(path) && !/(?:^|\/)bin\/[\w-]+$/.test(path)) return false;
+  if (BUILT_FOLDER.test(path) || /(?:^|\/)\.[^./]/.test(path)) return false;
+  if (variable !== "") {
+    return (startsAtPlugin(mention) || skill.role === "skill") &&
+      (mention.form === "import" || SHIPPED_FILE.test(path));
+  }
+  if (isShared(mention)) return SHARED_FILE.test(path);
+  if (own === undefined) return false;
+  return isMiscased(skill, mention) || isInBundleFolder(own) || USUAL_FOLDER.test(own) ||
+    shipsFolderOf(skill, own) || (skill.role === "skill" && isPageBeside(mention));
+}
+
+/** Whether the words say that the file need not be there. One such place speaks for all that name it. */
+export function isExcused(mention: Reference, words: Surroundings): boolean {
+  const { page, line, path } = mention;
+  if (isMadeOrOptional(words) || isListedBelow(page.markdown(), line - page.firstLine, path)) return true;
+  return !isShared(mention) && !mention.variable.includes("CLAUDE_") && liesElsewhere(words);
+}
+
+export function certaintyOfMention(
+  skill: Skill,
+  mention: Reference,
+  words: Surroundings,
+): Certainty | undefined {
+  if (!couldBeShipped(skill, mention) || isSample(skill, mention, words)) return undefined;
+  if (isMiscased(skill, mention)) return "sure";
+  const certainty = isAuthoringGuide(skill) ? inGuide(words) : outsideGuide(skill, mention, words);
+  const hasOtherOwner = holderOf(skill, mention, words) !== undefined || belongsToOther(words) ||
+    isSampleSkill(skill);
+  return certainty && (hasOtherOwner || HISTORY_HEADING.test(words.heading) ? "doubtful" : certainty);
+}
+
+/** Nearly every path in a guide to writing skills or plugins is an example. */
+export const isAuthoringGuide = perSkill(({ folder, entryName, frontMatter }) => {
+  const description = frontMatter.fields.get("description")?.value;
+  return [lastSegment(folder), entryName, description].some((text) =>
+    typeof text === "string" && AUTHORING_GUIDE.test(text)
+  );
+});
+
+function isSample(skill: Skill, mention: Reference, words: Surroundings): boolean {
+  const { kind } = words.line;
+  if (words.inComment || kind === "fence" || illustrates(words) || (kind === "code" && !isShell(words))) {
+    return true;
+  }
+  // Without spaces between words, only a code span shows where such a name ends.
+  if (/[^ -~]/.test(mention.path) && !words.after.startsWith("`")) return true;
+  return isInTemplate(mention) || isSampleCode(mention, words) || existsWhereDrawn(skill, mention);
+}
+
+function inGuide(words: Surroundings): Certainty | undefined {
+  if (words.line.kind === "code") return INTERPRETS.test(words.before) ? "doubtful" : undefined;
+  if (SAYS_SEE.test(words.before)) return "sure";
+  return points(words) || (startsItem(words) && offers(words)) ? "doubtful" : undefined;
+}
+
+function outsideGuide(skill: Skill, mention: Reference, words: Surroundings): Certainty | undefined {
+  const inCode = words.line.kind === "code";
+  if (
+    mention.variable !== "" ||
+    (mention.form === "import" && (isShared(mention) || isInBundleFolder(mention.path)))
+  ) {
+    return "sure";
+  }
+  if (mention.isInProject) return sureIf(inCode ? RUNS_SCRIPT.test(words.before) : points(words));
+  if (!isShared(mention)) return asOwnFile(skill, mention, words);
+  if (inCode) return sureIf(INTERPRETS.test(words.before));
+  return points(words) || offers(words) || startsItem(words) || SKILL_FILE.test(mention.path)
+    ? "sure"
+    : "doubtful";
+}
+
+/** The same folder names are common in users' projects, references/ least of all. */
+function asOwnFile(skill: Skill, mention: Reference, words: Surroundings): Certainty | undefined {
+  const own = mention.own!;
+  const inCode = words.line.kind === "code";
+  if (own.startsWith("references/")) return "sure";
+  if (isPageBeside(mention)) {
+    // The agent's own folder is the user's project, so `./a.md` may lie there.
+    return inCode || !SAYS_SEE.test(words.before)
+      ? undefined
+      : mention.path.startsWith("./")
+      ? "doubtful"
+      : "sure";
+  }
+  const isShipped = shipsFolderOf(skill, own);
+  const isPointedAt = mention.form === "import" || points(words) || (isShipped && uses(words));
+  if (!isInBundleFolder(own)) {
+    // A list of the skill's files, such as its templates, needs no verb.
+    const isListed = USUAL_FOLDER.test(own) && startsItem(words) && (isShipped || offers(words));
+    return sureIf(!inCode && (isListed || (isPointedAt && (isShipped || own.endsWith(".md")))));
+  }
+  const isRun = INTERPRETS.test(words.before) ||
+    (isShipped && /(?:\b(?:ba)?sh |^)(?=$)/.test(words.before) && inCode);
+  if (!mention.page.isEntry) return sureIf(isShipped && (isPointedAt || INTERPRETS.test(words.before)));
+  if (isAmongProjectCommands(mention.page.markdown(), mention.line - mention.page.firstLine)) {
+    return isRun ? "doubtful" : undefined;
+  }
+  if (isPointedAt || offers(words) || (isRun && isShipped)) return "sure";
+  // A whole tree of scripts is a project's, and a text that works in another repository names that one's too.
+  const mayBeOwn = own.split("/").length === 2 && !worksElsewhere(skill);
+  if (isRun) return mayBeOwn || holderOf(skill, mention, words) ? "doubtful" : undefined;
+  if (isShipped && !worksElsewhere(skill)) return startsItem(words) ? "sure" : "doubtful";
+  return uses(words) ? "doubtful" : undefined;
+}
+
+function sureIf(condition: boolean): Certainty | undefined {
+  return condition ? "sure" : undefined;
+}
+
+function isWrittenAsFolder({ page, range }: Reference): boolean {
+  const { before, after } = surroundingsOf(page, range!);
+  return after.startsWith("/`") && /\b(?:see|read|consult|load) `$/i.test(before);
+}
+
+function isPageBeside({ page, path, own }: Reference): boolean {
+  return page.isEntry && PAGE_BESIDE.test(path) && !isProjectFile(own!);
+}
+
+/** A template for new skills, or a test's copy of one, often lacks files on purpose. */
+function isSampleSkill({ folder }: Skill): boolean {
+  return SAMPLE_SKILL.test(folder);
+}
+
+const worksElsewhere = perSkill(({ bodyText }) => CHANGES_FOLDER.test(bodyText));
