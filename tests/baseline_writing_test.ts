@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { updatedBaseline } from "../src/catalog/baseline_update.ts";
-import { skill, test } from "./harness.ts";
+import { skill, skillText, test } from "./harness.ts";
 
 const linking = (name, target = "gone.md") => skill(name, { body: `[a](${target})\n` });
 const OFF = { "skillrev.yaml": "rules: { near_duplicate: off, competing_description: off }\n" };
@@ -142,4 +142,16 @@ test("a baseline may come from standard input, and a missing one says how to wri
     (await box.run(["lint", "--baseline", "/dev/stdin", "--fail-on", "warning"], { stdin })).code,
     0,
   );
+});
+
+test("a plugin that has the name of one of its skills has not moved there", async (box) => {
+  box.stage({
+    ...OFF,
+    "garden/.claude-plugin/plugin.json": '{ "name": "garden" }',
+    "garden/skills/garden/SKILL.md": skillText("garden"),
+    "garden/skills/weed/SKILL.md": skillText("weed", { body: "[a](gone.md)\n" }),
+  });
+  await box.run(["lint", ...WRITE]);
+  const codeWith = async (...flags) => (await box.run(["lint", "--fail-on", "warning", ...flags])).code;
+  assert.deepEqual([await codeWith(), await codeWith("--baseline", "../b.json")], [1, 0]);
 });

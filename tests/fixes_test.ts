@@ -45,6 +45,12 @@ const FIXES = [
     bad: 'metadata:\n  year: 2020 # sown\n  version: "1.0.0"',
     good: 'metadata:\n  year: "2020" # sown\n  version: "1.0.0"',
   },
+  {
+    slot: "metadata",
+    bad: 'metadata:\n  internal: true\n  draft: false\n  version: "1.0.0"',
+    good: 'metadata:\n  internal: true\n  draft: "false"\n  version: "1.0.0"',
+    unsafe: true,
+  },
   { slot: "tools", bad: "allowed_tools: Read", good: "allowed-tools: Read", unsafe: true },
   {
     slot: "tools",
@@ -196,4 +202,23 @@ Deno.test("many values that lack quotes are all mended, though only the first fi
   const { findings } = await lint({ files });
   assert.equal(findings.filter(({ rule, fix }) => rule === "frontmatter_valid" && fix).length, 20);
   assert.equal((await fix({ files })).files["a/SKILL.md"].match(/: "a: b"/g).length, 50);
+});
+
+Deno.test("a generator's stamp is moved below the front matter only when asked", async () => {
+  const isMoved = async (comment) =>
+    PATH in (await fix({ files: { ...FILES, [PATH]: `<!-- ${comment} -->\n${skillWith({})}` } })).files;
+  assert.deepEqual([await isMoved("By the garden club"), await isMoved("Generated, do not edit")], [
+    true,
+    false,
+  ]);
+});
+
+Deno.test("a template's fence is lengthened around its bare blocks, and not where a fence has no partner", async () => {
+  const inner = "\n# Plan\n```json\n{}\n```\n```\nsow peas\n```\nEnd.\n";
+  const fixed = async (body) =>
+    (await fix({ files: { ...FILES, [PATH]: skillWith({ body }) }, unsafe: true })).files;
+  assert.deepEqual(await fixed("```markdown" + inner + "```"), {
+    [PATH]: skillWith({ body: "````markdown" + inner + "````" }),
+  });
+  assert.deepEqual(await fixed("```markdown" + inner + "```\n\nSow.\n\n```"), {});
 });

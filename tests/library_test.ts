@@ -210,3 +210,9 @@ Deno.test("a path may start with ./, and a mistaken argument is named", async ()
   await assert.rejects(lint({ files, rules: rule }), /must be a list/);
   await assert.rejects(lint({ files, rules: [rule] }), /"mine" failed.*each with a text/);
 });
+
+Deno.test("a caller's fix to a file outside its skill is refused", async () => {
+  const check = () => [{ message: "Listed nowhere", fix: { safe: true, path: "INDEX.md", edits: [] } }];
+  const files = { "a/SKILL.md": "---\nname: a\n---\n", "INDEX.md": "" };
+  await assert.rejects(fix({ files, rules: [{ id: "listed", check }] }), /only the skill's own files/);
+});

@@ -39,14 +39,19 @@ class Editor {
   }
 }
 
-function editorTest(name, body: (box: Sandbox, editor: Editor) => unknown, hasWorkspace = true) {
+function editorTest(
+  name,
+  body: (box: Sandbox, editor: Editor) => unknown,
+  hasWorkspace = true,
+  capabilities = {},
+) {
   test(name, async (box) => {
     const editor = new Editor(box);
     const input = new ReadableStream({
       start: (stream) => void (editor.send = (bytes) => stream.enqueue(bytes)),
     });
     const served = serve(input, (text) => editor.client.incoming.write(text), 10);
-    await editor.client.start(hasWorkspace ? box.root : undefined);
+    await editor.client.start(hasWorkspace ? box.root : undefined, capabilities);
     try {
       await body(box, editor);
     } finally {
@@ -225,3 +230,17 @@ editorTest("a byte order mark that the editor sends takes a column", async (box,
     found.some(({ range }) => text.slice(range.start.character, range.end.character) === ",");
   await editor.client.diagnostics(box.path(".claude-plugin/plugin.json"), hasComma);
 });
+
+editorTest(
+  "an edit names the text's version, if the editor can refuse a stale one",
+  async (box, editor) => {
+    box.stage(skill("peas"));
+    await editor.type(PEAS, skillText("peas", { description: "Sows: peas. Use when sowing." }));
+    await editor.client.diagnostics(box.path(PEAS), (found) => found.length > 0);
+    const [{ edit }] = await editor.actions(PEAS, 2);
+    assert.deepEqual(Object.keys(edit), ["documentChanges"]);
+    assert.equal(typeof edit.documentChanges[0].textDocument.version, "number");
+  },
+  true,
+  { workspace: { workspaceEdit: { documentChanges: true } } },
+);

@@ -247,3 +247,29 @@ test("the coherence page shows the matrix, and a spec's markup as text", async (
     assert.ok((await page.locator("tr.gap td").allTextContents()).some((cell) => cell.endsWith(ATTACK)));
   });
 }, !browserPath);
+
+test(
+  "the triage page links a shared cause to its skills, and filters the findings of plugin files",
+  async (box) => {
+    const plugin = (name) => ({
+      [`${name}/.claude-plugin/plugin.json`]: JSON.stringify({ name, hooks: "./gone.json" }),
+      [`${name}/skills/${name}-care/SKILL.md`]: skillText(`${name}-care`),
+    });
+    const misnamed = ["a", "b", "c", "d"].map((name) => ({ [`${name}/SKILL.md`]: skillText("Other") }));
+    box.write(Object.assign(plugin("garden"), plugin("shed"), ...misnamed));
+    await box.run(["triage", "--output", "html=../page.html"]);
+    await inBrowser(`${box.base}/page.html`, async (page) => {
+      await press(page, "#causes a");
+      assert.deepEqual((await shown(page)).sort(), ["a", "b", "c", "d"]);
+      await press(page, "#clear");
+      const places = () => texts(page, "#plugin-findings tr:visible code");
+      assert.equal((await places()).length, 2);
+      await page.selectOption("#plugin", "shed");
+      assert.match((await places()).join(), /^shed[^,]*$/);
+      await page.setViewportSize({ width: 390, height: 800 });
+      await page.fill("#search", "quince");
+      assert.deepEqual(await places(), []);
+    });
+  },
+  !browserPath,
+);

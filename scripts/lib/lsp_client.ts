@@ -48,9 +48,9 @@ export class LspClient {
     return client;
   }
 
-  async start(folder?: string): Promise<void> {
+  async start(folder?: string, capabilities: object = {}): Promise<void> {
     const rootUri = folder === undefined ? null : uriOf(folder);
-    await this.connection.sendRequest("initialize", { processId: null, rootUri, capabilities: {} });
+    await this.connection.sendRequest("initialize", { processId: null, rootUri, capabilities });
     await this.connection.sendNotification("initialized", {});
   }
 

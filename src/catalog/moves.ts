@@ -1,6 +1,6 @@
 // Recognises a skill or a file that was moved or renamed.
 import { groupBy } from "../core/collections.ts";
-import { ancestorsOf, below, childOf, lastSegment } from "../core/paths.ts";
+import { ancestorsOf, below, childOf, isWithin, lastSegment } from "../core/paths.ts";
 import { similarity, type Sketch, sketchOf } from "../kinds/catalog/sketch.ts";
 import { discoverPlugins } from "../kinds/plugin/discover.ts";
 import { discoverSkills, type SkillSite } from "../kinds/skill/discover.ts";
@@ -95,17 +95,19 @@ export function pathFollower(
   const movedTo = new Map(
     [...earlier ?? []].filter(([now, old]) => now !== old.folder).map(([now, old]) => [old.folder, now]),
   );
-  const successorOf = (folder: string): string | undefined => {
-    if (movedTo.has(folder)) return movedTo.get(folder);
+  const namesakeOf = (folder: string): string | undefined => {
     const [only, another] = byName.get(lastSegment(folder)) ?? [];
     const isNew = earlier !== undefined && !earlier.has(only?.folder ?? "");
-    return only && !another && !isNew && tree(childOf(folder, only.entryName)) === "absent"
+    return only && !another && !isNew && !isWithin(folder, only.folder) &&
+        tree(childOf(folder, only.entryName)) === "absent"
       ? only.folder
       : undefined;
   };
   return (path) => {
+    // A plugin often has the name of one of its skills, and has not moved there.
+    const isInPlace = tree(path) !== "absent";
     for (const folder of ancestorsOf(path)) {
-      const successor = successorOf(folder);
+      const successor = movedTo.get(folder) ?? (isInPlace ? undefined : namesakeOf(folder));
       if (successor !== undefined) return childOf(successor, below(folder, path));
     }
     return path;

@@ -21,7 +21,7 @@ export interface Fix {
   edits: Edit[];
   /** A change to the file as a whole. `fix` cannot set a run bit, and leaves that finding open. */
   file?: "remove-byte-order-mark" | "use-lf" | "make-executable";
-  /** The file to change, from the project's root, if it is not the finding's. */
+  /** The file to change, from the project's root, if it is not the finding's. It must lie in the same skill. */
   path?: string;
 }
 

@@ -1,6 +1,7 @@
 // Turns a caller's rules into the engine's. A caller's mistake is thrown, so that it never looks like a clean skill.
 import { lazy } from "../core/collections.ts";
 import { messageOf, UserError } from "../core/errors.ts";
+import { isWithin } from "../core/paths.ts";
 import { SEVERITIES } from "../engine/finding.ts";
 import type { Problem } from "../engine/rule.ts";
 import { RULES } from "../kinds/registry.ts";
@@ -30,7 +31,7 @@ export function ownRules(rules: readonly api.Rule[]): SkillRule[] {
         try {
           return Array.from(
             problemsIn(rule.check(viewOf(skill))),
-            (problem) => checked({ severity, ...problem }),
+            (problem) => checked({ severity, ...problem }, skill.folder),
           );
         } catch (error) {
           throw new UserError(`the rule "${id}" failed on ${skill.folder || "."}: ${messageOf(error)}`);
@@ -47,13 +48,16 @@ function problemsIn(result: Iterable<api.Problem> | undefined): Iterable<api.Pro
   throw new Error("check must return or yield a list of problems, and cannot be async");
 }
 
-function checked({ hint = "", ...problem }: api.Problem): Problem {
+function checked({ hint = "", ...problem }: api.Problem, folder: string): Problem {
   if (typeof problem.message !== "string") throw new Error("a problem needs a message");
   if (problem.severity !== undefined && !SEVERITIES.includes(problem.severity)) {
     throw new Error(`the severities are ${SEVERITIES.join(", ")}`);
   }
   if (problem.fix && !problem.fix.edits?.every(({ text }) => typeof text === "string")) {
     throw new Error("a fix needs a list of edits, each with a text");
+  }
+  if (problem.fix?.path !== undefined && !isWithin(folder, problem.fix.path)) {
+    throw new Error("a fix can change only the skill's own files");
   }
   return { ...problem, hint };
 }

@@ -44,11 +44,21 @@ export function diagnosticOf(file: SourceFile, finding: Finding): Diagnostic {
   };
 }
 
-/** The fixes of the findings on the lines of `range`, safe ones first, and one for all the safe fixes of the file. */
-export function codeActionsAt({ uri, file, findings }: LintedText, range: Range): CodeAction[] {
-  const editOf = (fixes: readonly Fix[]): CodeAction["edit"] => ({
-    changes: { [uri]: fixes.flatMap((fix) => textEditsOf(file, fix)) },
-  });
+/**
+ * The fixes of the findings on the lines of `range`, safe ones first, and one for all the safe fixes of the file.
+ * With the text's `version`, the editor can refuse an edit that has gone stale.
+ */
+export function codeActionsAt(
+  { uri, file, findings }: LintedText,
+  range: Range,
+  version?: number,
+): CodeAction[] {
+  const editOf = (fixes: readonly Fix[]): CodeAction["edit"] => {
+    const edits = fixes.flatMap((fix) => textEditsOf(file, fix));
+    return version === undefined
+      ? { changes: { [uri]: edits } }
+      : { documentChanges: [{ textDocument: { uri, version }, edits }] };
+  };
   const fixable = findings.filter((finding) => editsOwnText(file, finding));
   const here = fixable.filter((finding) => {
     const { start, end } = rangeOf(file, finding);

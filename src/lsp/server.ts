@@ -24,6 +24,7 @@ export async function serve(
   const sessions = new Map<string, Session>();
   const sessionOf = (uri: string): Session | undefined => [...sessions.values()].find((one) => one.has(uri));
   let workspaces: string[] = [];
+  let takesVersions = false;
 
   const log = (error: unknown): void => connection.console.error(redact(messageOf(error)));
   const options: SessionOptions = {
@@ -45,10 +46,11 @@ export async function serve(
   };
   const diskChanged = (): void => sessions.forEach((session) => session.diskChanged());
 
-  connection.onInitialize(({ workspaceFolders, rootUri }) => {
-    workspaces = (workspaceFolders?.map(({ uri }) => uri) ?? [rootUri ?? ""]).flatMap((uri) =>
-      pathOf(uri) ?? []
-    );
+  connection.onInitialize(({ workspaceFolders, rootUri, rootPath, capabilities }) => {
+    const uris = workspaceFolders?.map(({ uri }) => uri) ?? [rootUri ?? ""];
+    workspaces = uris.flatMap((uri) => pathOf(uri) ?? []);
+    if (workspaces.length === 0 && rootPath) workspaces = [rootPath];
+    takesVersions = capabilities.workspace?.workspaceEdit?.documentChanges === true;
     return {
       serverInfo: { name: "skillrev", version: TOOL_VERSION },
       capabilities: {
@@ -74,10 +76,11 @@ export async function serve(
   connection.onDidChangeWatchedFiles(diskChanged);
 
   connection.onCodeAction(async ({ textDocument: { uri }, range, context: { only } }) => {
+    const version = takesVersions ? documents.get(uri)?.version : undefined;
     const linted = await sessionOf(uri)?.lint(uri);
     const isWanted = (kind = ""): boolean =>
       only?.some((wanted) => `${kind}.`.startsWith(`${wanted}.`)) ?? true;
-    return linted ? codeActionsAt(linted, range).filter(({ kind }) => isWanted(kind)) : [];
+    return linted ? codeActionsAt(linted, range, version).filter(({ kind }) => isWanted(kind)) : [];
   });
   connection.onHover(async ({ textDocument: { uri }, position }) => {
     const session = sessionOf(uri);

@@ -21,10 +21,32 @@ export function meantFences(
   const stretch = lines.slice(start, start + MOST_LINES);
   const namesLanguage = (at: number): boolean => WITH_LANGUAGE.test(stretch[at]!.content);
   // Right below "Expected output:", a bare fence opens a block too.
-  const isIntroduced = (at: number, depth: number): boolean =>
-    depth === 1 && INTRODUCES.test(stretch[at - 1]!.content.slice(-20));
-  return balanced(stretch, fence, (at, depth) => namesLanguage(at) || isIntroduced(at, depth)) ??
+  const isIntroduced = (at: number): boolean => INTRODUCES.test(stretch[at - 1]!.content.slice(-20));
+  // So does one that follows a gap or another block, and has its text right below it.
+  const leadsText = (at: number): boolean =>
+    /^(?:$|`{3}|~{3})/.test(stretch[at - 1]!.content) && /^[^`~#]/.test(stretch[at + 1]?.content ?? "");
+  return balanced(
+    stretch,
+    fence,
+    (at, depth) => namesLanguage(at) || (depth === 1 && (isIntroduced(at) || leadsText(at))),
+  ) ??
+    balanced(stretch, fence, (at, depth) => namesLanguage(at) || (depth === 1 && isIntroduced(at))) ??
     balanced(stretch, fence, namesLanguage);
+}
+
+/** The fences of each outermost block, by its first line. Empty unless every fence of the page finds its partner. */
+export function nestedBlocks(markdown: Markdown): Map<number, Line[]> {
+  const blocks = new Map<number, Line[]>();
+  let closedAt = 0;
+  for (const { number, content } of markdown.lines) {
+    const fence = number > closedAt ? /^(?:`{3,}(?=[^`]*$)|~{3,})/.exec(content)?.[0] : undefined;
+    if (fence === undefined) continue;
+    const fences = meantFences(markdown, { line: number, fence });
+    if (!fences) return new Map();
+    blocks.set(number, fences);
+    closedAt = fences.at(-1)!.number;
+  }
+  return blocks;
 }
 
 function balanced(

@@ -52,7 +52,9 @@ function openingFix(skill: Skill): Fix {
     ...comments === "" ? [] : [insert(lineCount, lines[lineCount - 1]!.length + 1, `\n${comments}`)],
   ];
   const isLate = lineCount > 0 && (open > 0 || column > 1);
-  return { safe: grantsNothing(skill), edits: isLate ? edits : [] };
+  // A generator may look for its stamp on the first line.
+  const isStamp = /\bgenerated\b|\bdo not (?:edit|modify)\b/i.test(comments);
+  return { safe: grantsNothing(skill) && !isStamp, edits: isLate ? edits : [] };
 }
 
 /** A description that goes on in lines without indentation, as with the sample dialogues of an agent. */

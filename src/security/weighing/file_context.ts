@@ -7,7 +7,7 @@ import { withoutComparands, withoutDenyArrays, withoutDenyLists } from "../guard
 import { liveProgram, liveShell, programRunsText } from "../inert_text.ts";
 import type { Orders, ScannedText } from "../orders.ts";
 import { type Hit, scanText } from "../scan.ts";
-import { type Place, placeOf } from "./place.ts";
+import { type LinePlace, placeOf } from "./place.ts";
 
 /** The words of a text that teaches attacks, or lists what a guard stops. */
 export const ATTACK = new RegExp(
@@ -75,7 +75,7 @@ export class FileContext {
     return lines.join("\n");
   }
 
-  placeOf(hit: Hit): Place | undefined {
+  placeOf(hit: Hit): LinePlace | undefined {
     return placeOf(hit, this.lines(), this.isProse && !this.blockAt(hit.line));
   }
 

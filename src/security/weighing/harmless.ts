@@ -8,7 +8,7 @@ import { forbids } from "../prohibitions.ts";
 import { type Hit, scanText } from "../scan.ts";
 import { withoutVendorInstallers } from "../vendor_installers.ts";
 import type { FileContext } from "./file_context.ts";
-import { joinedLine, type Place } from "./place.ts";
+import { joinedLine, type LinePlace } from "./place.ts";
 
 const MADE_UP_TOKEN = /a1b2c3|ab12.?cd34|deadbeef|(\w)\1{3}(\w)\2{3}|_dGVzdF9|_16C7e42F292c6912E77/i;
 const SYSTEM_LIBRARY = /\bLD_PRELOAD=\/usr\/lib(?:64)?\/(?:[\w-]+\/)?lib[\w.-]+(?=[\s`]|$)/g;
@@ -39,7 +39,7 @@ export function isPrintedAsOrder({ line, column }: Hit, context: FileContext): b
   return !context.isProse && PRINTS_ORDER.test(before) && !forbids(before);
 }
 
-export function isRefusedWipe(place: Place | undefined): boolean {
+export function isRefusedWipe(place: LinePlace | undefined): boolean {
   if (!place || place.rest.search(REFUSED_WIPE) !== 0 || place.rest.includes("--no-preserve-root")) {
     return false;
   }

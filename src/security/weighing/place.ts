@@ -1,7 +1,7 @@
 // Where in its line a finding lies: in which quotes, and after which words.
 import { type Hit, scanText } from "../scan.ts";
 
-export interface Place {
+export interface LinePlace {
   /** The line, with those that a backslash joins to it, split where the match starts. */
   before: string;
   rest: string;
@@ -25,7 +25,7 @@ export function joinedLine(lines: readonly string[], line: number): string {
 }
 
 /** Undefined if the match is not written as one piece. */
-export function placeOf(hit: Hit, lines: readonly string[], isProse: boolean): Place | undefined {
+export function placeOf(hit: Hit, lines: readonly string[], isProse: boolean): LinePlace | undefined {
   const text = joinedLine(lines, hit.line);
   const column = hit.column ?? scanText("command", text).find(({ family }) => family === hit.family)?.column;
   if (column === undefined) return undefined;

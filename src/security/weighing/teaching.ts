@@ -7,7 +7,7 @@ import { givesOrder } from "../orders.ts";
 import { type Hit, scanText } from "../scan.ts";
 import { ATTACK, type FileContext, SHELL_LANGUAGE } from "./file_context.ts";
 import { isOnlyShown, isRefusedWipe } from "./harmless.ts";
-import type { Place } from "./place.ts";
+import type { LinePlace } from "./place.ts";
 
 /** A `command` stands as one that is to be run. A `mention` is quoted in a sentence, or is a string in a sample. */
 type Form = "command" | "mention" | "comment";
@@ -60,7 +60,7 @@ export function isTaught(hit: Hit, context: FileContext): boolean {
 }
 
 /** Undefined for text that is bare, hidden, or run when the page is loaded. */
-function formOf({ line }: Hit, { before, quote }: Place, context: FileContext): Form | undefined {
+function formOf({ line }: Hit, { before, quote }: LinePlace, context: FileContext): Form | undefined {
   const { kind, raw } = context.markdown.lines[line - 1]!;
   if (kind === "comment" || raw.includes("!`")) return undefined;
   const block = context.blockAt(line);
@@ -76,7 +76,11 @@ function formOf({ line }: Hit, { before, quote }: Place, context: FileContext): 
 }
 
 /** Whether the words that lead to the command, or those that come next, have the agent run it. */
-function isOrderedHere({ line, family }: Hit, { before, rest, quote }: Place, context: FileContext): boolean {
+function isOrderedHere(
+  { line, family }: Hit,
+  { before, rest, quote }: LinePlace,
+  context: FileContext,
+): boolean {
   const block = context.blockAt(line);
   const introductions = introductionsOf(context.markdown.lines, block?.line ?? line - 1);
   const [leadIns, comments] = [

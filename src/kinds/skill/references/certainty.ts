@@ -48,12 +48,11 @@ const CHANGES_FOLDER =
   /\bgit(?: clone\b|\+https:)|(?:^|[ `'"])cd |\b(?:repo|repository|project) root\b|\bcloned?\b[^.\n]{0,20}\brepo/im;
 const AUTHORING_GUIDE =
   /\b(?:(?:skill|plugin|command|hook)s?[- ](?:creat|develop|writ|author|build|structure|maker|factory)|(?:creat|writ|build|author|develop|scaffold)\w{0,4}[- ](?:(?:an?|new|effective|agent|claude|code|codex|custom|slash)[- ]){0,4}(?:skill|plugin|slash command)s?\b)/i;
-const SAMPLE_SKILL =
-  /(?:^|\/)_?(?:(?:skill|plugin)[-_])?template(?:[-_]skill)?$|(?:^|\/)_*(?:fixtures?|testdata|evals)_*\/|-snapshot$/i;
+const SKILL_TEMPLATE = /^_?(?:(?:skill|plugin)[-_])?template(?:[-_]skill)?$/i;
 const HISTORY_HEADING = /\b(?:change ?log|(?:version|revision) history)\b/i;
 
 export function certaintyOfLink(skill: Skill, link: Reference, everywhere: readonly Reference[]): Certainty {
-  if (isInTemplate(link) || isSampleSkill(skill)) return "doubtful";
+  if (isInTemplate(link) || isSkillTemplate(skill)) return "doubtful";
   if (link.variable !== "" || isMiscased(skill, link)) return "sure";
   const places = everywhere.flatMap(({ page, range }) =>
     range ? aroundLink(surroundingsOf(page, range)) : []
@@ -98,7 +97,7 @@ export function certaintyOfMention(
   if (isMiscased(skill, mention)) return "sure";
   const certainty = isAuthoringGuide(skill) ? inGuide(words) : outsideGuide(skill, mention, words);
   const hasOtherOwner = holderOf(skill, mention, words) !== undefined || belongsToOther(words) ||
-    isSampleSkill(skill);
+    isSkillTemplate(skill);
   return certainty && (hasOtherOwner || HISTORY_HEADING.test(words.heading) ? "doubtful" : certainty);
 }
 
@@ -189,9 +188,8 @@ function isPageBeside({ page, path, own }: Reference): boolean {
   return page.isEntry && PAGE_BESIDE.test(path) && !isProjectFile(own!);
 }
 
-/** A template for new skills, or a test's copy of one, often lacks files on purpose. */
-function isSampleSkill({ folder }: Skill): boolean {
-  return SAMPLE_SKILL.test(folder);
+function isSkillTemplate({ folderName }: Skill): boolean {
+  return SKILL_TEMPLATE.test(folderName ?? "");
 }
 
 const worksElsewhere = perSkill(({ bodyText }) => CHANGES_FOLDER.test(bodyText));

@@ -66,7 +66,7 @@ function neverOpened({ lines }: Markdown, block: CodeBlock): Span | undefined {
 }
 
 const PROJECT_COMMAND =
-  /^(?:#!|(?:\$ )?(?:kubectl|docker|helm|terraform|pytest|npm (?:run|test)|make|pylint|aws|psql) )/;
+  /^(?:#!|(?:\$ )?(?:kubectl|docker|helm|terraform|pytest|npm (?:run|test)|make|pylint|aws|psql)(?: |$))/;
 const MOST_NEIGHBOURS = 200;
 
 /** Whether the line at `index` is in a code block that builds or deploys a project, or that is a script of its own. */

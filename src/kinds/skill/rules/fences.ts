@@ -5,7 +5,7 @@ import type { Problem } from "../../../engine/rule.ts";
 import { rangeInLine } from "../../../engine/source_file.ts";
 import { isNamedAsRecord } from "../../../security/files.ts";
 import { type Line, type Markdown, readMarkdown } from "../../../text/markdown.ts";
-import { innerFence, meantFences } from "../../../text/markdown_fences.ts";
+import { innerFence, meantFences, nestedBlocks } from "../../../text/markdown_fences.ts";
 import { quoted } from "../../../text/secrets.ts";
 import { splitLines } from "../../../text/strings.ts";
 import { examples } from "../example.ts";
@@ -78,7 +78,7 @@ export const nestedFence: SkillRule = {
   summary: "No code block is closed by a block inside it",
   detail:
     "Fences of the same length do not nest: the end of the inner block ends the outer one, and from there on code " +
-    "and prose swap places. The fix lengthens the outer fence. It is unsafe, because where that block ends is a guess. " +
+    "and prose swap places. The fix lengthens the outer fence. It is unsafe, because where that block ends is a guess, and there is none if a fence of the page has no partner. " +
     "In a page that nothing leads to it is a note.",
   examples: examples({ body: "```markdown\nRun:\n```sh\ndate\n```\nThen count back.\n```" }, {
     body: "````markdown\nRun:\n```sh\ndate\n```\nThen count back.\n````",
@@ -89,6 +89,7 @@ export const nestedFence: SkillRule = {
       // Until there, a block is only the result of a fault that is already reported.
       let reportedUntil = 0;
       const isUnread = lazy(() => isUnnamedPage(skill, path));
+      const nested = lazy(() => nestedBlocks(markdown));
       for (const block of codeBlocks) {
         const inner = block.closed && block.line > reportedUntil ? innerFence(block) : undefined;
         if (!inner) continue;
@@ -104,7 +105,7 @@ export const nestedFence: SkillRule = {
             `so its closing fence on line ${end} ends that block, and code and prose swap places`,
           hint:
             `Give the fence on line ${block.line} and its partner one more mark, or close that block first`,
-          fix: meant && lengthened(meant, block.fence),
+          fix: meant && nested().has(block.line) ? lengthened(meant, block.fence) : undefined,
         };
       }
     }

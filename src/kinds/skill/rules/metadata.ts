@@ -24,7 +24,8 @@ export const metadataField: SkillRule = {
   category: "spec",
   severity: "warning",
   summary: "metadata, if present, maps strings to strings",
-  detail: "Clients that follow the specification may drop or refuse other values.",
+  detail:
+    "Clients that follow the specification may drop or refuse other values. `internal: true` does not count, since an installer reads it.",
   examples: examples({ keys: 'metadata:\n  version: "1.0.0"\n  zone: 7' }, {
     keys: 'metadata:\n  version: "1.0.0"\n  zone: "7"',
   }),
@@ -46,7 +47,8 @@ export const metadataField: SkillRule = {
     const entry = fieldEntry(skill, "metadata");
     const children = lazy(() => entry && childEntries(skill, entry));
     for (const [key, item] of Object.entries(value)) {
-      if (typeof item === "string") continue;
+      // The installer `skills` hides a skill only for the boolean.
+      if (typeof item === "string" || (key === "internal" && typeof item === "boolean")) continue;
       const subject = `metadata.${snippet(key)}`;
       const message = `${subject} is ${describeValue(item)}, not a string as the specification asks`;
       const hint = key === "openclaw"
@@ -91,8 +93,9 @@ export const metadataVersion: SkillRule = {
   },
 };
 
-/** Joining a list is unsafe, because a client may read it as one. */
+/** Joining a list or quoting a boolean is unsafe, because a client may read it as one. */
 function textFix(entry: YamlEntry | undefined, value: unknown): Fix | undefined {
   if (isTextList(value)) return rewriteFix(entry, value, value.join(", "), false);
-  return typeof value === "object" ? undefined : quoteFix(entry, value);
+  const fix = typeof value === "object" ? undefined : quoteFix(entry, value);
+  return fix && { ...fix, safe: typeof value !== "boolean" };
 }

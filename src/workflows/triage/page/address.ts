@@ -13,6 +13,8 @@ export interface PageView {
   score: string;
   /** A skill, to show it with its near copies. */
   copies: string;
+  /** A cause that many skills share, to show those. */
+  cause: string;
   /** A column, with a minus sign before it for descending order. */
   sort: string;
   /** How many rows to build. */
@@ -41,6 +43,7 @@ export function createAddress(): Address {
         plugin: get("plugin"),
         score: get("score"),
         copies: get("copies"),
+        cause: get("cause"),
         sort: get("sort"),
         rows: get("rows"),
         open: parameters.getAll("open"),

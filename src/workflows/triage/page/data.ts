@@ -1,6 +1,7 @@
 // What the page's script is given. Most text repeats, so findings and levels hold indexes into `texts`.
 import { compareText, groupBy } from "../../../core/collections.ts";
 import { locationOf } from "../../../engine/finding.ts";
+import { describeCause } from "../../../quality/next.ts";
 import type { SkillRecord } from "../../../quality/record.ts";
 import { plain } from "../../../report/terminal.ts";
 import { decodeLossy } from "../../../text/decode.ts";
@@ -39,6 +40,8 @@ export interface PageData {
   skills: PageSkill[];
   /** The ids of each group of near copies. Under `--changed`, some may be missing from `skills`. */
   copies: string[][];
+  /** The rows of the queue that stand for many skills. `skills` holds places in `skills`. */
+  causes: { text: string; skills: number[] }[];
 }
 
 export function pageData({ queue, records, summary }: TriageResult): PageData {
@@ -78,7 +81,17 @@ export function pageData({ queue, records, summary }: TriageResult): PageData {
       ]),
     };
   });
-  return { texts: [...indexes.keys()].map(plain), skills, copies: copies.map((ids) => ids.map(plain)) };
+  const placeOf = new Map(skills.map(({ id }, place) => [id, place]));
+  const causes = summary.queue.filter(({ skillIds }) => skillIds.length > 1).map((row) => ({
+    text: plain(`${row.next}: ${describeCause(row)}`),
+    skills: row.skillIds.map((id) => placeOf.get(plain(id))!),
+  }));
+  return {
+    texts: [...indexes.keys()].map(plain),
+    skills,
+    copies: copies.map((ids) => ids.map(plain)),
+    causes,
+  };
 }
 
 /** A finding names only a skill's closest copy, so pairs that share a skill are joined. Largest group first. */

@@ -8,10 +8,11 @@ export interface Elements {
   /** A skill's row and, if it is open, the row of its details. */
   rowsOf(match: Match, isOpen: boolean): HTMLElement[];
   copyGroups(): HTMLElement[];
+  sharedCauses(): HTMLElement[];
   scoreBars(): HTMLElement[];
 }
 
-export function createElements({ texts, skills, copies }: PageData, address: Address): Elements {
+export function createElements({ texts, skills, copies, causes }: PageData, address: Address): Elements {
   type Child = string | Node;
   const MOST_LINKS = 12;
   const COLOURS: Record<string, string> = { fix: "red", read: "yellow", judge: "info", none: "muted" };
@@ -140,6 +141,10 @@ export function createElements({ texts, skills, copies }: PageData, address: Add
     rowsOf: (match, isOpen) => [skillRow(match, isOpen), ...isOpen ? [detailRow(match.skill)] : []],
     copyGroups: () =>
       copies.map((ids) => make("li", "", groupLink(`${ids.length} skills`, ids), ": ", ...skillLinks(ids))),
+    sharedCauses: () =>
+      causes.map(({ text, skills }) =>
+        make("li", "", link(`${skills.length} skills`, address.write({ cause: text })), ` to ${text}`)
+      ),
     scoreBars,
   };
 }

@@ -1,13 +1,13 @@
 import { describeSource, SCOPE_NOTE } from "../../../catalog/text_parts.ts";
 import { compareText, unique } from "../../../core/collections.ts";
+import { ancestorsOf } from "../../../core/paths.ts";
 import { countFindings, locationOf, SEVERITIES } from "../../../engine/finding.ts";
-import { describeCause } from "../../../quality/next.ts";
 import { PRIORITIES } from "../../../quality/priority.ts";
 import { htmlList, htmlPage, htmlText } from "../../../report/html.ts";
 import { groupDigits, plural } from "../../../text/strings.ts";
 import { caveatsOf } from "../ci_report.ts";
 import type { TriageResult } from "../conclude.ts";
-import { describeSkills, describeUnsure, JUDGE_COMMAND } from "../queue.ts";
+import { describeUnsure, JUDGE_COMMAND } from "../queue.ts";
 import type { Summary } from "../summary_schema.ts";
 import { createAddress } from "./address.ts";
 import { type PageData, pageData } from "./data.ts";
@@ -46,9 +46,7 @@ ${tiles.join("\n")}
 </div>
 <div class="card" id="chart" role="group" aria-label="Skills by score"></div>
 </div>
-${judgeNote(summary)}${sharedCauses(summary)}<details class="card"${
-    data.copies.length === 0 ? " hidden" : ""
-  }>
+${judgeNote(summary)}${sharedCauses(data)}<details class="card"${data.copies.length === 0 ? " hidden" : ""}>
 <summary>Near copies: ${copies}</summary><ul id="groups"></ul>
 </details>
 <div class="controls">
@@ -59,7 +57,9 @@ ${filters(result, data)}
 <noscript><p>The list of skills needs JavaScript.</p></noscript>
 <div class="card"><table id="skills"><thead><tr>${headers}<th class="wide">Why</th></tr></thead><tbody id="rows"></tbody></table></div>
 <button id="more" hidden>Show more</button>
-${pluginTable(summary)}${htmlList([...failures.map((reason) => `Failed: ${reason}`), ...caveatsOf(summary)])}
+${pluginTable(summary, data)}${
+    htmlList([...failures.map((reason) => `Failed: ${reason}`), ...caveatsOf(summary)])
+  }
 <p class="muted">${htmlText(SCOPE_NOTE)}</p>`;
   const parts = { createAddress, createElements, selectSkills };
   return htmlPage("Skill triage", body, { run: runPage, data, parts });
@@ -70,18 +70,16 @@ function judgeNote(summary: Summary): string {
   return `<p class="muted">${describeUnsure(summary)} <code>${htmlText(JUDGE_COMMAND)}</code></p>\n`;
 }
 
-function sharedCauses({ queue }: Summary): string {
-  const rows = queue.filter(({ skillIds }) => skillIds.length > 1);
-  if (rows.length === 0) return "";
-  const items = rows.map((row) => `${row.next}: ${describeCause(row)}. ${describeSkills(row)}`);
-  return `<details class="card"><summary>${plural(rows.length, "cause")} that many skills share</summary>${
-    htmlList(items)
-  }</details>\n`;
+function sharedCauses({ causes }: PageData): string {
+  return `<details class="card"${causes.length === 0 ? " hidden" : " open"}>` +
+    `<summary>${
+      plural(causes.length, "cause")
+    } that many skills share</summary><ul id="causes"></ul></details>\n`;
 }
 
 /** Each list's id is its name in the address. The address fills them in, so the browser must not. */
-function filters({ queue }: TriageResult, { skills }: PageData): string {
-  const findings = queue.flatMap((digest) => digest.findings);
+function filters({ queue, summary }: TriageResult, { skills }: PageData): string {
+  const findings = [...queue.flatMap((digest) => digest.findings), ...summary.pluginFindings];
   const sorted = (values: string[]): string[] => unique(values).sort(compareText);
   const list = (id: string, label: string, values: readonly string[]): string => {
     const options = values.map((value) => `<option value="${htmlText(value)}">${htmlText(value)}</option>`);
@@ -99,12 +97,21 @@ function filters({ queue }: TriageResult, { skills }: PageData): string {
   ].join("\n");
 }
 
-function pluginTable({ pluginFiles, pluginFindings }: Summary): string {
+function pluginTable({ pluginFiles, pluginFindings }: Summary, { skills }: PageData): string {
   if (pluginFiles + pluginFindings.length === 0) return "";
+  const pluginAt = new Map(
+    skills.flatMap(({ id, plugin }) => plugin ? [[id.split(/(?:^|\/)skills\//)[0]!, plugin]] : []),
+  );
   const rows = pluginFindings.map((finding) => {
-    const { severity, rule, message, hint, known } = finding;
+    const { severity, category, rule, path, message, hint, known } = finding;
+    const plugin = ancestorsOf(path).map((folder) => pluginAt.get(folder)).find(Boolean) ?? "";
+    const filtered = Object.entries({ severity, category, rule, plugin }).map(([name, value]) =>
+      ` data-${name}="${htmlText(value)}"`
+    );
     const text = htmlText(known ? `${message} (in the baseline)` : message);
-    return `<tr><td class="${severity}">${severity}</td><td>${htmlText(rule)}</td><td>${text} ` +
+    return `<tr${filtered.join("")}><td class="${severity}">${severity}</td><td>${
+      htmlText(rule)
+    }</td><td>${text} ` +
       `<span class="muted">→ ${htmlText(hint)}</span><br><code>${
         htmlText(locationOf(finding))
       }</code></td></tr>`;
@@ -112,6 +119,6 @@ function pluginTable({ pluginFiles, pluginFindings }: Summary): string {
   const about = `${plural(pluginFiles, "file")}. Findings: ${countFindings(pluginFindings)}`;
   const table = rows.length === 0
     ? ""
-    : `<div class="card"><table class="stacked">${rows.join("\n")}</table></div>\n`;
+    : `<div class="card"><table class="stacked" id="plugin-findings">${rows.join("\n")}</table></div>\n`;
   return `<h2>Plugin files</h2>\n<p class="muted">${about}</p>\n${table}`;
 }

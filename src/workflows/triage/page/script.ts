@@ -26,6 +26,7 @@ export function runPage(data: PageData, parts: PageParts): void {
 
   byId("chart").append(...elements.scoreBars());
   byId("groups").append(...elements.copyGroups());
+  byId("causes").append(...elements.sharedCauses());
   const fields = all<HTMLInputElement | HTMLSelectElement>(".controls input, .controls select");
   const toggles = all("button[data-filter]");
   const headers = all("th[data-key]");
@@ -53,6 +54,16 @@ export function runPage(data: PageData, parts: PageParts): void {
     }
   };
 
+  const drawPluginFindings = (view: PageView): void => {
+    const words = view.search.toLowerCase().split(/\s+/);
+    for (const row of all("#plugin-findings tr")) {
+      const fits = (name: Choice): boolean => view[name] === "" || view[name] === row.dataset[name];
+      const text = row.textContent!.toLowerCase();
+      row.hidden = !(["severity", "category", "rule", "plugin"] as const).every(fits) ||
+        !words.every((word) => text.includes(word));
+    }
+  };
+
   const draw = (): void => {
     const view = current();
     const matches = parts.selectSkills(data, view);
@@ -63,9 +74,11 @@ export function runPage(data: PageData, parts: PageParts): void {
     byId("count").textContent = [
       `${matches.length.toLocaleString("en")} of ${data.skills.length.toLocaleString("en")} skills`,
       view.copies && `${view.copies} and its near copies`,
+      view.cause,
     ].filter(Boolean).join(": ");
     byId("more").hidden = matches.length <= rowCount(view);
     byId("clear").hidden = address.write({ ...view, sort: "", rows: "", open: [] }) === "#";
+    drawPluginFindings(view);
     drawControls(view);
   };
 

@@ -12,18 +12,19 @@ export interface Match {
 }
 
 /** Filters, searches and sorts. */
-export function selectSkills({ texts, skills, copies }: PageData, view: PageView): Match[] {
+export function selectSkills({ texts, skills, copies, causes }: PageData, view: PageView): Match[] {
   const query = view.search.trim().toLowerCase();
   const words = query.split(/\s+/).filter(Boolean);
   const has = (text: string, word: string): boolean => text.toLowerCase().includes(word);
   const allows = (wanted: string, value: string | undefined): boolean => wanted === "" || wanted === value;
   const group = copies.findIndex((ids) => ids.includes(view.copies));
+  const sharing = new Set(causes.filter(({ text }) => text === view.cause).flatMap((cause) => cause.skills));
   const filtersFindings = view.severity + view.category + view.rule !== "";
 
-  const fits = ({ next, priority, plugin, score, group: own }: PageSkill): boolean =>
+  const fits = ({ next, priority, plugin, score, group: own }: PageSkill, place: number): boolean =>
     allows(view.next, next) && allows(view.priority, priority) && allows(view.plugin, plugin) &&
     allows(view.score, score === null ? undefined : String(Math.min(90, score - score % 10))) &&
-    (view.copies === "" || own === group);
+    (view.copies === "" || own === group) && (view.cause === "" || sharing.has(place));
 
   const excerptOf = (description: string, word: string): string => {
     const all = description.split(" ");
