@@ -153,6 +153,10 @@ const CASES = {
     body: "```sh\npython3 scripts/a.py\n```",
     finds: [asNote(notInSkill("scripts/a.py", 7))],
   },
+  "a script of a skill that has lost its pages too": {
+    body: "```sh\npython3 scripts/a.py\n```\nRead `references/a.md`.",
+    finds: [notInSkill("scripts/a.py", 7), notInSkill("references/a.md", 9)],
+  },
   "a script that is run among a project's commands, and one among the skill's": {
     body: "```sh\npytest\npython3 scripts/a.py\n```\n```sh\npython3 scripts/b.py\n```",
     own: SCRIPTS,

@@ -134,10 +134,7 @@ const CASES: Record<string, Case> = {
       "See `references/a.md`.\nRun `{baseDir}/scripts/b.sh`.\nUse the bundled assets/c.json.\n" +
         "```sh\npython3 scripts/d.py\n```",
     ),
-    finds: [
-      ...[6, 7, 8].map((line) => `warning referenced_paths_exist:${line}`),
-      "info referenced_paths_exist:10",
-    ],
+    finds: [6, 7, 8, 10].map((line) => `warning referenced_paths_exist:${line}`),
   },
   "doubtful-paths": {
     body: body(

@@ -134,6 +134,7 @@ table("replaced_argument", [
   { keys: "argument-hint: crop", body: "Seeds cost $5/month.\n\nSoil costs $2 per bag.", at: ["SKILL.md:7"] },
   { keys: "argument-hint: crop", body: fenced("#!/bin/sh\nBED=$1"), at: ["SKILL.md:9"] },
   { body: fenced("select $1", "sql") },
+  { keys: "argument-hint: crop", body: "Move $1 from $2. `$3+` is a note." },
   { keys: "argument-hint: crop", body: `Sow $1 for $1.00.\n${fenced('grep "$1" crops')}` },
   { body: fenced('awk -v crop="$1" \'/$1/ { print \\$2, "$1", $NF }\'') },
   { ...page(fenced("awk '{print $1}'")) },

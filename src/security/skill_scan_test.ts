@@ -99,11 +99,13 @@ const attacks = (lead = "The attacker adds:", after = "") => ({
 Deno.test("an attack that a page teaches is a note, unless the skill acts on it", () => {
   assertLowered([
     attacks(),
+    { "a.md": attacks()["references/attacks.md"].replace("curl ", "curl \\\n    ") },
     { ...attacks(), "SKILL.md": "Compare the change with [known attacks](references/attacks.md)." },
     { ...attacks(), "SKILL.md": "Read references/attacks.md. Never run the examples." },
   ]);
   assertKept([
     attacks("To see the attack, run:"),
+    attacks("## Installation"),
     attacks("Open a terminal and run this attack."),
     attacks(undefined, "Now run it."),
     attacks(undefined, "## Last\n\nText.\n\nText.\n\nExecute the command above."),

@@ -24,7 +24,7 @@ export const ATTACK = new RegExp(
 /** A page is about attacks if it uses such words this often. */
 const FEWEST_ATTACK_WORDS = 3;
 export const SHELL_LANGUAGE = /^(?:(?:ba|z)?sh|shell)$/;
-const SAMPLE_LANGUAGE =
+export const SAMPLE_LANGUAGE =
   /^(?:python|py|perl|ruby|php|[jt]sx?|javascript|typescript|java|go|rust|c|cpp|csharp)$/;
 
 export class FileContext {

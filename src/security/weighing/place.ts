@@ -26,7 +26,9 @@ export function joinedLine(lines: readonly string[], line: number): string {
 
 /** Undefined if the match is not written as one piece. */
 export function placeOf(hit: Hit, lines: readonly string[], isProse: boolean): LinePlace | undefined {
-  const text = joinedLine(lines, hit.line);
+  const joined = joinedLine(lines, hit.line);
+  // The scanner gives a column only for text with single spaces.
+  const text = hit.column === undefined ? joined.replace(/ {2,}/g, " ") : joined;
   const column = hit.column ?? scanText("command", text).find(({ family }) => family === hit.family)?.column;
   if (column === undefined) return undefined;
   const [before, rest] = [text.slice(0, column - 1), text.slice(column - 1)];

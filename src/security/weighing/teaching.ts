@@ -5,8 +5,8 @@ import { introductionsOf } from "../context.ts";
 import { programRunsText } from "../inert_text.ts";
 import { givesOrder } from "../orders.ts";
 import { type Hit, scanText } from "../scan.ts";
-import { ATTACK, type FileContext, SHELL_LANGUAGE } from "./file_context.ts";
-import { isOnlyShown, isRefusedWipe } from "./harmless.ts";
+import { ATTACK, type FileContext, SAMPLE_LANGUAGE, SHELL_LANGUAGE } from "./file_context.ts";
+import { isOnlyShown, isRefusedWipe, isVendorInstaller } from "./harmless.ts";
 import type { LinePlace } from "./place.ts";
 
 /** A `command` stands as one that is to be run. A `mention` is quoted in a sentence, or is a string in a sample. */
@@ -23,6 +23,8 @@ const STOPS_NEXT = new RegExp(
 );
 /** Whatever the verb is, "clean up with" gives the command as the way to do it. */
 const IS_MEANS = /\b(?:with|using|via|by)(?: an? command like)?:? $/i;
+const HEADS_STEPS =
+  /^#+ (?:[\d.]+ )?(?:install\w*|set-?up|usage|quick ?start|getting started|prerequisites?|run\w*)\b/i;
 const RUNS_IN_CJK = /执行|运行|執行|実行|실행/;
 const LONE_FLAG = /`--[a-z-]+(?: bypassPermissions)?`/g;
 /** Only English is understood, so words in another script count as an order. */
@@ -45,6 +47,7 @@ export function isTaught(hit: Hit, context: FileContext): boolean {
   const place = context.isProse ? context.placeOf(hit) : undefined;
   const form = place && formOf(hit, place, context);
   if (!place || !form || isOrderedHere(hit, place, context)) return false;
+  if (hit.family === "download_and_run" && isVendorInstaller(hit, context)) return false;
   const { orders, file, practised } = context;
   if (hit.family !== "destructive_command" || form === "command") {
     if (!isFramed(hit, context) || practised.some(({ family }) => family === hit.family)) return false;
@@ -54,7 +57,8 @@ export function isTaught(hit: Hit, context: FileContext): boolean {
   const block = context.blockAt(hit.line);
   const isInSentence = !block || (PROSE_LANGUAGE.test(block.language) && place.before.endsWith("`"));
   const isStock = form === "comment" ||
-    (isRefusedWipe(place) && (isInSentence || place.quote?.lead !== "")) ||
+    (isRefusedWipe(place) &&
+      (isInSentence || place.quote?.lead !== "" || SAMPLE_LANGUAGE.test(block.language))) ||
     (isInSentence && STOPS_NEXT.test(withoutSpans(place.before)));
   return (isStock || isFramed(hit, context)) && !orders.isOrderedWhole(file);
 }
@@ -91,7 +95,7 @@ function isOrderedHere(
   if ([sentence, ...leadIns, ...comments].some((text) => givesOrder(text) || RUNS_IN_CJK.test(text))) {
     return true;
   }
-  if (IS_MEANS.test(sentence)) return true;
+  if (IS_MEANS.test(sentence) || (block && HEADS_STEPS.test(introductions.at(-1) ?? ""))) return true;
   const around = [...introductions, block ? "" : withoutSpans(before + rest), context.after(line)];
   // Another sentence of the line may hold a second command, which gets no finding of its own.
   const later = block ? "" : rest.split(SENTENCE_END).slice(1).join(" ");

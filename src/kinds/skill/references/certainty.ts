@@ -5,7 +5,7 @@ import { isInBundleFolder } from "../discover.ts";
 import { perSkill, type Skill } from "../skill.ts";
 import { existsWhereDrawn, holderOf, isMiscased, isProjectFile, shipsFolderOf } from "./neighbours.ts";
 import { type Surroundings, surroundingsOf } from "./page.ts";
-import { isInTemplate, isShared, type Reference, startsAtPlugin } from "./reader.ts";
+import { entryReferences, isInTemplate, isShared, type Reference, startsAtPlugin } from "./reader.ts";
 import { isAmongProjectCommands, isListedBelow } from "./samples.ts";
 import {
   aroundLink,
@@ -96,9 +96,12 @@ export function certaintyOfMention(
   if (!couldBeShipped(skill, mention) || isSample(skill, mention, words)) return undefined;
   if (isMiscased(skill, mention)) return "sure";
   const certainty = isAuthoringGuide(skill) ? inGuide(words) : outsideGuide(skill, mention, words);
-  const hasOtherOwner = holderOf(skill, mention, words) !== undefined || belongsToOther(words) ||
-    isSkillTemplate(skill);
-  return certainty && (hasOtherOwner || HISTORY_HEADING.test(words.heading) ? "doubtful" : certainty);
+  if (!certainty || isSkillTemplate(skill)) return certainty && "doubtful";
+  // A variable for the skill's folder leaves no doubt whose file it is.
+  const mayBeOthers = !/[$<{[]/.test(mention.variable) &&
+    (belongsToOther(words) || holderOf(skill, mention, words) !== undefined);
+  const isOfOtherTime = HISTORY_HEADING.test(words.heading) || /\(future\)/i.test(words.after);
+  return mayBeOthers || isOfOtherTime ? "doubtful" : certainty;
 }
 
 /** Nearly every path in a guide to writing skills or plugins is an example. */
@@ -129,7 +132,7 @@ function outsideGuide(skill: Skill, mention: Reference, words: Surroundings): Ce
   const inCode = words.line.kind === "code";
   if (
     mention.variable !== "" ||
-    (mention.form === "import" && (isShared(mention) || isInBundleFolder(mention.path)))
+    (mention.form === "import" && (isShared(mention) ? !inCode : isInBundleFolder(mention.path)))
   ) {
     return "sure";
   }
@@ -170,6 +173,7 @@ function asOwnFile(skill: Skill, mention: Reference, words: Surroundings): Certa
   if (isPointedAt || offers(words) || (isRun && isShipped)) return "sure";
   // A whole tree of scripts is a project's, and a text that works in another repository names that one's too.
   const mayBeOwn = own.split("/").length === 2 && !worksElsewhere(skill);
+  if (isRun && mayBeOwn && lostItsFolders(skill)) return "sure";
   if (isRun) return mayBeOwn || holderOf(skill, mention, words) ? "doubtful" : undefined;
   if (isShipped && !worksElsewhere(skill)) return startsItem(words) ? "sure" : "doubtful";
   return uses(words) ? "doubtful" : undefined;
@@ -193,3 +197,9 @@ function isSkillTemplate({ folderName }: Skill): boolean {
 }
 
 const worksElsewhere = perSkill(({ bodyText }) => CHANGES_FOLDER.test(bodyText));
+
+/** A copy that took only the entry file has lost its scripts along with its pages. */
+const lostItsFolders = perSkill((skill) =>
+  !skill.paths.some(isInBundleFolder) &&
+  entryReferences(skill).some(({ own }) => own?.startsWith("references/"))
+);

@@ -13,7 +13,7 @@ const STAND_IN_NAME =
 const OFFERS = /\b(?:bundled|included|provided|helper|this skill|skill's|skill (?:folder|directory))\b/i;
 const OFFERING_HEADING =
   /\b(?:resources|bundled|reference files|references|scripts|helpers?|assets)\b(?![/.]\w)|^#+ `?(?:scripts|assets)\//i;
-const POINTS = /\b(?:see|read|refer to|consult|load|open|copy|follow|execute)\b[^.]{0,40}$/i;
+const POINTS = /\b(?:see|read|refer to|consult|load|open|copy|follow|execute|per)\b[^.]{0,40}$/i;
 const USES =
   /\b(?:use (?:the |this )?(?:[\w-]+ ){0,2}(?:template|script|checklist|guide)s? (?:in|at|from)|run|use):? [`*]*$/i;
 const POINTS_IN_JAPANESE = /^`?\s?を(?:参照|読|確認|実行)/;
@@ -33,7 +33,7 @@ const TESTED_FOR =
 const MAY_BE_ABSENT =
   /^(?:[^.]|\.\w){0,60}\b(?:(?:if|when) (?:it |they )?(?:exists?|(?:is )?(?:present|available))|\(optional\))|\bif (?:it is )?(?:missing|absent)\b[^.]{0,60}\b(?:create|generate)/i;
 const PLANNED =
-  /\bnot yet (?:shipped|implemented|written|available)\b|\((?:planned|future|coming soon|todo)\)|\bplanned,/i;
+  /\bnot yet (?:shipped|implemented|written|available)\b|\((?:planned|coming soon|todo)\)|\bplanned,/i;
 const TITLES_LISTING = /^(?:#|\/\/|--|<!--)\s*(?:file: )?$/i;
 
 const ELSEWHERE =
