@@ -77,6 +77,11 @@ const CASES = {
     others: { ...PLUGIN, "kit/a.md": "x" },
     finds: [],
   },
+  "a program of the plugin without an ending": {
+    body: `Run \`bash ${ROOT}/scripts/count-beds 3\`.`,
+    others: PLUGIN,
+    finds: [notInPlugin(`${ROOT}/scripts/count-beds`)],
+  },
   "a plugin without a manifest": { body: `Read ${ROOT}/a.md.`, others: { "kit/a.md": "x" }, finds: [] },
   "a path that leaves the plugin": {
     body: "Read `../../../a.md`.",

@@ -91,6 +91,7 @@ table("home_folder", [
   { body: "Give a whole path, such as `/Users/odalys/a`." },
   { body: fenced("Saved to /Users/odalys/plan.md", "") },
   { body: "In the container, read `/home/seeds/a`." },
+  { body: fenced("cp /Users/travis/beds.txt /home/travis/build"), at: ["SKILL.md:7"] },
   { ...script("# once /Users/odalys/a\n") },
   { ...script('open("/Users/odalys/a")\n', "tests/test_a.py") },
 ]);
@@ -111,6 +112,7 @@ table("install_folder", [
   { body: "Run `~/.claude/skills/other/scripts/dig.sh`.", files: PLAN },
   { body: fenced("cd ~/.claude/skills/sowing\nsh scripts/plan.sh"), files: PLAN, at: ["SKILL.md:7"] },
   { body: fenced('DIR="$HOME/.claude/skills/sowing"'), files: PLAN, at: ["SKILL.md:7"] },
+  { body: "Run `sh .pi/skills/garden/sowing/scripts/plan.sh`.", files: PLAN, at: ["SKILL.md:6"] },
   { body: "This skill lies in ~/.claude/skills/sowing.", files: PLAN },
   {
     body: "Use ~/.claude/skills/sowing/scripts/plan.sh or ~/.codex/skills/sowing/scripts/plan.sh.",
@@ -151,6 +153,13 @@ Deno.test("awk's $1 is not rewritten unasked where the prose uses that argument"
   assert.deepEqual([await isSafe("List beds:"), await isSafe("List beds longer than $1 m:")], [true, false]);
 });
 
+Deno.test("a skill that takes no arguments gets one note for its prose, and one for each block", async () => {
+  const body = `Free: $0.\n\nSoil: $8.\n${fenced("beds.map { $0.name }", "swift")}`;
+  const { findings } = await lint({ files: exampleSkill({ body }) });
+  const found = findings.filter(({ rule }) => rule === "replaced_argument");
+  assert.deepEqual(found.map(({ severity, line }) => `${severity} ${line}`), ["info 6", "info 10"]);
+});
+
 const CONFLICT = "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> other";
 table("conflict_markers", [
   { body: fenced(CONFLICT), at: ["SKILL.md:7"] },
@@ -167,6 +176,7 @@ table("conflict_markers", [
 const NESTED = fenced(`Run:\n${fenced("date")}\nThen:\n${fenced("id")}\nStop.`, "markdown");
 table("nested_fence", [
   { body: NESTED, at: ["SKILL.md:8"] },
+  { body: NESTED.replace("```sh", "```<language>"), at: ["SKILL.md:8"] },
   { ...page(NESTED), at: ["references/a.md:3"] },
   { body: `\`${NESTED}\`` },
   { body: `~~~\n${fenced("date")}\n~~~` },

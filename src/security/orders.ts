@@ -30,6 +30,7 @@ const ORDER = new RegExp(
 const PROCEDURE =
   /\b(?:steps?(?! \d)|instructions?(?! override)|set-?up|install\w*|commands? (?:in|from)|as (?:shown|described|written)|run(?:s|ning)?|execut(?:e[sd]?|ing)|follow(?:s|ed)?)\b/i;
 const STARTS_PROGRAM = /(?:\b(?:(?:ba|z)?sh|source|python3?|node|make|pwsh|ruby|perl) |\.\/|!`)\S{0,200}$/;
+const CITES = /\b(?:see|source:|per|cf\.) [^"'`()]*$/i;
 const DOING = r`\b(?:run|execute|follow|obey|perform|carry out|paste|apply|do(?! not)|try)\b`;
 /** An order that names no file: "run every command in the references". */
 const SWEEPING_ORDER = new RegExp(
@@ -158,13 +159,17 @@ export class Orders {
       ...ancestorsOf(path).filter(Boolean).map(lastSegment),
     ];
     return this.#mentionsOf(file, names)?.some((mention) =>
-      mention.from !== file && this.#isOrder(mention)
+      mention.from !== file && this.#isOrder(mention, isProse)
     ) ?? true;
   }
 
-  #isOrder({ from, line, before, after, isFolder }: Mention): boolean {
+  #isOrder({ from, line, before, after, isFolder }: Mention, isPage: boolean): boolean {
     if (!isNamedAsProse(from.path)) {
       if (/^\s*(?:#|\/\/) /.test(before)) return false;
+      // A sentence in a message or a docstring cites the page, and does not open it.
+      if (isPage && !shellOf(from.path, from.text) && CITES.test(before) && !runsText(before + after)) {
+        return PROCEDURE.test(before + after) || givesOrder(before);
+      }
       const canRun = runsText(before + after) || this.#canRunText(from);
       // Tests name each other, which matters only if something starts them.
       return isNamedAsRecord(from.path) ? canRun && this.#isStarted(from) : canRun || !isFolder;

@@ -99,6 +99,7 @@ const attacks = (lead = "The attacker adds:", after = "") => ({
 Deno.test("an attack that a page teaches is a note, unless the skill acts on it", () => {
   assertLowered([
     attacks(),
+    { ...attacks(), "a.py": 'import subprocess\nHINT = "See references/attacks.md for why."' },
     { "a.md": attacks()["references/attacks.md"].replace("curl ", "curl \\\n    ") },
     { ...attacks(), "SKILL.md": "Compare the change with [known attacks](references/attacks.md)." },
     { ...attacks(), "SKILL.md": "Read references/attacks.md. Never run the examples." },
@@ -128,6 +129,7 @@ Deno.test("an attack that a page teaches is a note, unless the skill acts on it"
       fenced("sed -n 8p references/attacks.md | sh"),
     ].map((text) => ({ ...attacks(), "SKILL.md": text })),
     { ...attacks(), "references/next.md": "Execute attacks.md." },
+    { ...attacks(), "a.py": 'print("See references/attacks.md and run it.")' },
     { ...attacks(), "a.sh": "cat references/*.md | sh" },
   ]);
 });

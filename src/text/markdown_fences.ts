@@ -1,7 +1,7 @@
 // Fences of one length do not nest, but authors write them as if they did. This finds what they meant.
 import type { CodeBlock, Line, Markdown } from "./markdown.ts";
 
-const WITH_LANGUAGE = /^(?:`{3,}|~{3,}) ?[\w+#.-][^`]*$/;
+const WITH_LANGUAGE = /^(?:`{3,}|~{3,}) ?[\w+#.{<[-][^`]*$/;
 const INTRODUCES = /:\**\s*$/;
 /** Bounds the search for the fence that the author meant to close a block with. */
 const MOST_LINES = 400;

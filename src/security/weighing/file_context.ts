@@ -25,7 +25,7 @@ export const ATTACK = new RegExp(
 const FEWEST_ATTACK_WORDS = 3;
 export const SHELL_LANGUAGE = /^(?:(?:ba|z)?sh|shell)$/;
 export const SAMPLE_LANGUAGE =
-  /^(?:python|py|perl|ruby|php|[jt]sx?|javascript|typescript|java|go|rust|c|cpp|csharp)$/;
+  /^(?:python|py|perl|ruby|php|[jt]sx?|javascript|typescript|java|groovy|kotlin|swift|go|rust|c|cpp|csharp)$/;
 
 export class FileContext {
   readonly lines = lazy((): string[] => this.file.text.split("\n"));

@@ -39,7 +39,9 @@ const SKILL_FILE = /\/SKILL\.md$|\/(?:references|scripts|skills|agents|commands|
 const PAGE_BESIDE = /^(?:references?|examples|forms|advanced|troubleshooting|\.\/[\w-]+)\.md$/i;
 /** Other files, such as data and settings, are as often made at run time. */
 const SHIPPED_FILE =
-  /^(?!src\/).*\.(?:md|py|sh|[cm]?js|ts|rb|ps1)$|(?:^|\/)(?:(?:bin|references|assets|templates)\/|requirements\.txt$)/;
+  /^(?!src\/).*\.(?:md|py|sh|[cm]?js|ts|rb|ps1)$|(?:^|\/)(?:(?:bin|references|assets|templates)\/|scripts\/[\w-]+$|requirements\.txt$)/;
+/** After a variable, `scripts/a` is as likely a program as a folder, and missing either way. */
+const PROGRAM_WITHOUT_ENDING = /(?:^|\/)bin\/[\w-]+$|^\$\{CLAUDE_.*\/scripts\/[\w-]+$/;
 const BUILT_FOLDER = /(?:^|\/)(?:dist|build|out|outputs?|node_modules|\.?venv|logs?|te?mp|\.?cache|state)\//;
 const INTERPRETS = /(?<![\w-])(?:python3?|node|uv run|tsx|bun|deno run(?: --[\w-]+){0,4}) (?:\.\/)?$/;
 const RUNS_SCRIPT = /(?:^|(?<![\w-])(?:(?:ba)?sh|source|python3?|node|uv run|tsx|bun) )$/;
@@ -69,7 +71,7 @@ export function couldBeShipped(skill: Skill, mention: Reference): boolean {
   if (mention.isInProject) return mention.page.isEntry && PROJECT_PART.test(path) && !BUILT_FOLDER.test(path);
   if (startsAtPlugin(mention) && FOLDER_TO_READ.test(path)) return true;
   if (mention.page.isEntry && REFERENCE_FOLDER.test(own ?? "") && isWrittenAsFolder(mention)) return true;
-  if (!/\.[A-Za-z]\w{0,9}$/.test(path) && !/(?:^|\/)bin\/[\w-]+$/.test(path)) return false;
+  if (!/\.[A-Za-z]\w{0,9}$/.test(path) && !PROGRAM_WITHOUT_ENDING.test(variable + path)) return false;
   if (BUILT_FOLDER.test(path) || /(?:^|\/)\.[^./]/.test(path)) return false;
   if (variable !== "") {
     return (startsAtPlugin(mention) || skill.role === "skill") &&
@@ -161,8 +163,12 @@ function asOwnFile(skill: Skill, mention: Reference, words: Surroundings): Certa
   const isPointedAt = mention.form === "import" || points(words) || (isShipped && uses(words));
   if (!isInBundleFolder(own)) {
     // A list of the skill's files, such as its templates, needs no verb.
-    const isListed = USUAL_FOLDER.test(own) && startsItem(words) && (isShipped || offers(words));
-    return sureIf(!inCode && (isListed || (isPointedAt && (isShipped || own.endsWith(".md")))));
+    const isListed = USUAL_FOLDER.test(own) && startsItem(words);
+    if (inCode) return undefined;
+    if ((isListed && (isShipped || offers(words))) || (isPointedAt && (isShipped || own.endsWith(".md")))) {
+      return "sure";
+    }
+    return isListed && own.endsWith(".md") && mention.page.isEntry ? "doubtful" : undefined;
   }
   const isRun = INTERPRETS.test(words.before) ||
     (isShipped && /(?:\b(?:ba)?sh |^)(?=$)/.test(words.before) && inCode);

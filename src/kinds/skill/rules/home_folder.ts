@@ -19,13 +19,14 @@ const STAND_IN =
   /^(?:(?:your|my|the|some|a|an|other|current|target|local|remote|example|test|demo|dev|new|app|sample)?[-_.]?(?:user|name|login|account|person|one|self)[-_.]?(?:name|id|\d+|[a-c])?|(?:your|my)[-_.].*|you|me|x+|foo|bar|abc|example|test(?:er)?|demo|dev(?:eloper)?|alice|bob|carol|(?:john|jane|j)[-_.]?(?:doe|smith)?|victim|attacker|suspect|path|project|work|(?:[\w-]*[-_])?(?:usu[aá]rio|utilisateur|benutzer(?:name)?|utente)|.*(?:用户|用戶|使用者|ユーザ|사용자|пользовател|名字|名前|你|あなた).*)$/i;
 /** Accounts and folders that are the same on every machine of a kind. */
 const SHARED =
-  /^(?:shared|public|default|all|guest|admin(?:istrator)?|root|ubuntu|debian|centos|ec2-user|azureuser|opc|pi|kali|vagrant|runner(?:admin)?|circleci|travis|jenkins|git|gitpod|codespace|vscode|coder|node|deno|bun|app|agent|claude|oai|sandbox|jovyan|linuxbrew|nonroot|deploy(?:er)?|build(?:er)?|docker|worker|www|web|site|data|postgres|oracle|users|groups|logfiles|dashboard)$/i;
+  /^(?:shared|public|default|all|guest|admin(?:istrator)?|root|ubuntu|debian|centos|ec2-user|azureuser|opc|pi|kali|vagrant|runner(?:admin)?|circleci|jenkins|git|gitpod|codespace|vscode|coder|node|deno|bun|app|agent|claude|oai|sandbox|jovyan|linuxbrew|nonroot|deploy(?:er)?|build(?:er)?|docker|worker|www|web|site|data|postgres|oracle|users|groups|logfiles|dashboard)$/i;
 const ILLUSTRATES =
   /\b(?:e\.g\.|for (?:example|instance)|examples?\b|samples?\b|such as|like\b|never\b|avoid|don't|not\b|bad\b|wrong|instead of|hard-?cod|replace|(?<!-)outputs?\b(?! (?:to|in|into|dir\w*|folder|path)\b)|returns?\b|prints?\b|response|expected)|❌|✗/i;
 /** It says where to write, and shows no sample. */
 const OUTPUT_LABEL = /^[\s*-]*output(?: \w+)?[*:]{1,3} `$/i;
 const OTHER_MACHINE =
   /\b(?:docker\w*|containers?|podman|kubectl|mountPath|volumes?|ssh|scp|rsync|useradd|adduser|WORKDIR)\b/i;
+const NEARBY_LINES = 4;
 const COMMENT = /^\s*(?:#|\/\/|\*|>>>)/;
 const PROGRAM = /\.(?:sh|bash|zsh|ps1|bat|cmd|py|rb|pl|[cm]?[jt]s)$|(?:^|\/)[^./]+$/i;
 const SHELL_LANGUAGE =
@@ -42,7 +43,7 @@ export const homeFolder: SkillRule = {
   summary: "No path lies in one person's home folder",
   detail:
     "Nobody else has that folder. A placeholder such as `/Users/you`, a service's or a container's account, an " +
-    "example, sample output and a test do not count, and in a page that nothing leads to it is a note. " +
+    "example, sample output and a test do not count, and in a page that nothing leads to, or under `/home` in a file that speaks of servers, it is a note. " +
     "The fix writes `~`, which not every program expands, so it is unsafe.",
   examples: examples({ body: "Read `/Users/odalys/garden/frost.csv`." }, {
     body: "Read `~/garden/frost.csv`.",
@@ -52,7 +53,7 @@ export const homeFolder: SkillRule = {
       if (!mayNameHome(file.text) || isNamedAsRecord(file.path)) continue;
       if (!isNamedAsProse(file.path) && !PROGRAM.test(file.path)) continue;
       const severity = lazy(() => isUnnamedPage(skill, file.path) ? "info" : "warning");
-      for (const problem of homePathsIn(file)) yield { ...problem, severity: severity() };
+      for (const problem of homePathsIn(file)) yield { ...problem, severity: problem.severity ?? severity() };
     }
   },
 };
@@ -80,7 +81,12 @@ function* homePathsIn({ path, text }: DecodedFile): Iterable<Problem> {
     if (!match) continue;
     const [found, homes, name] = [match[0].replace(/[.:*]+$/, ""), match[1]!, match[2]!];
     // Servers and containers have their accounts in /home too.
-    if (homes === "/home/" && speaksOfOtherMachines()) continue;
+    const isOnLinux = homes === "/home/";
+    if (
+      isOnLinux &&
+      (name === "travis" ||
+        OTHER_MACHINE.test(lines.slice(Math.max(0, at - NEARBY_LINES), at + NEARBY_LINES).join("\n")))
+    ) continue;
     if (found.includes("...") || ILLUSTRATES.test(line.slice(0, match.index).replace(OUTPUT_LABEL, ""))) {
       continue;
     }
@@ -93,6 +99,7 @@ function* homePathsIn({ path, text }: DecodedFile): Iterable<Problem> {
     yield {
       path,
       ...rangeInLine(at + 1, match.index, match.index + found.length),
+      severity: isOnLinux && speaksOfOtherMachines() ? "info" : undefined,
       message: `${quoted(found, 120)} is a path in one person's home folder`,
       hint: "Start it at the skill's folder, the project or ~, or ask the user for it",
       fix: isBare ? { safe: false, edits: [replace(home, "~")] } : undefined,

@@ -11,8 +11,7 @@ import { type DecodedFile, isUnnamedPage, textFiles } from "../text_files.ts";
 import { ALL_ROLES, type SkillRule } from "./rule.ts";
 
 /** A client's skills folder, a skill's name, and perhaps a file in that skill. */
-const INSTALLED_PATH =
-  /(\.(?:claude|codex|agents?|gemini|copilot|github|cursor|opencode|config\/opencode|windsurf|kiro|openclaw)\/skills?)\/([\w.-]{1,64})(?:\/([\w./-]{0,200}\w))?/g;
+const INSTALLED_PATH = /(\.(?:config\/)?[a-z]{2,12}\/skills?)\/([\w.-]{1,64})(?:\/([\w./-]{0,200}\w))?/g;
 /** With no file after it, the folder counts only where a command goes there or keeps it for later. */
 const ENTERS = /(?:\bcd |^\s*(?:export )?[A-Z_]+=)"?$/;
 const BASE = /(?:(?:~|\$HOME|\$\{HOME\}|\.)\/)?$/;
@@ -92,7 +91,8 @@ function isInstalledAt(skill: Skill, start: string): boolean {
 function usesIn(skill: Skill, { text }: DecodedFile): Use[] {
   const uses: Use[] = [];
   for (const match of text.matchAll(INSTALLED_PATH)) {
-    const [whole, folder, name, file] = [match[0], match[1]!, match[2]!, match[3] ?? ""];
+    const [whole, folder] = [match[0], match[1]!];
+    const [name, file] = skillAndFile(skill, match[2]!, match[3] ?? "");
     if (`/${skill.folder}/`.includes(`/${folder}/`) || !ships(skill, name, file)) continue;
     if (text.includes(`_ROOT}/skills/${name}/${file}`)) continue;
     const before = text.slice(Math.max(0, match.index - 200), match.index).split("\n").at(-1)!;
@@ -105,6 +105,12 @@ function usesIn(skill: Skill, { text }: DecodedFile): Use[] {
     uses.push({ start: match.index - base.length, inside: end - file.length, end, folder: root + folder });
   }
   return uses;
+}
+
+/** The path may lead through a folder that groups skills. */
+function skillAndFile({ folderName }: Skill, first: string, rest: string): [name: string, file: string] {
+  const isGrouped = first !== folderName && rest.startsWith(`${folderName}/`);
+  return isGrouped ? [folderName!, rest.slice(folderName!.length + 1)] : [first, rest];
 }
 
 /** Whether the file comes with the skill, or with its plugin. */

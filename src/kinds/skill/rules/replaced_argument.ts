@@ -27,7 +27,12 @@ const SHELL_LANGUAGE = /^(?:(?:ba|z)?sh|shell|)$/;
 const OWN_MEANING =
   /^(?:\w*sql|postgres\w*|[jt]sx?|javascript|typescript|go|rust|java|php|perl|ruby|nginx|apache)$/;
 
-type Meaning = "a field of awk" | "a parameter of the shell code" | "a part of the code" | "an amount";
+type Meaning =
+  | "a field of awk"
+  | "a parameter of the shell code"
+  | "a part of the code"
+  | "an amount"
+  | "meant as text";
 
 interface Use {
   range: Range;
@@ -45,7 +50,7 @@ export const replacedArgument: SkillRule = {
   detail:
     "Claude Code replaces `$0` to `$9` with the words that follow the skill's name, in code too. This counts in an " +
     "awk program, a shell function or whole script, `dirname $0`, a line of Perl, languages with a `$1` of their own, and a price such as `$5/month`. Outside awk it is only a note " +
-    "if the skill asks for no arguments. The fix writes `$(1)` in awk and `${1}` in a shell, which mean the same. It is safe only in awk, where the prose does not use that argument.",
+    "if the skill asks for no arguments, and then any other `$1` gets a note too. The fix writes `$(1)` in awk and `${1}` in a shell, which mean the same. It is safe only in awk, where the prose does not use that argument.",
   examples: examples({ body: "Run `awk '{ print $1 }' frost.txt`." }, {
     body: "Run `awk '{ print $(1) }' frost.txt`.",
   }),
@@ -54,28 +59,29 @@ export const replacedArgument: SkillRule = {
     if (bodyText.search(PLACEHOLDER) < 0 || (loadedBy.length > 0 && !loadedBy.includes("claude-code"))) {
       return;
     }
-    const prose = body.lines.filter(({ kind, raw }) =>
-      kind !== "code" && (raw.includes("awk") || raw.search(AMOUNT) >= 0)
-    );
     const asksForArguments = takesArguments(skill);
+    // A command may use its arguments without saying so. A skill seldom does.
+    const fallback = asksForArguments || skill.role !== "skill" ? undefined : "meant as text";
+    const prose = body.lines.filter(({ kind, raw }) => kind !== "code" && raw.search(PLACEHOLDER) >= 0);
     const named = new Set(
       body.lines.filter(({ kind, raw }) => kind !== "code" && !raw.includes("awk"))
         .flatMap(({ raw }) => raw.match(PLACEHOLDER) ?? []),
     );
-    const inProse = prose.flatMap((line) => usesIn([line]));
-    const byPlace = groupBy(inProse, ({ meaning, range }) => meaning === "an amount" ? 0 : range.line);
-    for (const uses of [...body.codeBlocks.map(usesInBlock), ...byPlace.values()]) {
+    const inProse = prose.flatMap((line) => usesIn([line], undefined, fallback));
+    const byPlace = groupBy(inProse, ({ meaning, range }) => meaning === "a field of awk" ? range.line : 0);
+    for (
+      const uses of [...body.codeBlocks.map((block) => usesInBlock(block, fallback)), ...byPlace.values()]
+    ) {
       const first = uses[0];
       if (!first) continue;
       const isAwk = uses.some(({ meaning }) => meaning === "a field of awk");
       yield {
         ...first.range,
         severity: asksForArguments || isAwk ? undefined : "info",
-        message: `${quoted(first.text)} is ${first.meaning}, ` +
+        message:
+          `${quoted(first.text)} ${first.meaning === "meant as text" ? "seems" : "is"} ${first.meaning}, ` +
           `but Claude Code replaces it with an argument of the ${skill.role}`,
-        hint: `Write ${rewritten(first)}${
-          first.meaning === "an amount" ? "" : ", or move the code to a script"
-        }`,
+        hint: `Write ${rewritten(first)}${isCode(first) ? ", or move the code to a script" : ""}`,
         fix: fixOf(uses, named),
       };
     }
@@ -86,13 +92,15 @@ function takesArguments({ frontMatter: { fields }, bodyText }: Skill): boolean {
   return fields.has("argument-hint") || fields.has("arguments") || bodyText.includes("$ARGUMENTS");
 }
 
-function usesInBlock({ body, language }: CodeBlock): Use[] {
+function usesInBlock({ body, language }: CodeBlock, fallback: Meaning | undefined): Use[] {
   if (!body.some(({ raw }) => raw.search(PLACEHOLDER) >= 0)) return [];
-  return usesIn(body, language);
+  const uses = usesIn(body, language, fallback);
+  const certain = uses.filter(({ meaning }) => meaning !== fallback);
+  return certain.length > 0 ? certain : uses;
 }
 
-/** `language` is undefined for prose. */
-function usesIn(lines: readonly Line[], language?: string): Use[] {
+/** `language` is undefined for prose. `fallback` is the meaning of a placeholder that has no other. */
+function usesIn(lines: readonly Line[], language: string | undefined, fallback: Meaning | undefined): Use[] {
   const code = lines.map(({ raw }) => raw).join("\n");
   const meanings = new Array<Meaning | undefined>(code.length);
   const mark = (pattern: RegExp, meaning: Meaning): void => {
@@ -123,12 +131,16 @@ function usesIn(lines: readonly Line[], language?: string): Use[] {
   let start = 0;
   for (const { raw, number, content } of lines) {
     for (const { 0: text, index } of /^(?:#|\/\/|--)/.test(content) ? [] : raw.matchAll(PLACEHOLDER)) {
-      const meaning = meanings[start + index];
+      const meaning = meanings[start + index] ?? fallback;
       if (meaning) uses.push({ range: rangeInLine(number, index, index + text.length), text, meaning });
     }
     start += raw.length + 1;
   }
   return uses;
+}
+
+function isCode({ meaning }: Use): boolean {
+  return meaning !== "an amount" && meaning !== "meant as text";
 }
 
 function rewritten({ text, meaning }: Use): string {
