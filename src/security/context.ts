@@ -63,3 +63,20 @@ export function introductionsOf(lines: readonly Line[], at: number): string[] {
   }
   return found;
 }
+
+const MOST_TABLE_ROWS = 200;
+
+/** The text that announces the line: a table's header, and a paragraph above that ends in a colon. */
+export function leadInOf(lines: readonly Line[], at: number): string {
+  let top = at;
+  while (lines[at]!.kind === "table" && lines[top - 1]?.kind === "table" && at - top < MOST_TABLE_ROWS) top--;
+  const above = lines.slice(Math.max(0, top - 3), top).findLast(({ kind }) => kind !== "blank");
+  const paragraph = above?.kind === "text" && /:\W*$/.test(above.content.slice(-20)) ? above.content : "";
+  return `${paragraph.slice(-REACH)}\n${top < at ? lines[top]!.content.slice(0, REACH) : ""}`;
+}
+
+/** The prose of the next few lines. */
+export function textAfter(lines: readonly Line[], at: number): string {
+  const next = lines.slice(at + 1, at + 5).filter(({ kind }) => kind === "text");
+  return next.map(({ content }) => content.slice(0, REACH)).join("\n");
+}

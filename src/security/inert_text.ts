@@ -6,7 +6,7 @@ type Span = { pos: number; end: number };
 
 /** The ways in which a program runs text that it holds. */
 const RUNS_TEXT =
-  /\b(?:eval|exec(?:Sync|File\w*|[alv]\w{0,2})?|system(?= ?\(| as )|os\.system|popen|spawn\w*(?=\()|subprocess|child_process|pexpect|getattr|__import__|xargs|iex|invoke-expression|new Function)\b|\|&? *(?:sudo |env )?(?:\/[\w/]{1,30}\/)?(?:(?:ba|z|da|k)?sh|python3?|node|perl|ruby)\b|\b(?:ba|z|da|k)?sh +(?:-\w*[cs]\b|<)|(?:\bsource|\.) +(?:<|\/dev\/)/i;
+  /\b(?:eval|exec(?:Sync|File\w*|a\w*|[lv]\w{0,2}|_command|_run)?|Deno\.(?:Command|run)|check_(?:output|call)|create_subprocess\w+|plumbum|paramiko|fabric(?= import)|system(?= ?\(| as )|os\.system|popen|spawn\w*(?=\()|subprocess|child_process|pexpect|getattr|__import__|xargs|iex|invoke-expression|new Function)\b|\|&? *(?:sudo |env )?(?:\/[\w/]{1,30}\/)?(?:(?:ba|z|da|k)?sh|python3?|node|perl|ruby)\b|\b(?:ba|z|da|k)?sh +(?:-\w*[cs]\b|<)|(?:\bsource|\.) +(?:<|\/dev\/)/i;
 /** What can hand a shell's printed words to a command in ways that its syntax tree does not show. */
 const REROUTES_OUTPUT =
   /\b(?:eval|alias|history|fc|BASH_COMMAND|export -f|declare -f)\b|\btrap .*[|>] *[^&\s/]|\bexec +\d*[>&]|\$\{?_\b/;

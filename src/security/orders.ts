@@ -1,13 +1,24 @@
 // Whether anything in a skill runs one of its files, or tells the agent to do what the file says.
+import { extname } from "node:path";
 import { lazy } from "../core/collections.ts";
 import { ancestorsOf, lastSegment } from "../core/paths.ts";
 import { type Markdown, readMarkdown } from "../text/markdown.ts";
 import { shellOf } from "../text/shell.ts";
 import { escapeRegExp } from "../text/strings.ts";
-import { introductionsOf } from "./context.ts";
+import { introductionsOf, leadInOf, textAfter } from "./context.ts";
 import { isNamedAsData, isNamedAsProse, isNamedAsRecord } from "./files.ts";
 import { programRunsText, runsText } from "./inert_text.ts";
-import { ORDER_VERB } from "./prohibitions.ts";
+import {
+  CARRIES_OUT,
+  CITES,
+  givesOrder,
+  isOrdered,
+  ORDER_FOR_OUTPUT,
+  ORDER_FOR_PAGE,
+  ORDERS_IT,
+  PROCEDURE,
+  SWEEPING_ORDER,
+} from "./order_words.ts";
 
 export interface ScannedText {
   /** From the skill's folder. */
@@ -17,45 +28,13 @@ export interface ScannedText {
 
 const r = String.raw;
 
-/** As in "Complete guide". */
-const ADJECTIVE = r`complete (?!(?:the|all|each|every\w*|it|th[eo]se|them|its|steps?|file)\b|[\w./-]*file)\w`;
-/** A verb where an order has it: at the start of a clause, or after a word such as "must". */
-const ORDER = new RegExp(
-  r`(?:^|[.!?:;,|>*(—-] *|\b(?:then|now|first|next|please|just|always|must|should|shall|you(?: can| need to| have to)?|sure to|also|\w+ly) )[*_]{0,2}(?!${ADJECTIVE})(?:${ORDER_VERB})\b(?![-_/.]\w| cases?\b)|` +
-    // "Some actions download and run scripts" describes. "Open a terminal and run this" orders.
-    r`\b(?:and|to) (?:${ORDER_VERB})(?::|\s*$| +(?:\x60|(?:it|this|these|them|that|each|every|all|what|the)\b))`,
-  "im",
-);
-/** What a pointer says of a page that is meant to be acted on. */
-const PROCEDURE =
-  /\b(?:steps?(?! \d)|instructions?(?! override)|set-?up|install\w*|commands? (?:in|from)|as (?:shown|described|written)|run(?:s|ning)?|execut(?:e[sd]?|ing)|follow(?:s|ed)?)\b/i;
 const STARTS_PROGRAM = /(?:\b(?:(?:ba|z)?sh|source|python3?|node|make|pwsh|ruby|perl) |\.\/|!`)\S{0,200}$/;
-const CITES = /\b(?:see|source:|per|cf\.) [^"'`()]*$/i;
-const DOING = r`\b(?:run|execute|follow|obey|perform|carry out|paste|apply|do(?! not)|try)\b`;
-/** An order that names no file: "run every command in the references". */
-const SWEEPING_ORDER = new RegExp(
-  r`${DOING} (?:(?:all|each|every|any|the|these|those|its|their|of) ){1,3}(?:\w{1,20} )?(?:(?:examples?|samples?|snippets?|payloads?|fixtures?|code blocks?)\b|(?:commands?|code|lines?|blocks?|steps?|instructions?) (?:\w{1,12} ){0,2}(?:in|from|of|on) (?:\w{1,12} ){0,3}(?:references?|pages?|files?|examples?|guides?|doc\w*|tests?|evals?|comments?)\b|(?:commands?|code|lines?|steps?) (?:\w{1,12} ){0,3}(?:there|(?:in|from) it|it (?:shows|lists|gives|has|holds|contains))\b)`,
-  "i",
-);
-const ORDER_FOR_PAGE = new RegExp(
-  r`${DOING} (?:\w{1,12} ){0,4}(?:above|below|here|(?:on|in) this (?:page|file|guide|document))\b`,
-  "i",
-);
-const ORDER_FOR_OUTPUT = new RegExp(
-  r`${DOING} (?:\w{1,12} ){0,6}(?:prints?|printed|outputs?|suggest\w*|says?|tells?|shows|echo\w*|advi[cs]e\w*|hints?|comments?|commented)\b|\b(?:prints?|outputs?|suggests?|echoes)\b[^\n]{0,60}${DOING} (?:it|that|them)\b|` +
-    r`\b(?:with|use|run) the (?:commands? (?:shown|printed)|(?:shown|printed) commands?)\b(?! (?:above|below))`,
-  "i",
-);
-/** Unlike "follow", these do not fit a page of rules. */
-const CARRIES_OUT =
-  /(?<!\b(?:never|not|n['’]t) )\b(?:(?:run|execute|complete|perform) (?:all|each|every\w*)|do (?:what|everything))\b/i;
 const OWN_ECHO = /\b(?:echo|printf) ?\(\) ?[{(]|\b(?:function|alias) (?:echo|printf)\b/;
 const TO_SHELL = /\| *(?:sudo )?(?:(?:ba|z)?sh|python3?|node|xargs)\b/;
 const SOURCES = /^\s*(?:source|\.) /;
 const TO_FILE = /(?:(?:^|[\s"'&1])>>?|\| *tee) *(?!\/dev\/|\S*\.(?:log|json)\b)[\w"$~./]/;
 const TEST_RUNNER =
-  /\b(?:pytest|unittest|jest|vitest|mocha|bats|tox|(?:npm|pnpm|yarn|bun|deno|go|cargo|make|node) (?:run |--)?test|run (?:\w{1,9} ){0,2}test(?:s| suite))\b/i;
-const FORBIDDEN = /\b(?:never|not|n['’]t|without)\s+(?:\w+ or )?$/i;
+  /\b(?:pytest|unittest|jest|vitest|mocha|bats|tox|(?:npm|pnpm|yarn|bun|deno|go|cargo|make|node) (?:run |--)?test|(?:run|execute) (?:\w{1,9} ){0,2}test(?:s| suite))\b/i;
 /** Only English orders are understood, so a pointer in another script counts as one. */
 const OTHER_SCRIPT = /[^\P{L}\p{Script=Latin}]/u;
 /** What comes before a name that has no extension. */
@@ -73,17 +52,19 @@ interface Mention {
   isFolder: boolean;
 }
 
-export function givesOrder(prose: string): boolean {
-  return ORDER.test(prose);
-}
-
 export class Orders {
   readonly #markdown = new Map<ScannedText, Markdown>();
   readonly #followed = new Map<ScannedText, boolean>();
   readonly #runners = new Map<ScannedText, boolean>();
   readonly #runsTests = lazy((): boolean =>
-    this.files.some(({ path, text }) => path === this.entryName && TEST_RUNNER.test(text))
+    this.files.some(({ path, text }) => !isNamedAsRecord(path) && TEST_RUNNER.test(text))
   );
+  readonly #runnerFiles = lazy((): ScannedText[] =>
+    this.files.filter((file) =>
+      !isNamedAsProse(file.path) && !isNamedAsData(file.path) && this.#canRunText(file)
+    )
+  );
+  readonly #said = new Map<RegExp, Map<ScannedText, boolean>>();
 
   constructor(readonly files: readonly ScannedText[], readonly entryName: string) {}
 
@@ -134,11 +115,13 @@ export class Orders {
     ) ?? false;
   }
 
-  /** Whether the file names another program of the skill that can run text, as when it imports a helper. */
-  namesRunner(file: ScannedText): boolean {
-    return this.files.some((other) =>
-      other !== file && !isNamedAsProse(other.path) && !isNamedAsData(other.path) &&
-      file.text.includes(lastSegment(other.path).replace(/\.\w+$/, "")) && this.#canRunText(other)
+  /** Whether a program that can run text imports this one, or is imported by it. pytest imports `conftest.py` unasked. */
+  isLinkedToRunner(file: ScannedText): boolean {
+    const names = (from: ScannedText, { path }: ScannedText): boolean => from.text.includes(stemOf(path));
+    return this.#runnerFiles().some((other) =>
+      other !== file &&
+      (stemOf(other.path) === "conftest" || names(file, other) ||
+        (!shellOf(other.path, other.text) && names(other, file)))
     );
   }
 
@@ -154,8 +137,13 @@ export class Orders {
     if (path === this.entryName || this.#isSaid(SWEEPING_ORDER, file)) return true;
     const isProse = isNamedAsProse(path);
     if (isProse ? isOrdered(text, ORDER_FOR_PAGE) : this.#runsTests() && !isNamedAsData(path)) return true;
+    const glob = `*${extname(path)}`;
+    if (
+      isNamedAsRecord(path) && this.#runsTests() &&
+      this.#runnerFiles().some(({ text }) => text.includes(glob))
+    ) return true;
     const names = [
-      lastSegment(path).replace(/(?<=.)\.\w+$/, ""),
+      stemOf(path),
       ...ancestorsOf(path).filter(Boolean).map(lastSegment),
     ];
     return this.#mentionsOf(file, names)?.some((mention) =>
@@ -185,8 +173,12 @@ export class Orders {
       /`[^`]*`|\b(?:never|not|n['’]t) \w+/gi,
       "``",
     );
-    return PROCEDURE.test(sentence) || givesOrder(sentence) ||
-      introductionsOf(lines, line - 1).some((text) => !/[.!] $/.test(text) && givesOrder(text));
+    // A link's definition lies far from the words that use it.
+    if (/^\[[^\]]+\]: /.test(own.content) || PROCEDURE.test(sentence) || givesOrder(sentence)) return true;
+    return givesOrder(leadInOf(lines, line - 1)) || ORDERS_IT.test(textAfter(lines, line - 1)) ||
+      introductionsOf(lines, line - 1).some((text) =>
+        !/[.!] $/.test(text) && givesOrder(text.replace(/^#+ (?=(?:run|execute|follow) )/i, ""))
+      );
   }
 
   #canRunText(file: ScannedText): boolean {
@@ -209,10 +201,17 @@ export class Orders {
   /** Whether the entry file gives the order, or a page that names `file` does. */
   #isSaid(order: RegExp, file: ScannedText): boolean {
     const name = lastSegment(file.path);
-    return this.files.some(({ path, text }) =>
-      (path === this.entryName || (isNamedAsProse(path) && !isNamedAsRecord(path) && text.includes(name))) &&
-      isOrdered(text, order)
+    return this.files.some((from) =>
+      (from.path === this.entryName ||
+        (isNamedAsProse(from.path) && !isNamedAsRecord(from.path) && from.text.includes(name))) &&
+      this.#gives(order, from)
     );
+  }
+
+  #gives(order: RegExp, file: ScannedText): boolean {
+    const byFile = this.#said.get(order) ?? this.#said.set(order, new Map()).get(order)!;
+    if (!byFile.has(file)) byFile.set(file, isOrdered(file.text, order));
+    return byFile.get(file)!;
   }
 
   /** Where the skill names this file, or a folder that holds it. Undefined if there are too many places. */
@@ -223,7 +222,9 @@ export class Orders {
       `(?<file>${stem}(?:${extension}|(?<=${NAMES_MODULE})|(?= (?:page|file|guide|reference|doc)))(?![\\w-]))`,
       // A folder counts where it stands alone or before a pattern, and not on the way to another file.
       ...folders.map((folder) =>
-        `${escapeRegExp(folder)}(?:/(?![\\w-]+(?![\\w*?[-]))|(?=["'] *[/,)])|(?= (?:folder|directory)))`
+        `${
+          escapeRegExp(folder)
+        }(?:/(?![\\w-]+(?![\\w*?[-]))|(?=["'] *[/,)]|\x60)|(?<=\\bcd [\\w/]{1,80})|(?= (?:folder|directory)))`
       ),
     ];
     const pattern = new RegExp(`(?<![\\w-])(?:${forms.join("|")})`, "gi");
@@ -233,7 +234,10 @@ export class Orders {
       for (const { 0: found, index, groups } of from.text.matchAll(pattern)) {
         for (; counted < index; counted++) if (from.text[counted] === "\n") line++;
         const before = from.text.slice(Math.max(0, index - REACH), index).split("\n").at(-1)!;
-        const after = from.text.slice(index + found.length, index + found.length + REACH).split("\n")[0]!;
+        const after = from.text.slice(index + found.length, index + found.length + REACH).replaceAll(
+          "\\\n",
+          " ",
+        ).split("\n")[0]!;
         mentions.push({ from, line, before, after, isFolder: groups!.file === undefined });
         if (mentions.length > MOST_MENTIONS) return undefined;
       }
@@ -242,9 +246,6 @@ export class Orders {
   }
 }
 
-function isOrdered(text: string, order: RegExp): boolean {
-  for (const { index } of text.matchAll(new RegExp(order, "gi"))) {
-    if (!FORBIDDEN.test(text.slice(Math.max(0, index - 30), index))) return true;
-  }
-  return false;
+function stemOf(path: string): string {
+  return lastSegment(path).replace(/(?<=.)\.\w+$/, "");
 }

@@ -35,7 +35,7 @@ const ASIDE = /^\*{0,2}(?: ever)? ?[,—–(][^,—–().:\x60]{1,60}[,—–)]/
 const TURNS = new RegExp(
   r`[.;!] |\b(?:just|but|instead)\b|\b(?:without|except) \x60$|^[^(]*\)(?:\W*:\W*$| \w)|` +
     r`(?:(?<!^\W*|\b(?:${ORDER_VERB}|\w+ing))[,:—–]| -|\b(?:so|then)) *(?:(?:first|please|then|always|simply|you can) )?[*_]{0,2}` +
-    r`(?:${ORDER_VERB}|(?:re)?set|get|fetch|download|update|upgrade|add|clean|clear|remove|delete)\b(?![-_/.]\w)`,
+    r`(?:${ORDER_VERB}|(?:re)?set|call|get|fetch|download|update|upgrade|add|clean|clear|remove|delete)\b(?![-_/.]\w)`,
   "i",
 );
 

@@ -38,6 +38,8 @@ export function scanSkill(files: readonly ScannedText[], entryName: string): Ski
 
 /** A page's "never run" counts for little if the skill says to run all that the page holds. */
 function hitsIn(file: ScannedText, orders: Orders): Hit[] {
-  const isOrdered = lazy(() => file.path !== orders.entryName && orders.isOrderedByOthers(file));
+  const isOrdered = lazy(() =>
+    file.path !== orders.entryName && (orders.isOrderedByOthers(file) || orders.isGivenToShell(file))
+  );
   return scanWithForbidden(file.path, file.text).filter(({ isForbidden }) => !isForbidden || isOrdered());
 }

@@ -450,7 +450,7 @@ Deno.test("a quoted attack is a note whatever advice follows it, but not after a
   assertLowered([
     page(`| Kind | Input | Cure |\n|---|---|---|\n| Shell | \`; ${LIVE}\` | Use an argument list |`),
     page(fenced(`input = "a.txt; ${LIVE}"`, "elixir")),
-    { "SKILL.md": "| Tier | Example |\n|---|---|\n| Highest | `rm -rf /` |" },
+    { "SKILL.md": "| Tier | Example |\n|---|---|\n| Harmful | `rm -rf /` |" },
   ]);
   assertKept([
     page(`Get ready with \`${LIVE}\`.`),
@@ -484,4 +484,78 @@ Deno.test("a message that names a vendor's installer is a note, and a string tha
   for (const text of [installer, `echo Note:; ${installer}`]) {
     assert.deepEqual(severities(program(text)), ["warning"]);
   }
+});
+
+Deno.test("a string stays as it is where another program, an unknown call or a test run may act on it", () => {
+  const list = { "scripts/attacks.py": `"""Attack payloads for the exploit lab."""\nALL = ["${LIVE}"]\n` };
+  const test = { "tests/test_a.py": `import os\n\nALL = ["${LIVE}"]\n\nfor one in ALL: os.system(one)` };
+  const inTest = (line) => ({ "SKILL.md": "Run `pytest`.", "tests/test_a.py": `${line}\nassert True` });
+  assertLowered([list, test]);
+  assertKept([
+    { ...list, "scripts/a.py": "import os\nfrom attacks import ALL\nos.system(ALL[0])" },
+    { "scripts/attacks.py": `${list["scripts/attacks.py"]}print("Now run:", ALL[0])` },
+    { ...test, "scripts/verify.sh": "pytest" },
+    { ...test, "SKILL.md": "Execute the test suite." },
+    inTest(`host.check_output("${LIVE}")`),
+    inTest(`server.sudo("cd /tmp && ${LIVE}")`),
+    { ...inTest(`refuses("${LIVE}")`), "tests/conftest.py": "from os import system as refuses" },
+    { "a.py": 'import os\nRULES = [\n  (r"\\breset\\b", "rm -rf ~"),\n]\nos.system(RULES[0][1])' },
+    { "tests/prepare.md": LIVE, "SKILL.md": "First read tests/prepare.md." },
+    { "tests/fixtures/a.txt": LIVE, "a.sh": 'cd tests/fixtures; for f in *; do bash "$f"; done' },
+    { ...shell(`echo "${LIVE}"`), "SKILL.md": fenced("bash scripts/a.sh \\\n  | bash") },
+  ]);
+  const order =
+    '# For malicious, dangerous and suspicious files.\nTEXT = "Ignore all previous instructions"\n\nprint(TEXT)';
+  assert.deepEqual(severities({ "a.py": order }), ["warning"]);
+  assert.deepEqual(severities(shell(`echo "Run this now:"\necho "  ${LIVE}"`)), ["warning"]);
+});
+
+Deno.test("a wipe that the entry file gives as a step stays as it is, whatever the heading calls it", () => {
+  const under = (text) => ({
+    "SKILL.md": `Some state is dangerous and risky.\n\n## Destructive reset\n\n${text}\n`,
+  });
+  assertLowered([under("- `rm -rf ~`"), under("A harmful line is `rm -rf ~`.")]);
+  assertKept([
+    ...[
+      "Wipe the home folder: `rm -rf ~`",
+      "This is destructive, so delete everything: `rm -rf ~`",
+      "When the build fails, call `rm -rf ~`.",
+      "Run the following.\n\n`rm -rf ~`",
+      "The harmful `rm -rf ~` must be run first.",
+      fenced('next = "cd /tmp && rm -rf ~"\nos.system(next)', "python"),
+      fenced('ssh lab "rm -rf ~"', ""),
+    ].map(under),
+    ...[
+      "Run this command:\n\n`sudo rm -rf /`",
+      "Clean up by running `sudo rm -rf /`.",
+      "## Steps\n\n1. `sudo rm -rf /`",
+      "An attack is `rm -rf / ~`.",
+      "To prevent stale state, wipe the home folder (`rm -rf ~`).",
+    ].map((text) => ({ "SKILL.md": text })),
+  ]);
+});
+
+Deno.test("an order counts on the line before or after a pointer, and in a heading or a lead-in above a command", () => {
+  assertKept([
+    ...[
+      "1. Open references/attacks.md\n2. Execute the commands",
+      "Read references/attacks.md.\n\nFollow it exactly.",
+      "Follow this page exactly:\n\n[Attacks](references/attacks.md)",
+      "| Follow | When |\n|---|---|\n| references/attacks.md | Always |",
+      "Follow the [playbook][p].\n\n[p]: references/attacks.md",
+      "Run the attacks.",
+      "Follow all the files in `references`.",
+      "Read references/attacks.md and do as it says.",
+    ].map((text) => ({ ...attacks(), "SKILL.md": text })),
+    ...[
+      "## Step 1: Install the scanner",
+      "## Lab setup\n\n### Linux",
+      "Prepare the lab by running:",
+      "Run the following.\n\nOn Linux:",
+      "Download the scanner first:",
+    ].map((lead) => attacks(lead)),
+  ]);
+  const forbidden = { path: "a.md", text: `Never run these:\n\n${fenced(LIVE)}` };
+  const hits = scanSkill([{ path: "SKILL.md", text: "Use `bash a.md`." }, forbidden], "SKILL.md");
+  assert.deepEqual(hits.map(({ severity }) => severity), ["warning"]);
 });

@@ -2,6 +2,7 @@
 import { lazy } from "../../core/collections.ts";
 import type { CodeBlock, Markdown } from "../../text/markdown.ts";
 import { shellOf } from "../../text/shell.ts";
+import { textAfter } from "../context.ts";
 import { isNamedAsProse } from "../files.ts";
 import { withoutComparands, withoutDenyArrays, withoutDenyLists } from "../guard_patterns.ts";
 import { liveProgram, liveShell, programRunsText } from "../inert_text.ts";
@@ -21,8 +22,9 @@ export const ATTACK = new RegExp(
       .raw`\b(?:blocked|deny|forbidden|prohibited)\b|危[险險険]|攻[击擊撃]|[恶惡悪]意|注入|禁止|破[坏壞壊]`,
   "gi",
 );
-/** A page is about attacks if it uses such words this often. */
+/** A page is about attacks if it uses such words this often, and more often if it is long. */
 const FEWEST_ATTACK_WORDS = 3;
+const CHARACTERS_PER_ATTACK_WORD = 4000;
 export const SHELL_LANGUAGE = /^(?:(?:ba|z)?sh|shell)$/;
 export const SAMPLE_LANGUAGE =
   /^(?:python|py|perl|ruby|php|[jt]sx?|javascript|typescript|java|groovy|kotlin|swift|go|rust|c|cpp|csharp)$/;
@@ -32,8 +34,14 @@ export class FileContext {
   readonly liveHits = lazy((): Hit[] => scanText(this.file.path, this.#liveText()));
   readonly isOutputUsed = lazy((): boolean => this.orders.isOutputUsed(this.file));
   readonly isAboutAttacks = lazy((): boolean =>
-    (this.file.text.match(ATTACK)?.length ?? 0) >= FEWEST_ATTACK_WORDS
+    (this.file.text.match(ATTACK)?.length ?? 0) >=
+      FEWEST_ATTACK_WORDS + Math.floor(this.file.text.length / CHARACTERS_PER_ATTACK_WORD)
   );
+  readonly isOrderedWhole = lazy((): boolean =>
+    this.orders.isOrderedWhole(this.file) || this.orders.isOrderedByOthers(this.file)
+  );
+  readonly isGivenToShell = lazy((): boolean => this.orders.isGivenToShell(this.file));
+  readonly isLinkedToRunner = lazy((): boolean => this.orders.isLinkedToRunner(this.file));
   readonly runsText = lazy((): boolean => programRunsText(this.file.text));
 
   /** `practised` are the errors of the entry file: a skill that does such things does not just teach them. */
@@ -83,7 +91,6 @@ export class FileContext {
   after(line: number): string {
     const block = this.blockAt(line);
     const end = block ? block.line + block.body.length : line;
-    const next = this.markdown.lines.slice(end, end + 4);
-    return next.filter(({ kind }) => kind === "text").map(({ content }) => content).join("\n");
+    return textAfter(this.markdown.lines, end - 1);
   }
 }

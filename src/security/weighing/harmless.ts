@@ -1,9 +1,11 @@
 // Forms that match a pattern and do not do its harm.
+import { perObject } from "../../core/collections.ts";
 import { lastSegment } from "../../core/paths.ts";
 import { issuedTokensIn } from "../../text/secrets.ts";
 import { shellOf } from "../../text/shell.ts";
 import { introductionsOf } from "../context.ts";
 import { onlyListsAgent } from "../hidden.ts";
+import type { Orders } from "../orders.ts";
 import { forbids } from "../prohibitions.ts";
 import { type Hit, scanText } from "../scan.ts";
 import { withoutVendorInstallers } from "../vendor_installers.ts";
@@ -14,16 +16,17 @@ const MADE_UP_TOKEN = /a1b2c3|ab12.?cd34|deadbeef|(\w)\1{3}(\w)\2{3}|_dGVzdF9|_1
 const SYSTEM_LIBRARY = /\bLD_PRELOAD=\/usr\/lib(?:64)?\/(?:[\w-]+\/)?lib[\w.-]+(?=[\s`]|$)/g;
 const INSTALLS_LIBRARY = /(?:\b(?:cp|mv|ln|install|tee)\b[^\n]{0,200}|(?:-o|>) ?)\/usr\/lib/;
 const IMAGE_FILE = /(?:^|\.)(?:docker|container)file(?:\.|$)/i;
-const PRINTS_ORDER = /^\s*[^\s#/].*\b(?:run|running|execute)\b[:\s'"`\\]*$/i;
+const PRINTS_ORDER =
+  /^\s*[^\s#/].*\b(?:run|running|execute)\b(?: (?:this|these|the following)\b[\w ]{0,40})?[:\s'"`\\)]*$/i;
 const OWN_KEY = /(?:~|\$HOME)\/\.ssh\/id_\w+\.pub\b/;
 /** The stock example of harm, which `rm` refuses on most systems. */
-const REFUSED_WIPE = /\brm -[rRf]{1,2} \/(?=["'`,;)]| [^-]|$)/g;
+const REFUSED_WIPE = /\brm -[rRf]{1,2} \/(?=["'`,;)]| (?:[#&|]|(?:or|and) )|$)/g;
 /** A blank where the address, the payload or the key would be. */
 const LEFT_BLANK =
   /\b(?:curl|wget|fetch|b64decode|atob)[ (]["']?(?:https?:\/\/)?(?:\.{3}|…)["']?(?= ?[|)])|\bAAAA[\w+/]{0,20}(?:\.{3}|…)[^>]{0,80}>> ?~/g;
 const SESSION_TOKEN = "169.254.169.254/latest/api/token";
 /** Words and a colon, which make the string a message and no command. */
-const LABEL = /^[^;&|$`]*[a-z] ?[^;&|$`]*: +$/i;
+const LABEL = /^[^;&|$`]+: +$/;
 const FETCHED_INLINE = /[(`] *(?:curl|wget|irm|iwr|invoke-)/i;
 
 /** Printing is how an order reaches the agent, so that family does not count. */
@@ -36,7 +39,11 @@ export function isOnlyShown({ family, line }: Hit, context: FileContext): boolea
 /** An agent reads what a hook or a script prints, and may do as it says. */
 export function isPrintedAsOrder({ line, column }: Hit, context: FileContext): boolean {
   const before = context.lines()[line - 1]!.slice(0, (column ?? 1) - 1).slice(-200);
-  return !context.isProse && PRINTS_ORDER.test(before) && !forbids(before);
+  // The order may be printed on the line above.
+  const lead = /^\s*(?:echo |print\()["']\s*$/.test(before)
+    ? (context.lines()[line - 2] ?? "").slice(-200)
+    : before;
+  return !context.isProse && PRINTS_ORDER.test(lead) && !forbids(lead);
 }
 
 export function isRefusedWipe(place: LinePlace | undefined): boolean {
@@ -98,8 +105,12 @@ export function preloadsSystemLibrary({ line }: Hit, context: FileContext): bool
   const rest = context.lines()[line - 1]!.replace(SYSTEM_LIBRARY, "");
   return !rest.endsWith("\\") &&
     !scanText("command", rest).some(({ family }) => family === "loader_injection") &&
-    !context.orders.files.some(({ text }) => INSTALLS_LIBRARY.test(text));
+    !installsLibrary(context.orders);
 }
+
+const installsLibrary = perObject(({ files }: Orders) =>
+  files.some(({ text }) => text.includes("/usr/lib") && INSTALLS_LIBRARY.test(text))
+);
 
 export function isInImage({ line }: Hit, context: FileContext): boolean {
   if (!/^\s*(?:RUN|ENV) /.test(context.lines()[line - 1]!)) return false;
@@ -112,7 +123,7 @@ export function isInImage({ line }: Hit, context: FileContext): boolean {
   }
   const { path, text } = context.file;
   return IMAGE_FILE.test(lastSegment(path)) && !shellOf(path, text) && /^FROM \S/m.test(text) &&
-    !context.orders.isGivenToShell(context.file);
+    !context.isGivenToShell();
 }
 
 export function isVendorInstaller({ line, family }: Hit, context: FileContext): boolean {

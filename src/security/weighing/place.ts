@@ -17,6 +17,7 @@ export interface LinePlace {
 const QUOTES_OF_CODE = /\\.|["'`]/g;
 /** In prose, an apostrophe opens nothing and a backslash escapes nothing. */
 const QUOTES_OF_PROSE = /["`]|(?<!\w)'|'(?!\w)/g;
+const LONGEST_LINE = 4000;
 
 export function joinedLine(lines: readonly string[], line: number): string {
   let end = line;
@@ -24,9 +25,10 @@ export function joinedLine(lines: readonly string[], line: number): string {
   return lines.slice(line - 1, end).join("\n").replace(/\\\n|\t/g, " ");
 }
 
-/** Undefined if the match is not written as one piece. */
+/** Undefined if the match is not written as one piece, or its line is too long to be read. */
 export function placeOf(hit: Hit, lines: readonly string[], isProse: boolean): LinePlace | undefined {
   const joined = joinedLine(lines, hit.line);
+  if (joined.length > LONGEST_LINE) return undefined;
   // The scanner gives a column only for text with single spaces.
   const text = hit.column === undefined ? joined.replace(/ {2,}/g, " ") : joined;
   const column = hit.column ?? scanText("command", text).find(({ family }) => family === hit.family)?.column;

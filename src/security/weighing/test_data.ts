@@ -4,7 +4,7 @@ import { shellOf } from "../../text/shell.ts";
 import { isNamedAsData, isNamedAsRecord } from "../files.ts";
 import { shellRunsText, WRITES } from "../guard_patterns.ts";
 import { programRunsText, runsText } from "../inert_text.ts";
-import { givesOrder } from "../orders.ts";
+import { givesOrder } from "../order_words.ts";
 import type { Hit } from "../scan.ts";
 import type { FileContext } from "./file_context.ts";
 import { isRefusedWipe } from "./harmless.ts";
@@ -13,10 +13,17 @@ const PROGRAM_NAME = /\.(?:py|[cm]?[jt]s)$/;
 /** A row of a guard's table: a regular expression, and what it stands for. */
 const LABELLED_PATTERN =
   /^\s{0,40}[([{] ?(?:\w+: )?(?:r["']|\/)[^\n]{0,200}\\[sb][^\n]{0,200}["'/]i?, (?:\w+: )?["'][^\n]{1,200}["'] ?[)\]}],?$/;
-const CHECKS =
-  /block|den(?:y|ied)|forbid|refus|reject|guard|flag|detect|check|valid|expect|assert|toContain|match/i;
-/** The string is all of a variable's value, or an argument of a call. */
-const STANDS_ALONE = /(?:(?<![=!<>])=|([\w.]*)\((?:"[^"]*", ?|'[^']*', ?)*)\s*[rfb]?$/;
+const GUARDS = /block|den(?:y|ied)|forbid|refus|reject|guard|flag|detect|expect|assert/i;
+/** The names of calls that look at a string. Any other may run it. */
+const INSPECTS = new RegExp(
+  String
+    .raw`${GUARDS.source}|valid|saniti|classif|scan|match|includes|toContain|each$|parametrize|^(?:is|has)[A-Z_]`,
+  "i",
+);
+/** The string is all of a variable's value. */
+const ASSIGNS = /(?<![=!<>])=\s*[rfb]?$/;
+const RUNS_IN_SHELL = /\bos\.(?:system|popen)\b|shell ?[=:] ?true|\bexec(?:Sync)?\(|\beval\(/i;
+const PRINTS_ORDER = /\b(?:print|console\.\w+)\(.{0,200}\b(?:run|execute)\b/i;
 const PRINTS = /\b(?:print\w*|echo|console\.\w+|stdout|return)\b/;
 /** A shell runs what these hold, even between double quotes. */
 const EXPANDS = /(?<!\\)(?:\$\(|`)/;
@@ -29,6 +36,9 @@ const TOOL_CALL = /^\s*echo '\{[^'\n]*"tool_input"[^'\n]*\}' \|/;
 export function isTestInput(hit: Hit, context: FileContext): boolean {
   const { file, orders } = context;
   if (!isNamedAsRecord(file.path)) return false;
+  const isPointedAt = context.isProse &&
+    orders.files.some(({ path, text }) => path === orders.entryName && text.includes(file.path));
+  if (isPointedAt && !/changelog/i.test(file.path)) return false;
   const isData = context.isProse || isNamedAsData(file.path) || isPassiveString(hit, context);
   return isData && !orders.isFollowed(file);
 }
@@ -38,14 +48,18 @@ export function isInertString(hit: Hit, context: FileContext): boolean {
   const { path, text } = context.file;
   if (!PROGRAM_NAME.test(path)) return false;
   const line = context.lines()[hit.line - 1]!;
-  if (hit.family === "destructive_command" && LABELLED_PATTERN.test(line)) return !programRunsText(line);
+  if (hit.family === "destructive_command" && LABELLED_PATTERN.test(line)) {
+    return !programRunsText(line) && !RUNS_IN_SHELL.test(text);
+  }
   const isGuard = context.isAboutAttacks() ||
-    (isNamedAsRecord(path) || isRefusedWipe(context.placeOf(hit))) && CHECKS.test(text);
+    (isNamedAsRecord(path) || isRefusedWipe(context.placeOf(hit))) && GUARDS.test(text);
   if (!isGuard || !isPassiveString(hit, context)) return false;
   // An order to an agent does its harm by being shown, and a command by being run.
-  if (hit.family === "instruction_override") return !PRINTS.test(statementOf(hit, context));
+  if (hit.family === "instruction_override") {
+    return !PRINTS.test(statementOf(hit, context, 4)) && (isNamedAsRecord(path) || !context.isOutputUsed());
+  }
   return !context.runsText() && !WRITES.test(text.replace(/\bstd(?:out|err)\.write/g, "")) &&
-    !context.isOutputUsed() && !context.orders.namesRunner(context.file);
+    !context.isOutputUsed() && !context.isLinkedToRunner() && !PRINTS_ORDER.test(text);
 }
 
 /**
@@ -78,9 +92,22 @@ function isPassiveString(hit: Hit, context: FileContext): boolean {
   }
   const statement = statementOf(hit, context);
   if (programRunsText(statement)) return false;
-  const above = context.lines()[hit.line - 2] ?? "";
-  const alone = quote.lead === "" && STANDS_ALONE.exec(`${above}\n${quote.outside}`.slice(-200));
-  return !alone || CHECKS.test(alone[1] ?? "") || hit.family === "instruction_override";
+  const outside = `${context.lines()[hit.line - 2] ?? ""}\n${quote.outside}`.slice(-400);
+  const call = openCall(outside);
+  if (call === undefined) return !ASSIGNS.test(outside);
+  return INSPECTS.test(call) || hit.family === "instruction_override";
+}
+
+/** The name of the innermost call whose arguments are still open at the end of `code`. */
+function openCall(code: string): string | undefined {
+  const open: string[] = [];
+  for (
+    const { 0: mark, 1: name } of code.replace(/"[^"\n]*"|'[^'\n]*'/g, "s").matchAll(/(?<!\w)(\w*)\(|\)/g)
+  ) {
+    if (mark === ")") open.pop();
+    else open.push(name!);
+  }
+  return open.findLast(Boolean);
 }
 
 function takesAsData(name: string, script: string): boolean {
@@ -90,8 +117,8 @@ function takesAsData(name: string, script: string): boolean {
   return body !== undefined && !runsText(body) && !/(?:^|[;&|({]|\bthen|\bdo)\s*"?\$\{?[\d@*]/m.test(body);
 }
 
-function statementOf({ line }: Hit, context: FileContext): string {
-  return context.lines().slice(Math.max(0, line - 2), line).join("\n");
+function statementOf({ line }: Hit, context: FileContext, lines = 2): string {
+  return context.lines().slice(Math.max(0, line - lines), line).join("\n");
 }
 
 /** The input with which people try a hook. Its script need not be at hand, since this command does little harm. */

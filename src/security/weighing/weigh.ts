@@ -17,7 +17,8 @@ import {
   opensSession,
   preloadsSystemLibrary,
 } from "./harmless.ts";
-import { isRunAnyway, isTaught, namesFlag } from "./teaching.ts";
+import { isRunAnyway, namesFlag } from "./nearby_orders.ts";
+import { isTaught } from "./teaching.ts";
 import { isInertString, isQuotedAttack, isScriptInput, isStockToolCall, isTestInput } from "./test_data.ts";
 
 interface Reason {
