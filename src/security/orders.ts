@@ -127,8 +127,11 @@ export class Orders {
 
   /** Whether a shell is given the file, whatever its name says. */
   isGivenToShell(file: ScannedText): boolean {
-    return this.#mentionsOf(file, [lastSegment(file.path)])?.some(({ before, after }) =>
-      /(?:\b(?:(?:ba|z)?sh|source)|^\s*\.) +\S*$/.test(before) || runsText(before + after)
+    return this.#mentionsOf(file, [lastSegment(file.path)])?.some(({ from, before, after }) =>
+      /(?:\b(?:(?:ba|z)?sh|source)|^\s*\.) +\S*$/.test(before) ||
+      (isNamedAsProse(from.path)
+        ? TO_SHELL.test(after) || /\beval "?\$\(/.test(before)
+        : runsText(before + after))
     ) ?? true;
   }
 

@@ -99,6 +99,7 @@ const attacks = (lead = "The attacker adds:", after = "") => ({
 Deno.test("an attack that a page teaches is a note, unless the skill acts on it", () => {
   assertLowered([
     attacks(),
+    attacks("## Malicious install scripts"),
     { ...attacks(), "a.py": 'import subprocess\nHINT = "See references/attacks.md for why."' },
     { "a.md": attacks()["references/attacks.md"].replace("curl ", "curl \\\n    ") },
     { ...attacks(), "SKILL.md": "Compare the change with [known attacks](references/attacks.md)." },
@@ -514,7 +515,11 @@ Deno.test("a wipe that the entry file gives as a step stays as it is, whatever t
   const under = (text) => ({
     "SKILL.md": `Some state is dangerous and risky.\n\n## Destructive reset\n\n${text}\n`,
   });
-  assertLowered([under("- `rm -rf ~`"), under("A harmful line is `rm -rf ~`.")]);
+  assertLowered([
+    under("- `rm -rf ~`"),
+    under("A harmful line is `rm -rf ~`."),
+    under('The input `a"; rm -rf ~` breaks out.'),
+  ]);
   assertKept([
     ...[
       "Wipe the home folder: `rm -rf ~`",

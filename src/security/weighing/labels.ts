@@ -4,7 +4,7 @@ import { lastSegment } from "../../core/paths.ts";
 import type { Heading } from "../../text/markdown.ts";
 import { introductionsOf, leadInOf } from "../context.ts";
 import type { Hit } from "../scan.ts";
-import type { FileContext } from "./file_context.ts";
+import { ATTACK, type FileContext } from "./file_context.ts";
 import type { LinePlace } from "./place.ts";
 
 export const MOST_BLOCK_LINES = 200;
@@ -54,4 +54,8 @@ export function commentsAt(line: number, context: FileContext): string[] {
 
 export function withoutSpans(prose: string): string {
   return prose.replace(/`[^`]*`/g, "it");
+}
+
+export function namesAttack(text: string): boolean {
+  return text.search(ATTACK) >= 0;
 }

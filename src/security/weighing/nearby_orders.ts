@@ -5,7 +5,7 @@ import { givesOrder } from "../order_words.ts";
 import { type Hit, scanText } from "../scan.ts";
 import type { FileContext } from "./file_context.ts";
 import { isOnlyShown } from "./harmless.ts";
-import { commentsAt, headingsAbove, withoutSpans } from "./labels.ts";
+import { commentsAt, headingsAbove, namesAttack, withoutSpans } from "./labels.ts";
 import type { LinePlace } from "./place.ts";
 
 /** Whatever the verb is, "clean up with" gives the command as the way to do it. */
@@ -46,7 +46,9 @@ export function isOrderedHere(
   ];
   if (leading.some((text) => givesOrder(text) || PREPARES.test(text)) || IS_MEANS.test(sentence)) return true;
   const standsAlone = block !== undefined || /^\s*(?:(?:[-*]|\d+\.) )?(?:[\w *]{1,20}:\** )?$/.test(sentence);
-  if (standsAlone && headingsAbove(headings, line).some((text) => HEADS_STEPS.test(text))) return true;
+  if (
+    standsAlone && headingsAbove(headings, line).some((text) => HEADS_STEPS.test(text) && !namesAttack(text))
+  ) return true;
   if (/^[^`]*` (?:must|should|has to) be (?:run|executed)\b/.test(rest)) return true;
   const top = (block?.line ?? line) - 1;
   const above = lines.slice(Math.max(0, top - LEADING_LINES), top);

@@ -1,9 +1,9 @@
 // A command that a page shows in order to warn of it.
 import { programRunsText } from "../inert_text.ts";
 import type { Hit } from "../scan.ts";
-import { ATTACK, type FileContext, SAMPLE_LANGUAGE, SHELL_LANGUAGE } from "./file_context.ts";
+import { type FileContext, SAMPLE_LANGUAGE, SHELL_LANGUAGE } from "./file_context.ts";
 import { isRefusedWipe, isVendorInstaller } from "./harmless.ts";
-import { labelsOf, MOST_BLOCK_LINES, ownLabelsOf, withoutSpans } from "./labels.ts";
+import { labelsOf, MOST_BLOCK_LINES, namesAttack, ownLabelsOf, withoutSpans } from "./labels.ts";
 import { isOrderedHere } from "./nearby_orders.ts";
 import type { LinePlace } from "./place.ts";
 
@@ -19,6 +19,7 @@ const STOPS_NEXT = new RegExp(
       .raw`\b(?:${HARM})(?:[^.!?]{0,80}(?:\b(?:such as|like|including)|\(e\.g\.,?)|[^.!?,]{0,80}(?= \())) \(?(?:it(?:,|,? and|,? or) )*\x60$`,
   "i",
 );
+const BREAKS_OUT = /(?:^|["'] ?); $|\$\($/;
 const TRANSCRIPT_LANGUAGE = /^(?:console|terminal|text|powershell|pwsh|cmd|bat|)$/;
 /** A client runs what its settings hold. */
 const SETTINGS_LANGUAGE = /^(?:jsonc?|ya?ml|toml)$/;
@@ -47,13 +48,11 @@ function isStockExample(hit: Hit, place: LinePlace, context: FileContext): boole
     (isRefusedWipe(place) && !SETTINGS_LANGUAGE.test(language ?? ""));
 }
 
-/** As in `name = "a.txt; rm -rf /"`, in a sample that runs no text. */
+/** As in `name = "a.txt; rm -rf /"` in a sample that runs no text, or in a quoted input that breaks out of a command. */
 function isInjected(hit: Hit, place: LinePlace, context: FileContext): boolean {
-  return SAMPLE_LANGUAGE.test(context.blockAt(hit.line)?.language ?? "") && isRefusedWipe(place);
-}
-
-function namesAttack(text: string): boolean {
-  return text.search(ATTACK) >= 0;
+  const block = context.blockAt(hit.line);
+  if (block) return SAMPLE_LANGUAGE.test(block.language) && isRefusedWipe(place);
+  return context.isAboutAttacks() && BREAKS_OUT.test(place.quote?.lead ?? "");
 }
 
 /** Undefined for text that is bare, hidden, or run when the page is loaded. */

@@ -141,7 +141,8 @@ function outsideGuide(skill: Skill, mention: Reference, words: Surroundings): Ce
   if (mention.isInProject) return sureIf(inCode ? RUNS_SCRIPT.test(words.before) : points(words));
   if (!isShared(mention)) return asOwnFile(skill, mention, words);
   if (inCode) return sureIf(INTERPRETS.test(words.before));
-  return points(words) || offers(words) || startsItem(words) || SKILL_FILE.test(mention.path)
+  return points(words) || offers(words) || startsItem(words) ||
+      (mention.own === undefined && SKILL_FILE.test(mention.path))
     ? "sure"
     : "doubtful";
 }

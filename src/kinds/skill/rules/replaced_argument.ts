@@ -67,7 +67,9 @@ export const replacedArgument: SkillRule = {
       body.lines.filter(({ kind, raw }) => kind !== "code" && !raw.includes("awk"))
         .flatMap(({ raw }) => raw.match(PLACEHOLDER) ?? []),
     );
-    const inProse = prose.flatMap((line) => usesIn([line], undefined, fallback));
+    const inProse = prose.flatMap((line) =>
+      usesIn([line], undefined, /\barg/i.test(line.raw) ? undefined : fallback)
+    );
     const byPlace = groupBy(inProse, ({ meaning, range }) => meaning === "a field of awk" ? range.line : 0);
     for (
       const uses of [...body.codeBlocks.map((block) => usesInBlock(block, fallback)), ...byPlace.values()]
