@@ -141,7 +141,7 @@ const CASES = {
   },
   "a file at the plugin's root, or in a skill that the page names elsewhere": {
     body:
-      "It follows `reap`.\n\nRead `references/a.md`.\n\nRead `references/b.md`.\n\nRead the plugin's `references/c.md`.",
+      "It follows `reap`.\n\nRead `references/a.md`.\n\nAs in `references/b.md`.\n\nRead the plugin's `references/c.md`.",
     others: {
       ...PLUGIN,
       "kit/references/a.md": "x",
@@ -157,6 +157,15 @@ const CASES = {
   "a script that is only run, where the skill has none": {
     body: "```sh\npython3 scripts/a.py\n```",
     finds: [asNote(notInSkill("scripts/a.py", 7))],
+  },
+  "a page that a skill nearby happens to have too": {
+    body: "It follows `reap`.\n\nOpen `resources/playbook.md`.",
+    others: { "kit/skills/reap/resources/playbook.md": "x" },
+    finds: [notInSkill("resources/playbook.md", 8)],
+  },
+  "a script that the text calls again and again": {
+    body: "```sh\npython3 scripts/a.py list\npython3 scripts/a.py add\npython3 scripts/a.py drop\n```",
+    finds: [notInSkill("scripts/a.py", 7)],
   },
   "a script of a skill that has lost its pages too": {
     body: "```sh\npython3 scripts/a.py\n```\nRead `references/a.md`.",

@@ -54,16 +54,16 @@ export const DIFFERENCE_KINDS: readonly DifferenceKind[] = [
   },
   {
     name: "A path in a URL, an example, another skill or the user's project is not the skill's own",
-    most: 97,
+    most: 96,
     covers: (d) => onlyTheirs(d, "referenced_paths_exist"),
   },
   {
     name: "A page that the text says to read is missing from resources/, reference/ or the like",
-    most: 130,
+    most: 135,
     covers: (d) =>
       onlyOurs(d, "referenced_paths_exist") &&
       d.record.findings.some(({ rule, message }) =>
-        rule === d.check && /^"(?:resources|reference)\//.test(message)
+        rule === d.check && /^"(?:resources|reference|examples)\//.test(message)
       ),
   },
   {

@@ -11,7 +11,7 @@ import type { LinePlace } from "./place.ts";
 /** Whatever the verb is, "clean up with" gives the command as the way to do it. */
 const IS_MEANS = /\b(?:with|using|via|by|run|call|execute)(?: an? command like)?:? $/i;
 const HEADS_STEPS =
-  /\b(?:install\w*|set-?up|prerequisites?|requirements)\b|^(?:[\d.]+ |step \d+\W+)?(?:steps|usage|quick ?start|getting started|run\w*)\b/i;
+  /\b(?:installation|set-?up|prerequisites?|requirements)\b|^(?:[\d.]+ |step \d+\W+)?(?:install\w*|steps|usage|quick ?start|getting started|run\w*)\b/i;
 const PREPARES = /\bby running\b|\brun:|^(?:set up|prepare|download)\b|执行|运行|執行|実行|실행/im;
 const LONE_FLAG = /`--[a-z-]+(?: bypassPermissions)?`/g;
 /** Only English is understood, so words in another script count as an order. */

@@ -1,5 +1,6 @@
 // How sure it is that a path which leads nowhere was meant to lead somewhere. A text also names examples, files of
 // the user's project and files that it is about to make, so the words around a path decide.
+import { groupBy } from "../../../core/collections.ts";
 import { lastSegment } from "../../../core/paths.ts";
 import { isInBundleFolder } from "../discover.ts";
 import { perSkill, type Skill } from "../skill.ts";
@@ -50,6 +51,8 @@ const CHANGES_FOLDER =
   /\bgit(?: clone\b|\+https:)|(?:^|[ `'"])cd |\b(?:repo|repository|project) root\b|\bcloned?\b[^.\n]{0,20}\brepo/im;
 const AUTHORING_GUIDE =
   /\b(?:(?:skill|plugin|command|hook)s?[- ](?:creat|develop|writ|author|build|structure|maker|factory)|(?:creat|writ|build|author|develop|scaffold)\w{0,4}[- ](?:(?:an?|new|effective|agent|claude|code|codex|custom|slash)[- ]){0,4}(?:skill|plugin|slash command)s?\b)/i;
+/** A script that the text calls so often is what the skill is about. */
+const FEWEST_CALLS = 3;
 const SKILL_TEMPLATE = /^_?(?:(?:skill|plugin)[-_])?template(?:[-_]skill)?$/i;
 const HISTORY_HEADING = /\b(?:change ?log|(?:version|revision) history)\b/i;
 
@@ -180,7 +183,9 @@ function asOwnFile(skill: Skill, mention: Reference, words: Surroundings): Certa
   if (isPointedAt || offers(words) || (isRun && isShipped)) return "sure";
   // A whole tree of scripts is a project's, and a text that works in another repository names that one's too.
   const mayBeOwn = own.split("/").length === 2 && !worksElsewhere(skill);
-  if (isRun && mayBeOwn && lostItsFolders(skill)) return "sure";
+  if (isRun && mayBeOwn && (lostItsFolders(skill) || timesNamed(skill).get(own)!.length >= FEWEST_CALLS)) {
+    return "sure";
+  }
   if (isRun) return mayBeOwn || holderOf(skill, mention, words) ? "doubtful" : undefined;
   if (isShipped && !worksElsewhere(skill)) return startsItem(words) ? "sure" : "doubtful";
   return uses(words) ? "doubtful" : undefined;
@@ -203,6 +208,7 @@ function isSkillTemplate({ folderName }: Skill): boolean {
   return SKILL_TEMPLATE.test(folderName ?? "");
 }
 
+const timesNamed = perSkill((skill) => groupBy(entryReferences(skill), ({ own }) => own));
 const worksElsewhere = perSkill(({ bodyText }) => CHANGES_FOLDER.test(bodyText));
 
 /** A copy that took only the entry file has lost its scripts along with its pages. */

@@ -7,6 +7,7 @@ import { type Surroundings, surroundingsOf } from "./page.ts";
 import { isPresent, isShared, type Reference } from "./reader.ts";
 import { foldersAbove } from "./samples.ts";
 import { otherCases, pathFrom, type Suggestion } from "./suggestions.ts";
+import { points } from "./wording.ts";
 
 export interface Holder {
   /** The folder from which the path does lead to a file. */
@@ -35,12 +36,13 @@ export function isMiscased(skill: Skill, { own }: Reference): boolean {
 export function holderOf(
   skill: Skill,
   mention: Reference,
-  { before, after }: Surroundings,
+  words: Surroundings,
 ): Holder | undefined {
   if (
     skill.folder === "" || isShared(mention) || mention.variable.includes("CLAUDE_") ||
     isMiscased(skill, mention)
   ) return undefined;
+  const { before, after } = words;
   const holds = (folder: string): boolean =>
     isPresent(skill, folder) && isPresent(skill, resolveFrom(folder, mention.path));
   const { pluginRoot } = skill.placement;
@@ -62,7 +64,8 @@ export function holderOf(
       isNamed: above !== pluginRoot || /\b(?:plugin|repo\w*|root|shared)\b/i.test(before + after),
     };
   }
-  const beside = skillsNamedInEntry(skill).find(holds);
+  // Skills that were made from one template have pages of the same name, and each says to read its own.
+  const beside = points(words) ? undefined : skillsNamedInEntry(skill).find(holds);
   return beside === undefined ? undefined : { folder: beside, isNamed: false };
 }
 
