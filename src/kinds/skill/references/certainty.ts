@@ -186,7 +186,7 @@ function asOwnFile(skill: Skill, mention: Reference, words: Surroundings): Certa
   if (isRun && mayBeOwn && (lostItsFolders(skill) || timesNamed(skill).get(own)!.length >= FEWEST_CALLS)) {
     return "sure";
   }
-  if (isRun) return mayBeOwn || holderOf(skill, mention, words) ? "doubtful" : undefined;
+  if (isRun) return mayBeOwn || holderOf(skill, mention, words) !== undefined ? "doubtful" : undefined;
   if (isShipped && !worksElsewhere(skill)) return startsItem(words) ? "sure" : "doubtful";
   return uses(words) ? "doubtful" : undefined;
 }

@@ -10,7 +10,7 @@ import {
   couldBeShipped,
   isExcused,
 } from "./certainty.ts";
-import { holderOf } from "./neighbours.ts";
+import { isHeldAsSaid } from "./neighbours.ts";
 import { surroundingsOf } from "./page.ts";
 import {
   entryReferences,
@@ -70,12 +70,9 @@ function firstRequest(skill: Skill, mentions: readonly Reference[]): Request | u
     mention,
     words: surroundingsOf(mention.page, mention.range!),
   }));
-  if (
-    places.some(({ mention, words }) => isExcused(mention, words) || holderOf(skill, mention, words)?.isNamed)
-  ) {
-    return undefined;
-  }
+  if (places.some(({ mention, words }) => isExcused(mention, words))) return undefined;
   const certainties = places.map(({ mention, words }) => certaintyOfMention(skill, mention, words));
   const first = mentions[certainties.findIndex(Boolean)];
-  return first && { first, certainty: certainties.includes("sure") ? "sure" : "doubtful" };
+  if (!first || places.some(({ mention, words }) => isHeldAsSaid(skill, mention, words))) return undefined;
+  return { first, certainty: certainties.includes("sure") ? "sure" : "doubtful" };
 }

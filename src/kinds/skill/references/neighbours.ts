@@ -9,18 +9,12 @@ import { foldersAbove } from "./samples.ts";
 import { otherCases, pathFrom, type Suggestion } from "./suggestions.ts";
 import { points } from "./wording.ts";
 
-export interface Holder {
-  /** The folder from which the path does lead to a file. */
-  folder: string;
-  /** The words around the path name it, or it is a project's root, where the agent may well work. */
-  isNamed: boolean;
-}
-
 /** Every project has these, so a page of the same name in another case is a coincidence. */
 const PROJECT_FILE =
   /^(?:readme|skill|agents|claude|gemini|changelog|contributing|security|license|design|architecture|todo|plan|spec|memory|context|roadmap|testing)\.md$/i;
 const SKILL_NAME = /(?<=[`*/])[a-z][\w-]+(?=[`*/])|\b[a-z0-9]+(?:-[a-z0-9]+)+/g;
-const MOST_NAMES = 300;
+const MARKED_NAME = /(?<=[`*]|skills\/)[a-z][\w-]+(?=[`*/])/g;
+const MOST_NAMES = 60;
 
 export function isProjectFile(path: string): boolean {
   return PROJECT_FILE.test(path);
@@ -32,55 +26,54 @@ export function isMiscased(skill: Skill, { own }: Reference): boolean {
     otherCases(skill, own).length > 0;
 }
 
-/** A folder above the skill, or a skill beside it or at the root that the entry file names. */
-export function holderOf(
-  skill: Skill,
-  mention: Reference,
-  words: Surroundings,
-): Holder | undefined {
-  if (
-    skill.folder === "" || isShared(mention) || mention.variable.includes("CLAUDE_") ||
-    isMiscased(skill, mention)
-  ) return undefined;
-  const { before, after } = words;
-  const holds = (folder: string): boolean =>
-    isPresent(skill, folder) && isPresent(skill, resolveFrom(folder, mention.path));
+/** Whether the file lies where the words say: in a skill that they name, or in a folder above, where the agent may well work. */
+export function isHeldAsSaid(skill: Skill, mention: Reference, { before, after }: Surroundings): boolean {
+  if (!mayLieElsewhere(skill, mention)) return false;
   const { pluginRoot } = skill.placement;
   // A plain word is taken for a name only right before the path, as in "garden sowing `references/a.md`".
   const [, plugin, name] =
     /(?:([a-z][\w-]*)[ :])?([a-z][\w-]*)`?(?:'s)?(?: skill(?:'s)?)? `?$/.exec(before.slice(-80)) ?? [];
-  const named = [
-    ...foldersNamed(skill, [
-      ...`${before} ${after}`.match(SKILL_NAME) ?? [],
-      ...name === undefined ? [] : [name],
-    ]),
+  const names = [...`${before} ${after}`.match(SKILL_NAME) ?? [], ...name === undefined ? [] : [name]];
+  const namesRoot = /\b(?:plugin|repo\w*|root|shared)\b/i.test(before + after);
+  return [
+    ...ancestorsOf(skill.folder).filter((folder) => folder !== pluginRoot || namesRoot),
+    ...names.flatMap((one) => [childOf(parentOf(skill.folder), one), one]),
     ...plugin === undefined ? [] : [childOf(parentOf(pluginRoot ?? ""), `${plugin}/skills/${name}`)],
-  ].find(holds);
-  if (named !== undefined) return { folder: named, isNamed: true };
-  const above = ancestorsOf(skill.folder).find(holds);
-  if (above !== undefined) {
-    return {
-      folder: above,
-      isNamed: above !== pluginRoot || /\b(?:plugin|repo\w*|root|shared)\b/i.test(before + after),
-    };
-  }
+  ].some((folder) => holds(skill, folder, mention));
+}
+
+/** The folder that has the file, though the words do not say so: the plugin's root, or a skill that the page names. */
+export function holderOf(skill: Skill, mention: Reference, words: Surroundings): string | undefined {
+  if (!mayLieElsewhere(skill, mention)) return undefined;
+  const { pluginRoot } = skill.placement;
+  if (pluginRoot !== undefined && holds(skill, pluginRoot, mention)) return pluginRoot;
   // Skills that were made from one template have pages of the same name, and each says to read its own.
-  const beside = points(words) ? undefined : skillsNamedInEntry(skill).find(holds);
-  return beside === undefined ? undefined : { folder: beside, isNamed: false };
+  return points(words)
+    ? undefined
+    : skillsNamedInEntry(skill).find((folder) => holds(skill, folder, mention));
+}
+
+function mayLieElsewhere(skill: Skill, mention: Reference): boolean {
+  return skill.folder !== "" && !isShared(mention) && !mention.variable.includes("CLAUDE_") &&
+    !isMiscased(skill, mention);
+}
+
+function holds(skill: Skill, folder: string, { path }: Reference): boolean {
+  return isPresent(skill, folder) && isPresent(skill, resolveFrom(folder, path));
 }
 
 /** Says how to reach the file where it does lie. */
 export function suggestHolder(skill: Skill, mention: Reference): Suggestion | undefined {
   const { form, page, range, path, base } = mention;
   const holder = form === "link" ? undefined : holderOf(skill, mention, surroundingsOf(page, range!));
-  if (!holder) return undefined;
-  const meant = resolveFrom(holder.folder, path)!;
+  if (holder === undefined) return undefined;
+  const meant = resolveFrom(holder, path)!;
   const { pluginRoot } = skill.placement;
   // Outside a plugin, the other folder is not installed with the skill.
   if (pluginRoot === undefined || !isWithin(pluginRoot, meant)) {
-    return { hint: `It lies in ${quoted(holder.folder)}: copy it into the skill, or say whose it is` };
+    return { hint: `It lies in ${quoted(holder)}: copy it into the skill, or say whose it is` };
   }
-  const where = holder.folder === pluginRoot ? "at the plugin's root" : `in ${quoted(holder.folder)}`;
+  const where = holder === pluginRoot ? "at the plugin's root" : `in ${quoted(holder)}`;
   return {
     hint: `It lies ${where}: write ${quoted(pathFrom(base, meant), 200)}`,
     meant: { path: meant, safe: false },
@@ -88,13 +81,9 @@ export function suggestHolder(skill: Skill, mention: Reference): Suggestion | un
 }
 
 const skillsNamedInEntry = perSkill((skill) =>
-  unique(skill.bodyText.match(SKILL_NAME) ?? []).slice(0, MOST_NAMES)
+  unique(skill.bodyText.match(MARKED_NAME) ?? []).slice(0, MOST_NAMES)
     .map((name) => childOf(parentOf(skill.folder), name)).filter((folder) => isPresent(skill, folder))
 );
-
-function foldersNamed(skill: Skill, names: readonly string[]): string[] {
-  return names.flatMap((name) => [childOf(parentOf(skill.folder), name), name]);
-}
 
 /** In a tree diagram, a path starts at the folder that it is drawn under. The diagram may start above the skill. */
 export function existsWhereDrawn(skill: Skill, { page, line, path, base }: Reference): boolean {
