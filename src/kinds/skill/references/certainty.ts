@@ -134,61 +134,68 @@ function inGuide(words: Surroundings): Certainty | undefined {
 }
 
 function outsideGuide(skill: Skill, mention: Reference, words: Surroundings): Certainty | undefined {
-  const inCode = words.line.kind === "code";
-  if (
-    mention.variable !== "" ||
-    (mention.form === "import" && (isShared(mention) ? !inCode : isInBundleFolder(mention.path)))
-  ) {
-    return "sure";
-  }
-  if (mention.isInProject) return sureIf(inCode ? RUNS_SCRIPT.test(words.before) : points(words));
-  if (!isShared(mention)) return asOwnFile(skill, mention, words);
-  if (inCode) return sureIf(INTERPRETS.test(words.before));
-  return points(words) || offers(words) || startsItem(words) ||
-      (mention.own === undefined && SKILL_FILE.test(mention.path))
-    ? "sure"
-    : "doubtful";
+  if (mention.variable !== "") return "sure";
+  if (isShared(mention)) return asSharedFile(mention, words);
+  if (mention.own!.startsWith("references/")) return "sure";
+  if (isPageBeside(mention)) return asPageBeside(mention, words);
+  return isInBundleFolder(mention.own!)
+    ? asScriptOrAsset(skill, mention, words)
+    : inOtherFolder(skill, mention, words);
 }
 
-/** The same folder names are common in users' projects, references/ least of all. */
-function asOwnFile(skill: Skill, mention: Reference, words: Surroundings): Certainty | undefined {
+function asSharedFile(
+  { form, path, own, isInProject }: Reference,
+  words: Surroundings,
+): Certainty | undefined {
+  if (words.line.kind === "code") return sureIf((isInProject ? RUNS_SCRIPT : INTERPRETS).test(words.before));
+  if (form === "import" || points(words)) return "sure";
+  if (isInProject) return undefined;
+  const isOfOtherSkill = own === undefined && SKILL_FILE.test(path);
+  return isOfOtherSkill || offers(words) || startsItem(words) ? "sure" : "doubtful";
+}
+
+function asPageBeside({ path }: Reference, { line, before }: Surroundings): Certainty | undefined {
+  if (line.kind === "code" || !SAYS_SEE.test(before)) return undefined;
+  // The agent's own folder is the user's project, so `./a.md` may lie there.
+  return path.startsWith("./") ? "doubtful" : "sure";
+}
+
+function inOtherFolder(skill: Skill, mention: Reference, words: Surroundings): Certainty | undefined {
+  if (words.line.kind === "code") return undefined;
   const own = mention.own!;
-  const inCode = words.line.kind === "code";
-  if (own.startsWith("references/")) return "sure";
-  if (isPageBeside(mention)) {
-    // The agent's own folder is the user's project, so `./a.md` may lie there.
-    return inCode || !SAYS_SEE.test(words.before)
-      ? undefined
-      : mention.path.startsWith("./")
-      ? "doubtful"
-      : "sure";
-  }
   const isShipped = shipsFolderOf(skill, own);
-  const isPointedAt = mention.form === "import" || points(words) || (isShipped && uses(words));
-  if (!isInBundleFolder(own)) {
-    // A list of the skill's files, such as its templates, needs no verb.
-    const isListed = USUAL_FOLDER.test(own) && startsItem(words);
-    if (inCode) return undefined;
-    if ((isListed && (isShipped || offers(words))) || (isPointedAt && (isShipped || own.endsWith(".md")))) {
-      return "sure";
-    }
-    return isListed && own.endsWith(".md") && mention.page.isEntry ? "doubtful" : undefined;
-  }
-  const isRun = INTERPRETS.test(words.before) ||
-    (isShipped && /(?:\b(?:ba)?sh |^)(?=$)/.test(words.before) && inCode);
-  if (!mention.page.isEntry) return sureIf(isShipped && (isPointedAt || INTERPRETS.test(words.before)));
-  if (isAmongProjectCommands(mention.page.markdown(), mention.line - mention.page.firstLine)) {
-    return isRun ? "doubtful" : undefined;
-  }
-  if (isPointedAt || offers(words) || (isRun && isShipped)) return "sure";
-  // A whole tree of scripts is a project's, and a text that works in another repository names that one's too.
-  const mayBeOwn = own.split("/").length === 2 && !worksElsewhere(skill);
-  if (isRun && mayBeOwn && (lostItsFolders(skill) || timesNamed(skill).get(own)!.length >= FEWEST_CALLS)) {
-    return "sure";
-  }
-  if (isRun) return mayBeOwn || holderOf(skill, mention, words) !== undefined ? "doubtful" : undefined;
+  if (isPointedAt(skill, mention, words) && (isShipped || own.endsWith(".md"))) return "sure";
+  // A list of the skill's files, such as its templates, needs no verb.
+  if (!USUAL_FOLDER.test(own) || !startsItem(words)) return undefined;
+  if (isShipped || offers(words)) return "sure";
+  return own.endsWith(".md") && mention.page.isEntry ? "doubtful" : undefined;
+}
+
+/** Users' projects have scripts/ and assets/ too. */
+function asScriptOrAsset(skill: Skill, mention: Reference, words: Surroundings): Certainty | undefined {
+  const { page, line, own } = mention;
+  const isShipped = shipsFolderOf(skill, own!);
+  const isInterpreted = INTERPRETS.test(words.before);
+  if (!page.isEntry) return sureIf(isShipped && (isInterpreted || isPointedAt(skill, mention, words)));
+  const isRun = isInterpreted || (isShipped && words.line.kind === "code" && RUNS_SCRIPT.test(words.before));
+  if (isAmongProjectCommands(page.markdown(), line - page.firstLine)) return isRun ? "doubtful" : undefined;
+  if (isPointedAt(skill, mention, words) || offers(words)) return "sure";
+  if (isRun) return isShipped ? "sure" : asScriptWithoutFolder(skill, mention, words);
   if (isShipped && !worksElsewhere(skill)) return startsItem(words) ? "sure" : "doubtful";
   return uses(words) ? "doubtful" : undefined;
+}
+
+function asScriptWithoutFolder(skill: Skill, mention: Reference, words: Surroundings): Certainty | undefined {
+  // A whole tree of scripts is a project's, and a text that works in another repository names that one's too.
+  if (mention.own!.split("/").length > 2 || worksElsewhere(skill)) {
+    return holderOf(skill, mention, words) === undefined ? undefined : "doubtful";
+  }
+  const isMuchUsed = timesNamed(skill).get(mention.own)!.length >= FEWEST_CALLS;
+  return isMuchUsed || lostItsFolders(skill) ? "sure" : "doubtful";
+}
+
+function isPointedAt(skill: Skill, { form, own }: Reference, words: Surroundings): boolean {
+  return form === "import" || points(words) || (shipsFolderOf(skill, own!) && uses(words));
 }
 
 function sureIf(condition: boolean): Certainty | undefined {
