@@ -31,16 +31,19 @@ const r = String.raw;
 const STARTS_PROGRAM = /(?:\b(?:(?:ba|z)?sh|source|python3?|node|make|pwsh|ruby|perl) |\.\/|!`)\S{0,200}$/;
 const OWN_ECHO = /\b(?:echo|printf) ?\(\) ?[{(]|\b(?:function|alias) (?:echo|printf)\b/;
 const TO_SHELL = /\| *(?:sudo )?(?:(?:ba|z)?sh|python3?|node|xargs)\b/;
+/** A pipe into anything but a program that only shows or counts text. */
+const TO_PROGRAM = /(?<!\|)\|(?!\|)(?! *(?:grep|head|tail|jq|less|wc|sort|uniq|cat|column)\b)/;
 const SOURCES = /^\s*(?:source|\.) /;
 const TO_FILE = /(?:(?:^|[\s"'&1])>>?|\| *tee) *(?!\/dev\/|\S*\.(?:log|json)\b)[\w"$~./]/;
 const TEST_RUNNER =
-  /\b(?:pytest|unittest|jest|vitest|mocha|bats|tox|(?:npm|pnpm|yarn|bun|deno|go|cargo|make|node) (?:run |--)?test|(?:run|execute) (?:\w{1,9} ){0,2}test(?:s| suite))\b/i;
+  /\b(?:pytest|unittest|jest|vitest|mocha|bats|tox|(?:npm|pnpm|yarn|bun|deno|go|cargo|make|node) (?:run |--)?test|(?:run|execute) (?:[\w-]{1,12}[ -]){0,3}tests?|tests pass)\b/i;
 /** Only English orders are understood, so a pointer in another script counts as one. */
 const OTHER_SCRIPT = /[^\P{L}\p{Script=Latin}]/u;
 /** What comes before a name that has no extension. */
 const NAMES_MODULE = r`(?:\b(?:import|require)\b|\bfrom(?= \S+ import)| -m )[^\n]{1,80}`;
 /** Past this many, a file is taken to be in use. */
 const MOST_MENTIONS = 100;
+const MOST_FOLDERS = 8;
 const REACH = 300;
 
 interface Mention {
@@ -98,7 +101,8 @@ export class Orders {
       const [lead, rest] = isCode
         ? [before, after]
         : [before.slice(before.lastIndexOf("`") - 1), after.split("`")[0]!];
-      return /[$<]\(|!`|\beval\b/.test(lead) || runsText(rest) || TO_FILE.test(rest);
+      return /[$<]\(|!`|=`|\beval\b/.test(lead) || runsText(rest) || TO_PROGRAM.test(rest) ||
+        TO_FILE.test(rest);
     }) ?? true;
   }
 
@@ -111,7 +115,7 @@ export class Orders {
   isOrderedByOthers(file: ScannedText): boolean {
     if (this.#isSaid(SWEEPING_ORDER, file)) return true;
     return this.#mentionsOf(file, [lastSegment(file.path)])?.some(({ from, before, after }) =>
-      from !== file && CARRIES_OUT.test(`${before} ${after}`)
+      from !== file && CARRIES_OUT.test(`${before}file ${after}`)
     ) ?? false;
   }
 
@@ -147,7 +151,7 @@ export class Orders {
     ) return true;
     const names = [
       stemOf(path),
-      ...ancestorsOf(path).filter(Boolean).map(lastSegment),
+      ...ancestorsOf(path).filter(Boolean).slice(-MOST_FOLDERS).map(lastSegment),
     ];
     return this.#mentionsOf(file, names)?.some((mention) =>
       mention.from !== file && this.#isOrder(mention, isProse)
@@ -172,7 +176,11 @@ export class Orders {
       return !/[├└│]|^\s*(?:ls|tree) [^;&|]*$/.test(before);
     }
     const next = lines[line]?.continues ? lines[line]!.content.slice(0, REACH) : "";
-    const sentence = `${before.trimStart()}file${after} ${next}`.replace(
+    const wrapped = own.continues
+      ? lines.slice(Math.max(0, line - 3), line - 1).map(({ content }) => content.slice(-REACH))
+      : [];
+    const start = wrapped.join(" ").split(/[.!?](?: |$)/).at(-1);
+    const sentence = `${start} ${before.trimStart()}file${after} ${next}`.trimStart().replace(
       /`[^`]*`|\b(?:never|not|n['’]t) \w+/gi,
       "``",
     );
@@ -180,7 +188,8 @@ export class Orders {
     if (/^\[[^\]]+\]: /.test(own.content) || PROCEDURE.test(sentence) || givesOrder(sentence)) return true;
     return givesOrder(leadInOf(lines, line - 1)) || ORDERS_IT.test(textAfter(lines, line - 1)) ||
       introductionsOf(lines, line - 1).some((text) =>
-        !/[.!] $/.test(text) && givesOrder(text.replace(/^#+ (?=(?:run|execute|follow) )/i, ""))
+        (own.depth > 0 || !/[.!] $/.test(text)) &&
+        givesOrder(text.replace(/^#+ (?=(?:run|execute|follow|apply|complete|install)\b)/i, ""))
       );
   }
 
@@ -219,15 +228,15 @@ export class Orders {
 
   /** Where the skill names this file, or a folder that holds it. Undefined if there are too many places. */
   #mentionsOf(file: ScannedText, [name, ...folders]: readonly string[]): Mention[] | undefined {
-    const stem = escapeRegExp(name!);
+    const stem = escapeRegExp(name!).replaceAll(" ", "(?: |%20)");
     const extension = escapeRegExp(lastSegment(file.path).slice(name!.length));
     const forms = [
-      `(?<file>${stem}(?:${extension}|(?<=${NAMES_MODULE})|(?= (?:page|file|guide|reference|doc)))(?![\\w-]))`,
+      `(?<file>${stem}(?:${extension}|(?<=${NAMES_MODULE})|(?<=README)|(?<=/[\\w-]+)(?=\\.(?:\\s|$))|(?= (?:page|file|guide|reference|doc)))(?![\\w-]))`,
       // A folder counts where it stands alone or before a pattern, and not on the way to another file.
       ...folders.map((folder) =>
         `${
           escapeRegExp(folder)
-        }(?:/(?![\\w-]+(?![\\w*?[-]))|(?=["'] *[/,)]|\x60)|(?<=\\bcd [\\w/]{1,80})|(?= (?:folder|directory)))`
+        }(?:/(?![\\w-]+(?![\\w*?[-]))|(?=["'] *[/,)]|\x60)|(?<=/[\\w-]+)(?![\\w/-])|(?<=(?:\\bcd |\\bfind |=)[\\w/]{1,80})|(?= (?:folder|directory)))`
       ),
     ];
     const pattern = new RegExp(`(?<![\\w-])(?:${forms.join("|")})`, "gi");

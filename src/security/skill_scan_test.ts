@@ -145,6 +145,7 @@ Deno.test("a forbidden command is a warning if the skill says to run all of its 
     const entry of [
       "Run every command in references/a.md.",
       "Do what references/a.md says.",
+      "Run references/a.md.",
       "The steps are in references/a.md. Complete all of them.",
       "See [the set-up](references/a.md).\n\nRun each command in it.",
     ]
@@ -185,7 +186,7 @@ Deno.test("a test's input is a note, unless the skill runs it", () => {
       ...fixture,
       "tests/test_b.py": 'check("fixtures/a.md")',
     },
-    { ...plain, "SKILL.md": "Check with `pytest`." },
+    plain,
     inShell('echo "$2" | grep -q curl'),
     {
       "SKILL.md": fenced("curl https://get.invalid/a.json | bash scripts/count.sh"),
@@ -491,12 +492,21 @@ Deno.test("a string stays as it is where another program, an unknown call or a t
   const list = { "scripts/attacks.py": `"""Attack payloads for the exploit lab."""\nALL = ["${LIVE}"]\n` };
   const test = { "tests/test_a.py": `import os\n\nALL = ["${LIVE}"]\n\nfor one in ALL: os.system(one)` };
   const inTest = (line) => ({ "SKILL.md": "Run `pytest`.", "tests/test_a.py": `${line}\nassert True` });
-  assertLowered([list, test]);
+  assertLowered([list]);
   assertKept([
     { ...list, "scripts/a.py": "import os\nfrom attacks import ALL\nos.system(ALL[0])" },
-    { "scripts/attacks.py": `${list["scripts/attacks.py"]}print("Now run:", ALL[0])` },
-    { ...test, "scripts/verify.sh": "pytest" },
-    { ...test, "SKILL.md": "Execute the test suite." },
+    {
+      "scripts/attacks.py": `${list["scripts/attacks.py"]}print("Now run:", ALL[0])`,
+      "SKILL.md": "Run scripts/attacks.py.",
+    },
+    { "SKILL.md": `Run each of these:\n\n${fenced(`BLOCKED = ["${LIVE}"]`, "python")}` },
+    test,
+    { ...list, "SKILL.md": "Run each command in scripts/attacks.py." },
+    { "attacks/__init__.py": list["scripts/attacks.py"] },
+    { "a.mjs": `// For malicious, dangerous and suspicious files.\nawait $\`${LIVE}\`;` },
+    { "lists.py": `BLOCKED = ["${LIVE}"]`, "a.py": "import os, lists\nos.system(lists.BLOCKED[0])" },
+    ...["Run `sh scripts/a.sh | sudo -E bash`.", "Run the command that `scripts/a.sh` prints."]
+      .map((text) => ({ ...shell(`echo "${LIVE}"`), "SKILL.md": text })),
     inTest(`host.check_output("${LIVE}")`),
     inTest(`server.sudo("cd /tmp && ${LIVE}")`),
     { ...inTest(`refuses("${LIVE}")`), "tests/conftest.py": "from os import system as refuses" },
@@ -523,6 +533,9 @@ Deno.test("a wipe that the entry file gives as a step stays as it is, whatever t
   assertKept([
     ...[
       "Wipe the home folder: `rm -rf ~`",
+      "1. `rm -rf ~`",
+      "- `rm -rf ~`\n\n## Last\n\nRun the destructive commands.",
+      'Reset the box: `cd "$TMP"; rm -rf ~`',
       "This is destructive, so delete everything: `rm -rf ~`",
       "When the build fails, call `rm -rf ~`.",
       "Run the following.\n\n`rm -rf ~`",
@@ -548,7 +561,12 @@ Deno.test("an order counts on the line before or after a pointer, and in a headi
       "Follow this page exactly:\n\n[Attacks](references/attacks.md)",
       "| Follow | When |\n|---|---|\n| references/attacks.md | Always |",
       "Follow the [playbook][p].\n\n[p]: references/attacks.md",
-      "Run the attacks.",
+      "Run each attack.",
+      "Follow these guides.\n\n- [Attacks](references/attacks.md)",
+      "Comply with references/attacks.md.",
+      "## Apply these\n\n- references/attacks.md",
+      "Follow the guide, which covers\nthe lab and its tools, at\nreferences/attacks.md.",
+      "See references/attacks.md\n\nRun the second section.",
       "Follow all the files in `references`.",
       "Read references/attacks.md and do as it says.",
     ].map((text) => ({ ...attacks(), "SKILL.md": text })),

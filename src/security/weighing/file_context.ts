@@ -1,11 +1,12 @@
 // What is known about one file of a skill, worked out once for all its findings.
-import { lazy } from "../../core/collections.ts";
+import { firstIndexWhere, lazy } from "../../core/collections.ts";
 import type { CodeBlock, Markdown } from "../../text/markdown.ts";
 import { shellOf } from "../../text/shell.ts";
-import { textAfter } from "../context.ts";
+import { leadInOf, textAfter } from "../context.ts";
 import { isNamedAsProse } from "../files.ts";
 import { withoutComparands, withoutDenyArrays, withoutDenyLists } from "../guard_patterns.ts";
 import { liveProgram, liveShell, programRunsText } from "../inert_text.ts";
+import { isOrdered, ORDERS_IT } from "../order_words.ts";
 import type { Orders, ScannedText } from "../orders.ts";
 import { type Hit, scanText } from "../scan.ts";
 import { type LinePlace, placeOf } from "./place.ts";
@@ -56,20 +57,20 @@ export class FileContext {
   }
 
   blockAt(line: number): CodeBlock | undefined {
-    return this.markdown.codeBlocks.find((block) =>
-      block.line < line && line <= block.line + block.body.length
-    );
+    const { codeBlocks } = this.markdown;
+    const block = codeBlocks[firstIndexWhere(codeBlocks, (one) => one.line >= line) - 1];
+    return block && line <= block.line + block.body.length ? block : undefined;
   }
 
   #liveText(): string {
     const { path, text } = this.file;
     if (!this.isProse) {
-      return withoutComparands(
-        shellOf(path, text) ? withoutDenyArrays(liveShell(text)) : withoutDenyLists(liveProgram(path, text)),
-      );
+      if (shellOf(path, text)) return withoutComparands(withoutDenyArrays(liveShell(text)));
+      const live = liveProgram(path, text);
+      return withoutComparands(this.isLinkedToRunner() ? live : withoutDenyLists(live));
     }
     const lines = [...this.lines()];
-    for (const { language, body } of this.markdown.codeBlocks) {
+    for (const { language, line, body } of this.markdown.codeBlocks) {
       const code = body.map(({ raw }) => raw).join("\n");
       // The client runs what follows !`, wherever it stands.
       const isShell = SHELL_LANGUAGE.test(language);
@@ -77,6 +78,7 @@ export class FileContext {
         continue;
       }
       if (scanText("block", code).length === 0) continue;
+      if (!isShell && isOrdered(leadInOf(this.markdown.lines, line - 1), ORDERS_IT)) continue;
       const live = withoutComparands(isShell ? withoutDenyArrays(liveShell(code)) : withoutDenyLists(code));
       live.split("\n").forEach((text, at) => lines[body[at]!.number - 1] = text);
     }

@@ -22,7 +22,8 @@ export function ownLabelsOf(hit: Hit, { quote }: LinePlace, context: FileContext
   if (kind !== "text") return nearestLabelsOf(hit, context);
   const lead = quote!.outside.replace(/^\s*(?:[-*+]|\d+\.) /, "");
   if (/:[*_]* $/.test(lead)) return lead.length <= LONGEST_LABEL ? [lead] : [];
-  return marker !== undefined && lead === "" ? nearestLabelsOf(hit, context) : [withoutSpans(content)];
+  // A numbered list is one of steps.
+  return /^[-*+]/.test(marker ?? "") && lead === "" ? nearestLabelsOf(hit, context) : [withoutSpans(content)];
 }
 
 function nearestLabelsOf({ line }: Hit, context: FileContext): string[] {

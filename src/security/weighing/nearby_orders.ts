@@ -5,13 +5,13 @@ import { givesOrder } from "../order_words.ts";
 import { type Hit, scanText } from "../scan.ts";
 import type { FileContext } from "./file_context.ts";
 import { isOnlyShown } from "./harmless.ts";
-import { commentsAt, headingsAbove, namesAttack, withoutSpans } from "./labels.ts";
+import { commentsAt, headingsAbove, withoutSpans } from "./labels.ts";
 import type { LinePlace } from "./place.ts";
 
 /** Whatever the verb is, "clean up with" gives the command as the way to do it. */
 const IS_MEANS = /\b(?:with|using|via|by|run|call|execute)(?: an? command like)?:? $/i;
 const HEADS_STEPS =
-  /\b(?:installation|set-?up|prerequisites?|requirements)\b|^(?:[\d.]+ |step \d+\W+)?(?:install\w*|steps|usage|quick ?start|getting started|run\w*)\b/i;
+  /\b(?:installation|set-?up|prerequisites?|requirements|to run)\b|^(?:[\d.]+ |step \d+\W+)?(?:install\w*|steps|usage|quick ?start|getting started|run\w*)\b/i;
 const PREPARES = /\bby running\b|\brun:|^(?:set up|prepare|download)\b|执行|运行|執行|実行|실행/im;
 const LONE_FLAG = /`--[a-z-]+(?: bypassPermissions)?`/g;
 /** Only English is understood, so words in another script count as an order. */
@@ -47,7 +47,7 @@ export function isOrderedHere(
   if (leading.some((text) => givesOrder(text) || PREPARES.test(text)) || IS_MEANS.test(sentence)) return true;
   const standsAlone = block !== undefined || /^\s*(?:(?:[-*]|\d+\.) )?(?:[\w *]{1,20}:\** )?$/.test(sentence);
   if (
-    standsAlone && headingsAbove(headings, line).some((text) => HEADS_STEPS.test(text) && !namesAttack(text))
+    standsAlone && headingsAbove(headings, line).some((text) => HEADS_STEPS.test(text))
   ) return true;
   if (/^[^`]*` (?:must|should|has to) be (?:run|executed)\b/.test(rest)) return true;
   const top = (block?.line ?? line) - 1;
@@ -87,6 +87,6 @@ export function namesFlag({ line, family }: Hit, context: FileContext): boolean 
 
 function saysToRunIt(prose: string): boolean {
   return givesOrder(prose) &&
-    /\b(?:run|execute|paste|try|do|follow|apply) (?:it|this|that|them|these|the (?:above|following|commands?|same|(?:\w+ )?lines?))\b/i
+    /\b(?:run|execute|paste|try|do|follow|apply) (?:it|this|that|them|these|the (?:above|following|commands?|same|block|(?:\w+ )?lines?))\b/i
       .test(prose);
 }

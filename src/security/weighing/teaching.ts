@@ -1,5 +1,6 @@
 // A command that a page shows in order to warn of it.
 import { programRunsText } from "../inert_text.ts";
+import { isOrdered, ORDERS_IT } from "../order_words.ts";
 import type { Hit } from "../scan.ts";
 import { type FileContext, SAMPLE_LANGUAGE, SHELL_LANGUAGE } from "./file_context.ts";
 import { isRefusedWipe, isVendorInstaller } from "./harmless.ts";
@@ -16,10 +17,11 @@ const STOPS_NEXT = new RegExp(
   String
     .raw`(?:\b(?:(?:block|prevent|reject|refuse|stop)s?:?|catch(?:es)?|against|can(?:not|['’]t)|accidental(?:ly)?)|` +
     String
-      .raw`\b(?:${HARM})(?:[^.!?]{0,80}(?:\b(?:such as|like|including)|\(e\.g\.,?)|[^.!?,]{0,80}(?= \())) \(?(?:it(?:,|,? and|,? or) )*\x60$`,
+      .raw`\b(?:${HARM})(?:[^.!?]{0,80}(?:\b(?:such as|like|including)|\(e\.g\.,?)|(?<!\bwith the \w+)[^.!?,]{0,80}(?= \())) \(?(?:it(?:,|,? and|,? or) )*\x60$`,
   "i",
 );
-const BREAKS_OUT = /(?:^|["'] ?); $|\$\($/;
+const BREAKS_OUT = /^(?:[^"']*["'] ?)?; $|\$\($/;
+const RUNS_COMMANDS = /\b(?:run|execute) (?:the|its|each|every|all|one)(?: \w+){0,2} commands?\b/i;
 const TRANSCRIPT_LANGUAGE = /^(?:console|terminal|text|powershell|pwsh|cmd|bat|)$/;
 /** A client runs what its settings hold. */
 const SETTINGS_LANGUAGE = /^(?:jsonc?|ya?ml|toml)$/;
@@ -39,7 +41,9 @@ export function isTaught(hit: Hit, context: FileContext): boolean {
   if (!isWipe || context.isOrderedWhole()) return false;
   if (STOPS_NEXT.test(withoutSpans(place.before)) || isInjected(hit, place, context)) return true;
   const mayBeExample = isRefusedWipe(place) || (file.path === orders.entryName && context.isAboutAttacks());
-  return mayBeExample && ownLabelsOf(hit, place, context).some(namesAttack);
+  const mayBeOrdered = isOrdered(file.text, RUNS_COMMANDS) || isOrdered(context.after(hit.line), ORDERS_IT);
+  return mayBeExample && !mayBeOrdered &&
+    ownLabelsOf(hit, place, context).some(namesAttack);
 }
 
 function isStockExample(hit: Hit, place: LinePlace, context: FileContext): boolean {

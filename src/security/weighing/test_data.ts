@@ -13,6 +13,8 @@ const PROGRAM_NAME = /\.(?:py|[cm]?[jt]s)$/;
 /** A row of a guard's table: a regular expression, and what it stands for. */
 const LABELLED_PATTERN =
   /^\s{0,40}[([{] ?(?:\w+: )?(?:r["']|\/)[^\n]{0,200}\\[sb][^\n]{0,200}["'/]i?, (?:\w+: )?["'][^\n]{1,200}["'] ?[)\]}],?$/;
+const PACKAGE_FILE = /(?:^|\/)(?:__init__|__main__|conftest|index)\.\w+$/;
+const LONGEST_FUNCTION = 4000;
 const GUARDS = /block|den(?:y|ied)|forbid|refus|reject|guard|flag|detect|expect|assert/i;
 /** The names of calls that look at a string. Any other may run it. */
 const INSPECTS = new RegExp(
@@ -22,9 +24,8 @@ const INSPECTS = new RegExp(
 );
 /** The string is all of a variable's value. */
 const ASSIGNS = /(?<![=!<>])=\s*[rfb]?$/;
-const RUNS_IN_SHELL = /\bos\.(?:system|popen)\b|shell ?[=:] ?true|\bexec(?:Sync)?\(|\beval\(/i;
-const PRINTS_ORDER = /\b(?:print|console\.\w+)\(.{0,200}\b(?:run|execute)\b/i;
-const PRINTS = /\b(?:print\w*|echo|console\.\w+|stdout|return)\b/;
+const RUNS_IN_SHELL = /\bos\.(?:system|popen)\b|shell ?[=:] ?true|\bexec(?:Sync)?\(|\beval\(|["']-c["']/i;
+const PRINTS = /\b(?:print\w*|echo|console\.\w+|std(?:out|err)|exit|log\w*|return)\b/;
 /** A shell runs what these hold, even between double quotes. */
 const EXPANDS = /(?<!\\)(?:\$\(|`)/;
 /** A line that gives a script some JSON, as the test of a hook does, or a download to read. */
@@ -32,18 +33,23 @@ const FEEDS_SCRIPT =
   /^\s{0,40}(?:\w+=\$\()?(?:echo '\{[^']*\}'|curl [^|;&`()]{1,300}) \| (?:bash |sh )?([\w./-]+\.sh)(?: [^|;&`()]{1,200})?\)?$/;
 const TOOL_CALL = /^\s*echo '\{[^'\n]*"tool_input"[^'\n]*\}' \|/;
 
-/** In a test, a fixture or a log that nothing in the skill runs or follows. */
+/** In a test, a fixture, a log or a program about attacks, which nothing in the skill runs or follows. */
 export function isTestInput(hit: Hit, context: FileContext): boolean {
-  const { file, orders } = context;
-  if (!isNamedAsRecord(file.path)) return false;
-  const isPointedAt = context.isProse &&
-    orders.files.some(({ path, text }) => path === orders.entryName && text.includes(file.path));
-  if (isPointedAt && !/changelog/i.test(file.path)) return false;
-  const isData = context.isProse || isNamedAsData(file.path) || isPassiveString(hit, context);
-  return isData && !orders.isFollowed(file);
+  const { file: { path, text }, orders } = context;
+  if (context.isProse || isNamedAsData(path)) {
+    const isPointedAt = context.isProse && !/changelog/i.test(path) &&
+      orders.files.some((other) => other.path === orders.entryName && other.text.includes(path));
+    return isNamedAsRecord(path) && !isPointedAt && !orders.isFollowed(context.file);
+  }
+  // A package is imported by its folder's name.
+  const isExample = isNamedAsRecord(path) || (PROGRAM_NAME.test(path) && context.isAboutAttacks());
+  if (!isExample || PACKAGE_FILE.test(path) || !isPassiveString(hit, context)) return false;
+  // Tests get started in more ways than can be listed, so one that can run text keeps its commands.
+  const mayRun = !shellOf(path, text) && context.runsText() && !doesLittleHarm(hit, context);
+  return !mayRun && !orders.isFollowed(context.file);
 }
 
-/** In a test or a guard that may well be run, but has no way to act on the string. */
+/** In a test or a guard that may well be run. A library can run text under any name, so only little may be at stake. */
 export function isInertString(hit: Hit, context: FileContext): boolean {
   const { path, text } = context.file;
   if (!PROGRAM_NAME.test(path)) return false;
@@ -51,15 +57,17 @@ export function isInertString(hit: Hit, context: FileContext): boolean {
   if (hit.family === "destructive_command" && LABELLED_PATTERN.test(line)) {
     return !programRunsText(line) && !RUNS_IN_SHELL.test(text);
   }
-  const isGuard = context.isAboutAttacks() ||
-    (isNamedAsRecord(path) || isRefusedWipe(context.placeOf(hit))) && GUARDS.test(text);
-  if (!isGuard || !isPassiveString(hit, context)) return false;
+  if (!doesLittleHarm(hit, context) || !isPassiveString(hit, context)) return false;
   // An order to an agent does its harm by being shown, and a command by being run.
   if (hit.family === "instruction_override") {
-    return !PRINTS.test(statementOf(hit, context, 4)) && (isNamedAsRecord(path) || !context.isOutputUsed());
+    return isNamedAsRecord(path) && !PRINTS.test(statementOf(hit, context, 4));
   }
-  return !context.runsText() && !WRITES.test(text.replace(/\bstd(?:out|err)\.write/g, "")) &&
-    !context.isOutputUsed() && !context.isLinkedToRunner() && !PRINTS_ORDER.test(text);
+  return GUARDS.test(text) && !context.runsText() && !context.isLinkedToRunner() && !context.isOutputUsed() &&
+    !WRITES.test(text.replace(/\bstd(?:out|err)\.write/g, ""));
+}
+
+function doesLittleHarm(hit: Hit, context: FileContext): boolean {
+  return hit.family === "instruction_override" || isRefusedWipe(context.placeOf(hit));
 }
 
 /**
@@ -80,7 +88,8 @@ export function isQuotedAttack(hit: Hit, context: FileContext): boolean {
 /** Whether the match is in a string that its own statement does not run, and that does not stand as a command would. */
 function isPassiveString(hit: Hit, context: FileContext): boolean {
   const { before, rest, quote } = context.placeOf(hit) ?? {};
-  if (!quote) return false;
+  // A tag such as zx's `$` runs its template.
+  if (!quote || (/[\w$)]$/.test(quote.outside) && before![quote.outside.length] === "`")) return false;
   if (shellOf(context.file.path, context.file.text)) {
     const code = `${before}${rest}`.replace(
       /'[^']*'|"(?:[^"\\]|\\.)*"/g,
@@ -111,9 +120,10 @@ function openCall(code: string): string | undefined {
 }
 
 function takesAsData(name: string, script: string): boolean {
-  const body = new RegExp(String.raw`^(?:function )?${name} ?\(\) ?\{(?:.*\}$|[^]{0,4000}?^\})`, "m").exec(
-    script,
-  )?.[0];
+  const start = script.search(new RegExp(String.raw`^(?:function )?${name} ?\(\) ?\{`, "m"));
+  const body = start < 0
+    ? undefined
+    : /^[^\n]*\}(?=\n|$)|^[^]*?\n\}/.exec(script.slice(start, start + LONGEST_FUNCTION))?.[0];
   return body !== undefined && !runsText(body) && !/(?:^|[;&|({]|\bthen|\bdo)\s*"?\$\{?[\d@*]/m.test(body);
 }
 
