@@ -155,3 +155,33 @@ test("a plugin that has the name of one of its skills has not moved there", asyn
   const codeWith = async (...flags) => (await box.run(["lint", "--fail-on", "warning", ...flags])).code;
   assert.deepEqual([await codeWith(), await codeWith("--baseline", "../b.json")], [1, 0]);
 });
+
+test("a known duplicate stays known when the skill that it names is deleted", async (box) => {
+  const copy = (folder) => ({
+    [`skills/${folder}/a/SKILL.md`]: skillText("a", { body: `Sow ${folder}.\n` }),
+  });
+  box.stage({ ...OFF, ...copy("x"), ...copy("y"), ...copy("z") });
+  await box.run(["lint", ...WRITE]);
+  box.git("rm", "-rfq", "skills/x");
+  const codeWith = async (...flags) => (await box.run(["lint", "--fail-on", "warning", ...flags])).code;
+  assert.deepEqual([await codeWith(), await codeWith("--baseline", "../b.json")], [1, 0]);
+});
+
+test("under --changed, a plugin's own files keep their entries when its folder is renamed", async (box) => {
+  const manifest = (version) => JSON.stringify({ name: "garden", version, hooks: "./gone.json" });
+  box.commit({
+    "garden/.claude-plugin/plugin.json": manifest("1.0.0"),
+    "garden/skills/weed/SKILL.md": skillText("weed"),
+  });
+  await box.run(["lint", ...WRITE]);
+  box.git("mv", "garden", "yard");
+  box.commit({ "yard/.claude-plugin/plugin.json": manifest("2.0.0") });
+  const codeWith = async (...flags) =>
+    (await box.run(["lint", "--changed", "HEAD~1", "--fail-on", "warning", ...flags])).code;
+  assert.deepEqual([await codeWith(), await codeWith("--baseline", "../b.json")], [1, 0]);
+});
+
+test("writing a baseline into a skill says that it will be refused", async (box) => {
+  box.stage({ "SKILL.md": skillText("a") });
+  assert.match((await box.run(["lint", "--write-baseline", "b.json"])).stderr, /b\.json lies in a skill/);
+});

@@ -246,3 +246,9 @@ test("a skill cannot sink its own warning by calling itself a vendor's installer
   assert.match(queue[0].cause, /vendor's installer/);
   assert.deepEqual(queue.map(({ skillIds }) => skillIds.join()), ["sly", "poor"]);
 });
+
+test("the command that settles `judge` keeps the run's skills and its result folder", async (box) => {
+  box.stage({ ...skill("a"), ...skill("b") });
+  const { stdout } = await box.run(["triage", "a", "--result-dir", "../my results"]);
+  assert.match(stdout, /^ {2}skillrev semantic prepare a --result-dir '\.\.\/my results' --next judge /m);
+});

@@ -82,6 +82,10 @@ const CASES = {
     others: PLUGIN,
     finds: [notInPlugin(`${ROOT}/scripts/count-beds`)],
   },
+  "a variable that the text points at another skill": {
+    body: '```sh\nSKILL_DIR=~/.claude/skills/reap\npython3 "$SKILL_DIR/scripts/a.py"\n```',
+    finds: [],
+  },
   "a plugin without a manifest": { body: `Read ${ROOT}/a.md.`, others: { "kit/a.md": "x" }, finds: [] },
   "a path that leaves the plugin": {
     body: "Read `../../../a.md`.",
@@ -394,6 +398,17 @@ Deno.test("references: a fix mends every place, and a guess needs unsafe", async
     assert.deepEqual((await fix({ files, unsafe })).files, { [ENTRY]: project({ body: good })[ENTRY] });
     if (unsafe) assert.deepEqual((await fix({ files })).files, {});
   }
+});
+
+Deno.test("references: a file at the plugin's root gets the plugin's variable, and a template no fix", async () => {
+  const others = { ...PLUGIN, "kit/scripts/a.py": "pass" };
+  const { files } = await fix({
+    files: project({ body: "Run `python3 scripts/a.py`.", others }),
+    unsafe: true,
+  });
+  assert.deepEqual(files, { [ENTRY]: project({ body: `Run \`python3 ${ROOT}/scripts/a.py\`.` })[ENTRY] });
+  const template = project({ body: "```markdown\n```sh\n```\n[a](A.md)\n```", own: { "a.md": "x" } });
+  assert.deepEqual((await fix({ files: template })).files, {});
 });
 
 Deno.test("references: where run bits are unknown, none is missed", async () => {

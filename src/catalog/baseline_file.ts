@@ -1,7 +1,7 @@
 // Reads a baseline's file.
 import * as z from "zod";
 import { UserError } from "../core/errors.ts";
-import { Baseline } from "../engine/baseline.ts";
+import { Baseline, type BaselineEntry } from "../engine/baseline.ts";
 import { SEVERITIES } from "../engine/finding.ts";
 import { projectPath } from "../project/open.ts";
 import { trackedCopies } from "../project/base_copy.ts";
@@ -16,6 +16,8 @@ import { movedFiles, pathFollower } from "./moves.ts";
 
 const MAX_BYTES = 256 << 20;
 const HINT = "Write one with --write-baseline";
+/** Their subject is the id of another skill, or the path of another agent. */
+const COMPARING_RULES = ["duplicate_name", "near_duplicate", "competing_description"];
 
 const entrySchema = z.object({
   path: z.string(),
@@ -47,14 +49,18 @@ export function readBaseline(path: string): Baseline {
 /** Under `--changed`, a baseline that Git tracks is the base's: a change cannot excuse itself. */
 export async function loadBaseline(catalog: Catalog, name: string): Promise<Baseline> {
   const { entries } = await storedBaseline(catalog, name);
-  const follow = pathFollower(
-    catalog,
-    buildTree(treeSourceOf(catalog.snapshot)),
-    entries.map(({ path }) => path),
-  );
+  const tree = buildTree(treeSourceOf(catalog.snapshot));
+  const follow = pathFollower(catalog, tree, entries.map(({ path }) => path));
   const moved = catalog.mergeBase && movedFiles(catalog.snapshot, catalog.mergeBase);
   const newPath = (path: string): string => follow(path) === path ? moved?.get(path) ?? path : follow(path);
-  return new Baseline(entries.map((entry) => ({ ...entry, path: newPath(entry.path) })));
+  const ids = new Set(catalog.sites.map(({ id }) => id));
+  const namesGoneSkill = ({ rule, subject }: BaselineEntry): boolean =>
+    COMPARING_RULES.includes(rule) && subject !== undefined && !ids.has(subject) && tree(subject) !== "file";
+  return new Baseline(entries.map((entry) => ({
+    ...entry,
+    path: newPath(entry.path),
+    fitsAnySubject: namesGoneSkill(entry) || undefined,
+  })));
 }
 
 async function storedBaseline({ snapshot, base, sites, notices }: Catalog, name: string): Promise<Baseline> {

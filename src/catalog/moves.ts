@@ -1,6 +1,6 @@
 // Recognises a skill or a file that was moved or renamed.
 import { groupBy } from "../core/collections.ts";
-import { ancestorsOf, below, childOf, isWithin, lastSegment } from "../core/paths.ts";
+import { ancestorsOf, below, childOf, isWithin, lastSegment, parentOf } from "../core/paths.ts";
 import { similarity, type Sketch, sketchOf } from "../kinds/catalog/sketch.ts";
 import { discoverPlugins } from "../kinds/plugin/discover.ts";
 import { discoverSkills, type SkillSite } from "../kinds/skill/discover.ts";
@@ -95,6 +95,7 @@ export function pathFollower(
   const movedTo = new Map(
     [...earlier ?? []].filter(([now, old]) => now !== old.folder).map(([now, old]) => [old.folder, now]),
   );
+  const movedParents = parentsMovedWith(movedTo);
   const namesakeOf = (folder: string): string | undefined => {
     const [only, another] = byName.get(lastSegment(folder)) ?? [];
     const isNew = earlier !== undefined && !earlier.has(only?.folder ?? "");
@@ -110,8 +111,21 @@ export function pathFollower(
       const successor = movedTo.get(folder) ?? (isInPlace ? undefined : namesakeOf(folder));
       if (successor !== undefined) return childOf(successor, below(folder, path));
     }
-    return path;
+    const parent = isInPlace ? undefined : [path, ...ancestorsOf(path)].find((up) => movedParents.has(up));
+    return parent === undefined ? path : movedParents.get(parent)! + path.slice(parent.length);
   };
+}
+
+/** A skill that keeps its folder's name has moved with the folders above it, such as its plugin. */
+function parentsMovedWith(movedTo: ReadonlyMap<string, string>): Map<string, string> {
+  const parents = new Map<string, string>();
+  for (let [old, now] of movedTo) {
+    while (lastSegment(old) === lastSegment(now) && old.includes("/") && now.includes("/")) {
+      [old, now] = [parentOf(old), parentOf(now)];
+      parents.set(old, now);
+    }
+  }
+  return parents;
 }
 
 /** Under `--changed`: the new path of each file that was moved, and kept its name and its content. */

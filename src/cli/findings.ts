@@ -1,10 +1,12 @@
 // What `review`, `triage`, `assess` and `coherence` share: the formats for CI, and baselines.
+import { dirname, join } from "node:path";
 import type { Coverage } from "../catalog/coverage.ts";
 import type { Finding } from "../engine/finding.ts";
 import type { ScoreGates } from "../quality/score_gate.ts";
 import { annotations } from "../report/annotations.ts";
 import type { CiReport } from "../report/ci.ts";
 import { codeScanning, sarif } from "../report/sarif.ts";
+import { lstat } from "../store/files.ts";
 import { listSome, plural } from "../text/strings.ts";
 import { printNotice } from "./console.ts";
 import { EXIT, type ExitCode, gateExit, type GateFlags } from "./exit.ts";
@@ -47,6 +49,9 @@ export async function writeBaseline(
     return updated.text;
   });
   printNotice(`${path} now holds ${plural(count, "finding")}`);
+  if (lstat(join(dirname(path), "SKILL.md"))) {
+    printNotice(`${path} lies in a skill, which cannot excuse its own findings: move it out of that folder`);
+  }
 }
 
 export interface GatedRun {

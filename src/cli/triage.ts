@@ -29,6 +29,15 @@ import {
 import { emit, type OutputFlags } from "./output.ts";
 
 const FORMATS = [...CI_FORMATS, "html"] as const;
+/** The flags that decide what is read, and where its reviews are kept. */
+const SOURCE_FLAGS = {
+  ref: "--ref",
+  worktree: "--worktree",
+  allFiles: "--all-files",
+  policy: "--policy",
+  config: "--config",
+  resultDir: "--result-dir",
+} as const;
 
 export function addTriage(program: Command, finish: Finish): void {
   const command = program.command("triage")
@@ -60,10 +69,23 @@ export function addTriage(program: Command, finish: Finish): void {
       const { triage } = await import("../workflows/triage/triage.ts");
       const progress: Progress = (total, action) => withProgress("Reviewing", total, action);
       const outcome = await withInterrupt((signal) => triage(paths, { ...flags, signal, progress }));
-      finish(await report(flags, outcome));
+      const scope = flags.changed === undefined ? paths : unsureIds(outcome);
+      finish(await report(flags, { ...outcome, judgeScope: [...scope, ...sourceArguments(flags)] }));
     },
   );
   addMerge(command, finish);
+}
+
+/** `semantic prepare` has no `--changed`, so it is given the skills by name. */
+function unsureIds({ queue }: TriageOutcome): string[] {
+  return queue.filter(({ triage }) => triage.next === "judge").map(({ skillId }) => skillId);
+}
+
+function sourceArguments(flags: Partial<Record<keyof typeof SOURCE_FLAGS, string | boolean>>): string[] {
+  return Object.entries(SOURCE_FLAGS).flatMap(([key, flag]) => {
+    const value = flags[key as keyof typeof SOURCE_FLAGS];
+    return typeof value === "string" ? [flag, value] : value ? [flag] : [];
+  });
 }
 
 function maxDropOption(): Option<"--max-drop <n>", undefined, undefined, number> {

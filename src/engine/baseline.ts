@@ -6,6 +6,8 @@ import { compareSeverity, type Finding, identityOf } from "./finding.ts";
 export interface BaselineEntry extends Pick<Finding, "path" | "rule" | "severity" | "message" | "subject"> {
   /** Of the whole text, where the message may show only a part. An entry that has one excuses just that text. */
   digest?: string;
+  /** Its subject is another skill, which has moved or gone, so the one that is named now takes that place. */
+  fitsAnySubject?: true;
 }
 
 /** What was not read cannot have been accepted. */
@@ -97,7 +99,8 @@ function pairUp<F extends Finding>(
 }
 
 /** An entry that release 0.1.0 wrote has no subject, so its message is searched for it. */
-function isAbout({ subject: stored, message }: BaselineEntry, finding: Finding): boolean {
+function isAbout({ subject: stored, message, fitsAnySubject }: BaselineEntry, finding: Finding): boolean {
+  if (fitsAnySubject) return true;
   if (stored !== undefined) return stored === subjectOf(finding);
   // Such a message holds a long subject only as far as messages quote it.
   const isQuotation = finding.subject?.startsWith('"') && finding.message.includes('"');

@@ -5,8 +5,8 @@ export const PRIORITIES = ["P0", "P1", "P2", "P3"] as const;
 export type Priority = typeof PRIORITIES[number];
 
 /** Whether a finding says that a link or a mentioned path leads nowhere. */
-export function isBrokenReference({ rule }: Pick<Finding, "rule">): boolean {
-  return rule === "relative_links" || rule === "referenced_paths_exist";
+export function isBrokenReference({ rule, severity }: Pick<Finding, "rule" | "severity">): boolean {
+  return severity !== "info" && (rule === "relative_links" || rule === "referenced_paths_exist");
 }
 
 export const THRESHOLDS = { low: 50, good: 75, proximity: 3, confidence: 0.55 } as const;

@@ -22,7 +22,7 @@ export interface FixedFile {
 }
 
 /** A caller's own rule may never be satisfied. */
-const MOST_PASSES = 10;
+const MOST_PASSES = 50;
 
 function isFixable({ fix }: Finding, unsafe: boolean): boolean {
   return fix !== undefined && (fix.safe || unsafe);

@@ -54,7 +54,8 @@ export function failedScores({ summary, records }: TriageResult): Finding[] {
   });
 }
 
-export function triageMarkdown({ summary, queue }: TriageResult, failures: readonly string[]): string {
+export function triageMarkdown(result: TriageResult, failures: readonly string[]): string {
+  const { summary, queue } = result;
   const { completed, failed, source, priorities, scoreBands, changes, baseline } = summary;
   const findings = allFindings(queue, summary);
   const scores = largestDropsFirst(changes ?? []).slice(0, 4 * QUEUE_LENGTH).map((change) =>
@@ -72,7 +73,7 @@ export function triageMarkdown({ summary, queue }: TriageResult, failures: reado
     queue.length === 0
       ? []
       : markdownTable(["P1", "P2", "P3", "Score under 50", "50 to 74", "75 and up"], [totals]),
-    ...queueMarkdown(summary),
+    ...queueMarkdown(result),
     ...markdownSection("Scores before and after", [
       scores.length === 0 ? [] : markdownTable(["Skill", "Score"], scores),
       unlisted > 0 ? [`${groupDigits(unlisted)} more are not shown.`] : [],

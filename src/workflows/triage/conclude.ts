@@ -40,6 +40,8 @@ export interface TriageRun {
 }
 
 export interface TriageResult {
+  /** For `judgeCommand`. */
+  judgeScope?: string[];
   summary: Summary;
   /** Every reviewed skill, most urgent first, with the catalog's findings among its own. */
   queue: Digest[];

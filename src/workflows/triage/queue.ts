@@ -1,7 +1,8 @@
 // The skills that a maintainer has to fix or read, as rows. A cause that many skills share is one row.
 import { compareText, groupBy, unique } from "../../core/collections.ts";
 import { type Cause, causesOf, describeCause, UNSURE_TEXT } from "../../quality/next.ts";
-import { listSome, plural } from "../../text/strings.ts";
+import { plain } from "../../report/terminal.ts";
+import { listSome, plural, shellQuote } from "../../text/strings.ts";
 import type { Digest } from "./summary.ts";
 import type { Summary } from "./summary_schema.ts";
 
@@ -112,10 +113,14 @@ export function describeNext({ next, pluginFindings }: Summary): string {
   return errors === 0 ? ofSkills : `${ofSkills} Plugin files have ${plural(errors, "error")}.`;
 }
 
-/** Leads up to `JUDGE_COMMAND`. */
+/** Leads up to `judgeCommand`. */
 export function describeUnsure({ next }: Summary): string {
   return `${plural(next.judge, "skill has", "skills have")} nothing to fix, but an uncertain score. ` +
     "A model or a person can settle that:";
 }
 
-export const JUDGE_COMMAND = "skillrev semantic prepare --next judge --judge <command>";
+/** `scope` holds the arguments with which it reads the same skills, and keeps its reviews in the same place. */
+export function judgeCommand(scope: readonly string[] = []): string {
+  const words = scope.map((word) => /^[\w./@=+-]+$/.test(word) ? word : shellQuote(plain(word)));
+  return ["skillrev semantic prepare", ...words, "--next judge --judge <command>"].join(" ");
+}

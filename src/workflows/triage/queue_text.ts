@@ -6,7 +6,8 @@ import { table } from "../../report/table.ts";
 import { plain, type Screen, titled } from "../../report/terminal.ts";
 import { wrap } from "../../report/wrap.ts";
 import { plural } from "../../text/strings.ts";
-import { describeSkills, describeUnsure, firstRows, JUDGE_COMMAND, type QueueRow } from "./queue.ts";
+import type { TriageResult } from "./conclude.ts";
+import { describeSkills, describeUnsure, firstRows, judgeCommand, type QueueRow } from "./queue.ts";
 import { QUEUE_LENGTH } from "./summary.ts";
 import type { Summary } from "./summary_schema.ts";
 
@@ -44,11 +45,13 @@ function rowsText(screen: Screen, rows: readonly QueueRow[]): string[] {
 }
 
 /** The command is not wrapped, so that it can be copied. */
-export function unsureText({ width }: Screen, summary: Summary): string[] {
-  return summary.next.judge === 0 ? [] : [...wrap(describeUnsure(summary), width), `  ${JUDGE_COMMAND}`];
+export function unsureText({ width }: Screen, { summary, judgeScope }: TriageResult): string[] {
+  return summary.next.judge === 0
+    ? []
+    : [...wrap(describeUnsure(summary), width), `  ${judgeCommand(judgeScope)}`];
 }
 
-export function queueMarkdown(summary: Summary): string[][] {
+export function queueMarkdown({ summary, judgeScope }: TriageResult): string[][] {
   const groups = firstRows(summary, QUEUE_LENGTH);
   const hasPlugins = [...groups.keys()].some((plugin) => plugin !== null);
   const rows = [...groups.values()].flat().map((row) =>
@@ -60,7 +63,9 @@ export function queueMarkdown(summary: Summary): string[][] {
   return markdownSection("Queue", [
     rows.length === 0 ? [] : markdownTable(header, rows),
     moreRows(summary),
-    summary.next.judge === 0 ? [] : [`${describeUnsure(summary)} \`${JUDGE_COMMAND}\``],
+    summary.next.judge === 0
+      ? []
+      : [`${describeUnsure(summary)} \`${judgeCommand(judgeScope).replaceAll("`", "")}\``],
   ]);
 }
 

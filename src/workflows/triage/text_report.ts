@@ -35,10 +35,11 @@ const MOST_SEMANTIC_ROWS = 10;
 
 export function triageText(
   screen: Screen,
-  { summary, queue: whole, recordsPath, edits }: TriageOutcome,
+  outcome: TriageOutcome,
   failOn: FailOn,
   failures: readonly string[],
 ): string {
+  const { summary, queue: whole, recordsPath, edits } = outcome;
   const queue = summary.baseline
     ? whole.map((digest) => ({ ...digest, findings: digest.findings.filter(({ known }) => !known) }))
     : whole;
@@ -73,7 +74,7 @@ export function triageText(
     titled(screen, "Scores before and after", changeRows(screen, summary)),
     findingsToActOn(screen, summary, queue, failOn),
     queueText(screen, summary),
-    unsureText(screen, summary),
+    unsureText(screen, outcome),
     titled(screen, "Semantic reviews", semanticRows(screen, summary, queue)),
     unreviewed,
     overridesText(screen, summary.overrides),

@@ -134,13 +134,20 @@ function inGuide(words: Surroundings): Certainty | undefined {
 }
 
 function outsideGuide(skill: Skill, mention: Reference, words: Surroundings): Certainty | undefined {
-  if (mention.variable !== "") return "sure";
+  if (mention.variable !== "") return isSetElsewhere(skill, mention) ? undefined : "sure";
   if (isShared(mention)) return asSharedFile(mention, words);
   if (mention.own!.startsWith("references/")) return "sure";
   if (isPageBeside(mention)) return asPageBeside(mention, words);
   return isInBundleFolder(mention.own!)
     ? asScriptOrAsset(skill, mention, words)
     : inOtherFolder(skill, mention, words);
+}
+
+/** The text may point such a variable at the folder of another skill. */
+function isSetElsewhere({ folderName }: Skill, { variable, page }: Reference): boolean {
+  const name = /^\$\{?(SKILL_\w+)/.exec(variable)?.[1];
+  const value = name && new RegExp(String.raw`\b${name}=(.{0,300})`).exec(page.text)?.[1];
+  return Boolean(value) && /\/(?:plugins|skills)\/[\w-]/.test(value!) && !value!.includes(folderName ?? "");
 }
 
 function asSharedFile(

@@ -56,7 +56,9 @@ function missingAmong(skill: Skill, references: readonly Reference[]): MissingFi
       one.form !== "link" && (!link || isInTemplate(link) || isShared(one))
     );
     const requests = (): Reference[] =>
-      everywhere.filter((one) => one.form === "link" || firstRequest(skill, [one]) !== undefined);
+      everywhere.filter((one) =>
+        one.form === "link" ? !isInTemplate(one) : firstRequest(skill, [one]) !== undefined
+      );
     const byLink = link && { first: link, certainty: certaintyOfLink(skill, link, everywhere) };
     return [byLink, firstRequest(skill, mentions)].flatMap((request) =>
       request ? { ...request, everywhere, requests } : []

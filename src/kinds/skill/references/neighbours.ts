@@ -1,6 +1,6 @@
 // Where else a file lies that is not where its path leads.
 import { unique } from "../../../core/collections.ts";
-import { ancestorsOf, childOf, isWithin, parentOf, resolveFrom } from "../../../core/paths.ts";
+import { ancestorsOf, below, childOf, isWithin, parentOf, resolveFrom } from "../../../core/paths.ts";
 import { quoted } from "../../../text/secrets.ts";
 import { perSkill, type Skill } from "../skill.ts";
 import { type Surroundings, surroundingsOf } from "./page.ts";
@@ -74,10 +74,11 @@ export function suggestHolder(skill: Skill, mention: Reference): Suggestion | un
     return { hint: `It lies in ${quoted(holder)}: copy it into the skill, or say whose it is` };
   }
   const where = holder === pluginRoot ? "at the plugin's root" : `in ${quoted(holder)}`;
-  return {
-    hint: `It lies ${where}: write ${quoted(pathFrom(base, meant), 200)}`,
-    meant: { path: meant, safe: false },
-  };
+  // A relative path in a command would start at the user's project.
+  const text = mention.variable === ""
+    ? `\${CLAUDE_PLUGIN_ROOT}/${below(pluginRoot, meant)}`
+    : pathFrom(base, meant);
+  return { hint: `It lies ${where}: write ${quoted(text, 200)}`, meant: { path: meant, safe: false, text } };
 }
 
 const skillsNamedInEntry = perSkill((skill) =>

@@ -14,6 +14,8 @@ export interface MeantPath {
   path: string;
   /** Whether it is the same path in another spelling, and so no guess. */
   safe: boolean;
+  /** What to write, if that is not the path from the page. */
+  text?: string;
 }
 
 /** A search for a misspelling reads every path, so a skill gets only so many. */
@@ -55,8 +57,8 @@ export function suggestPath(skill: Skill, reference: Reference): Suggestion {
     const meant = similar.length > 1 ? undefined : { path: guess, safe: false };
     return { hint: `Did you mean ${shown(guess)}?`, meant };
   }
-  if (own !== undefined) return { hint: "Add the file to the skill, or remove the mention" };
   if (startsAtPlugin(reference)) return { hint: "Add the file to the plugin, or remove the mention" };
+  if (own !== undefined) return { hint: "Add the file to the skill, or remove the mention" };
   return { hint: `It points outside the ${skill.role}: copy the file in, or link to it by URL` };
 }
 
@@ -86,13 +88,13 @@ export function pathFrom(folder: string, path: string): string {
 export function pathFix(references: readonly Reference[], meant: MeantPath): Fix | undefined {
   const edits = references.flatMap(({ form, base, spelling }) => {
     if (!spelling) return [];
-    const path = pathFrom(base, meant.path);
+    const path = meant.text ?? pathFrom(base, meant.path);
     const needsDot = /^[^/]*:|^~|^www\./.test(path) ||
       (/^\.[/\\]/.test(spelling.text) && !path.startsWith("../"));
     const text = form === "link" ? encodeForLink(path, spelling.text.includes(" ")) : path;
     return [replace(spelling.range, (needsDot ? "./" : "") + text)];
   });
-  return edits.length === references.length ? { safe: meant.safe, edits } : undefined;
+  return edits.length > 0 && edits.length === references.length ? { safe: meant.safe, edits } : undefined;
 }
 
 function encodeForLink(path: string, keepsSpaces: boolean): string {

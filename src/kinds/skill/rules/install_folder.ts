@@ -21,6 +21,8 @@ const LOCATES =
 /** In such a script, a fixed folder is only a last resort. */
 const FINDS_ITSELF =
   /\bdirname (?:-- )?"?\$\{?(?:0|BASH_SOURCE)|__file__|__dirname|import\.meta\.|\$PSScriptRoot/;
+/** Outside the skill, as in a shell's or a client's settings, nothing replaces the variable. */
+const FOR_SETTINGS = /(?:"command": |\balias \w|\bPATH=)[^\n]*$/;
 const FOR_PEOPLE = /(?:^|\/)(?:readme|install\w*|contributing)[^/]*$/i;
 
 interface Use {
@@ -58,6 +60,9 @@ export const installFolder: SkillRule = {
       const edits = uses.map(({ start, inside, end }) =>
         replace(source.range(start, inside), `\${CLAUDE_SKILL_DIR}${inside === end ? "" : "/"}`)
       );
+      const isCopiedOut = uses.some(({ start }) =>
+        FOR_SETTINGS.test(text.slice(Math.max(0, start - 80), start))
+      );
       const paths = uses.length > 1 ? `${uses.length} paths that start` : "A path that starts";
       const start = quoted(text.slice(first.start, first.inside));
       yield {
@@ -72,7 +77,9 @@ export const installFolder: SkillRule = {
         hint: skill.role === "skill"
           ? "Give the path from the skill's folder"
           : "Start the path with ${CLAUDE_PLUGIN_ROOT}",
-        fix: skill.role === "skill" && path === skill.entryName ? { safe: false, edits } : undefined,
+        fix: skill.role === "skill" && path === skill.entryName && !isCopiedOut
+          ? { safe: false, edits }
+          : undefined,
       };
     }
   },

@@ -134,7 +134,9 @@ export const argumentHintList: SkillRule = {
         (isTextList(field.value) ? rewriteFix(entry, field.value, `[${items}]`, true) : undefined),
       message: `argument-hint parses as ${describeValue(field.value)}, not a string`,
       clients: BROKEN_BY.fieldType,
-      hint: `Quote it: argument-hint: ${quoted(`[${items}]`)}`,
+      hint: items.includes('"')
+        ? "Put the whole value in single quotes"
+        : `Quote it: argument-hint: ${quoted(`[${items}]`)}`,
     };
   },
 };

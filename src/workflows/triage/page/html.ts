@@ -7,7 +7,7 @@ import { htmlList, htmlPage, htmlText } from "../../../report/html.ts";
 import { groupDigits, plural } from "../../../text/strings.ts";
 import { caveatsOf } from "../ci_report.ts";
 import type { TriageResult } from "../conclude.ts";
-import { describeUnsure, JUDGE_COMMAND } from "../queue.ts";
+import { describeUnsure, judgeCommand } from "../queue.ts";
 import type { Summary } from "../summary_schema.ts";
 import { createAddress } from "./address.ts";
 import { type PageData, pageData } from "./data.ts";
@@ -46,7 +46,7 @@ ${tiles.join("\n")}
 </div>
 <div class="card" id="chart" role="group" aria-label="Skills by score"></div>
 </div>
-${judgeNote(summary)}${sharedCauses(data)}<details class="card"${data.copies.length === 0 ? " hidden" : ""}>
+${judgeNote(result)}${sharedCauses(data)}<details class="card"${data.copies.length === 0 ? " hidden" : ""}>
 <summary>Near copies: ${copies}</summary><ul id="groups"></ul>
 </details>
 <div class="controls">
@@ -65,9 +65,11 @@ ${pluginTable(summary, data)}${
   return htmlPage("Skill triage", body, { run: runPage, data, parts });
 }
 
-function judgeNote(summary: Summary): string {
+function judgeNote({ summary, judgeScope }: TriageResult): string {
   if (summary.next.judge === 0) return "";
-  return `<p class="muted">${describeUnsure(summary)} <code>${htmlText(JUDGE_COMMAND)}</code></p>\n`;
+  return `<p class="muted">${describeUnsure(summary)} <code>${
+    htmlText(judgeCommand(judgeScope))
+  }</code></p>\n`;
 }
 
 function sharedCauses({ causes }: PageData): string {
