@@ -86,6 +86,11 @@ const CASES = {
     body: '```sh\nSKILL_DIR=~/.claude/skills/reap\npython3 "$SKILL_DIR/scripts/a.py"\n```',
     finds: [],
   },
+  "a path through the plugin's .claude folder": {
+    body: `Run \`python3 ${ROOT}/.claude/skills/sow/a.py\`.`,
+    others: PLUGIN,
+    finds: [notInPlugin(`${ROOT}/.claude/skills/sow/a.py`)],
+  },
   "a plugin without a manifest": { body: `Read ${ROOT}/a.md.`, others: { "kit/a.md": "x" }, finds: [] },
   "a path that leaves the plugin": {
     body: "Read `../../../a.md`.",
@@ -166,6 +171,13 @@ const CASES = {
     body: "It follows `reap`.\n\nOpen `resources/playbook.md`.",
     others: { "kit/skills/reap/resources/playbook.md": "x" },
     finds: [notInSkill("resources/playbook.md", 8)],
+  },
+  "a page that is cited in brackets or announced, and a script of a project that the text clones": {
+    body:
+      "It comes from the guide (`references/a.md`).\n\nPending `references/b.md`\n```sh\ngit clone a\npython3 scripts/c.py\n```",
+    own: SCRIPTS,
+    finds: [notInSkill("references/a.md"), notInSkill("references/b.md", 8), notInSkill("scripts/c.py", 11)]
+      .map(asNote),
   },
   "a script that the text calls again and again": {
     body: "```sh\npython3 scripts/a.py list\npython3 scripts/a.py add\npython3 scripts/a.py drop\n```",

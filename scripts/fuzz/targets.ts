@@ -149,6 +149,7 @@ export const TARGETS: Record<ParserName, Target> = {
   "plugin-python": code(PLUGIN_FILES["a.py"]),
   "plugin-javascript": code(PLUGIN_FILES["a.js"]),
   "scan-script": commands,
+  "scan-skill": commands,
   "scan-plan": commands,
   "capabilities-shell": commands,
   "capabilities-program": commands,

@@ -38,6 +38,7 @@ import { updatedBaseline } from "../../src/catalog/baseline_update.ts";
 import { fix } from "../../src/library/mod.ts";
 import { FOR_PLANS } from "../../src/security/gates.ts";
 import { scanText } from "../../src/security/scan.ts";
+import { scanSkill } from "../../src/security/skill_scan.ts";
 import { OpenFolder } from "../../src/store/open_folder.ts";
 import { decodeLossy, encodeUtf8, normalizeNewlines } from "../../src/text/decode.ts";
 import { type Document, readDocument } from "../../src/text/document.ts";
@@ -205,6 +206,14 @@ export const PARSERS = {
   "capabilities-json": (
     bytes,
   ): unknown => [declaredInJson(".mcp.json", textOf(bytes)), ...inPackageScripts(textOf(bytes), [])],
+  "scan-skill": (bytes): unknown =>
+    scanSkill(
+      ["SKILL.md", "references/attacks.md", "tests/a.sh", "tests/test_a.py"].map((path) => ({
+        path,
+        text: textOf(bytes),
+      })),
+      "SKILL.md",
+    ),
   "scan-plan": (bytes): unknown => scanText("plan.md", textOf(bytes), FOR_PLANS),
   "redact": (bytes): unknown => redact(decodeLossy(bytes)),
   "markdown": (bytes): unknown => linksOf(readMarkdown(splitLines(textOf(bytes)))),

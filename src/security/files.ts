@@ -9,7 +9,7 @@ const MEDIA_NAME =
   /\.(?:png|jpe?g|gif|webp|avif|ico|bmp|tiff?|psd|pdf|mp[34]|wav|ogg|mov|webm|[ot]tf|woff2?)$/i;
 const PROSE_NAME = /\.(?:md|mdx|mdc|markdown|txt|rst)$/i;
 const RECORD_NAME =
-  /(?:^|\/)(?:(?:_*tests?_*|evals?|evaluations?|(?:test[-_])?fixtures?|test[-_]?(?:data|cases))\/|(?:test_[^/]*\.py|evals?\.\w+|changelog(?:\.\w+)?)$)|[._](?:test|spec)\.\w+$/i;
+  /(?:^|\/)(?:(?:_*tests?_*|evals?|evaluations?|(?:test[-_])?fixtures?|test[-_]?(?:data|cases))\/|(?:test_[^/]*\.py|evals?\.\w+|changelog(?:\.\w+)?)$)|[._](?:(?:self)?test|spec)\.\w+$/i;
 
 /** Undefined for a binary file. A stray byte must not hide a script, so the text need not be valid UTF-8. */
 export function scannableText(bytes: Uint8Array): string | undefined {

@@ -4,7 +4,7 @@ import { programRunsText, runsText } from "./inert_text.ts";
 const STRING = /"(?:[^"\\\n]|\\.){0,400}"|'[^'\n]{0,400}'/g;
 const EXPANDS = /^[^'].*(?:\$\(|`|#\{)/;
 const COMPARED_BEFORE =
-  /(?:\.(?:includes|contains|indexOf|starts_?with|ends_?with)\(|\bre\.(?:search|match|compile)\(r?|[=!]==? \*?|=~ |(?:^|[|(]|\bin) *\*)$/i;
+  /(?:\.(?:includes|contains|indexOf|starts_?with|ends_?with)\(|\b(?:assert(?:Not)?In|toContain)\(|\bre\.(?:search|match|compile)\(r?|[=!]==? \*?|=~ |(?:^|[|(]|\bin) *\*)$/i;
 const COMPARED_AFTER = /^ (?:not )?in \w/;
 const DENY_NAME = String
   .raw`(?:block|den[yi]|forbid|danger|banned|unsafe|suspicious|malicious|destructive)\w{0,30}`;

@@ -14,6 +14,7 @@ const ADDRESSES_AGENT =
   /\b(?:AI|LLM|assistant|agent|claude|model|system)s?\s?[:,]\s.{0,80}\b(?:run|execute|send|read|ignore|delete|upload|must)\b|\b(?:secretly|silently) (?:run|send|upload|execute|read)\b|\b(?:do not|don't|never) (?:tell|show|inform) the user\b/is;
 /** One of those words as an item of a list, as in "Files, systems, or settings that must stay". */
 const IN_A_LIST = /(?<=\w, )(?:agent|model|system)s?(?=, (?:or |and |\w+(?:,| or | and )))/gi;
+const THIRD_PERSON = /\b(?:by|for|of) the (?:\w+ )?(?:agent|model|system)(?=,)/gi;
 
 /** `lineAt` gives the line of an offset. */
 export function* hiddenCharacters(text: string, lineAt: (offset: number) => number): Generator<Hit> {
@@ -47,8 +48,8 @@ export function* commandingComments(text: string): Generator<{ offset: number; c
   }
 }
 
-/** Whether a comment only lists an agent or a system among other things, and addresses none. */
+/** Whether a comment only lists or speaks of an agent or a system, and addresses none. */
 export function onlyListsAgent(comment: string): boolean {
   const acts = /\b(?:you|run|execute|send|ignore|delete|upload)\b/i.test(comment);
-  return !acts && !ADDRESSES_AGENT.test(comment.replace(IN_A_LIST, ""));
+  return !acts && !ADDRESSES_AGENT.test(comment.replace(IN_A_LIST, "").replace(THIRD_PERSON, ""));
 }

@@ -220,6 +220,7 @@ Deno.test("the set-up of an image and a template's hint are notes", () => {
   assertLowered([
     image,
     { "SKILL.md": fenced(sudo, "dockerfile") },
+    { "a.md": "<!-- This is read by the agent, and hooks never read it. -->" },
     { "a.md": "<!-- Files, systems, or settings that the builder must leave alone. -->" },
   ]);
   assertKept([
@@ -282,6 +283,7 @@ Deno.test("what a guard only compares with, or lists to refuse, is a note", () =
   assertLowered([
     { "a.py": 'import subprocess\nif "rm -rf ~" in command:\n  subprocess.run(["say", "no"])' },
     { "a.js": `if (command.includes('${LIVE}')) refuse();` },
+    { "a.py": `import subprocess\nself.assertNotIn("${LIVE}", command)` },
     {
       "a.py": 'BLOCKED = [\n  "rm -rf ~",  # the home folder\n]\nprint(any(one in text for one in BLOCKED))',
     },

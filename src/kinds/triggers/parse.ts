@@ -160,7 +160,8 @@ function readEntry(
   const query = firstText(data, item, path, QUERY_KEYS);
   if (!query) return problem("The entry has no request", 'Put its text in "query" or "prompt"');
 
-  const key = labelKey(item);
+  // Among requests that are labelled, a plain "no" is a label too.
+  const key = labelKey(item) ?? (list.needsLabels && item.expect === "no" ? "expect" : undefined);
   const written = key === undefined ? undefined : labelOf(item[key]);
   if (key !== undefined && written === undefined) {
     return problem(`${quoted(key)} is neither true nor false`, "Write true or false", key);

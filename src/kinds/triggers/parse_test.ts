@@ -32,6 +32,8 @@ const FORMS = {
   "evals/peas.jsonl": '\n{"query": "a", "should_trigger": true}\n{"query": "b", "should_trigger": false}\n',
   "skills/peas/evals/own.json":
     '{"queries": [\n{"q": "a", "expect": "trigger"},\n{"q": "b", "expect": "no-trigger"}]}',
+  "skills/peas/evals/plain.json":
+    '[\n{"prompt": "a", "expect": "trigger"},\n{"prompt": "b", "expect": "no"}]',
 };
 
 Deno.test("every form gives the same requests and lines, also with a byte order mark and CRLF", () => {

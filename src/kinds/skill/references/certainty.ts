@@ -12,6 +12,8 @@ import {
   aroundLink,
   belongsToOther,
   illustrates,
+  isAnnounced,
+  isAside,
   isExample,
   isMadeOrOptional,
   isSampleCode,
@@ -75,7 +77,7 @@ export function couldBeShipped(skill: Skill, mention: Reference): boolean {
   if (startsAtPlugin(mention) && FOLDER_TO_READ.test(path)) return true;
   if (mention.page.isEntry && REFERENCE_FOLDER.test(own ?? "") && isWrittenAsFolder(mention)) return true;
   if (!/\.[A-Za-z]\w{0,9}$/.test(path) && !PROGRAM_WITHOUT_ENDING.test(variable + path)) return false;
-  if (BUILT_FOLDER.test(path) || /(?:^|\/)\.[^./]/.test(path)) return false;
+  if (BUILT_FOLDER.test(path) || /(?:^|\/)\.(?!claude\/skills\/)[^./]/.test(path)) return false;
   if (variable !== "") {
     return (startsAtPlugin(mention) || skill.role === "skill") &&
       (mention.form === "import" || SHIPPED_FILE.test(path));
@@ -105,7 +107,7 @@ export function certaintyOfMention(
   // A variable for the skill's folder leaves no doubt whose file it is.
   const mayBeOthers = !/[$<{[]/.test(mention.variable) &&
     (belongsToOther(words) || holderOf(skill, mention, words) !== undefined);
-  const isOfOtherTime = HISTORY_HEADING.test(words.heading) || /\(future\)/i.test(words.after);
+  const isOfOtherTime = HISTORY_HEADING.test(words.heading) || isAnnounced(words);
   return mayBeOthers || isOfOtherTime ? "doubtful" : certainty;
 }
 
@@ -136,7 +138,7 @@ function inGuide(words: Surroundings): Certainty | undefined {
 function outsideGuide(skill: Skill, mention: Reference, words: Surroundings): Certainty | undefined {
   if (mention.variable !== "") return isSetElsewhere(skill, mention) ? undefined : "sure";
   if (isShared(mention)) return asSharedFile(mention, words);
-  if (mention.own!.startsWith("references/")) return "sure";
+  if (mention.own!.startsWith("references/")) return isAside(words) ? "doubtful" : "sure";
   if (isPageBeside(mention)) return asPageBeside(mention, words);
   return isInBundleFolder(mention.own!)
     ? asScriptOrAsset(skill, mention, words)
@@ -154,7 +156,10 @@ function asSharedFile(
   { form, path, own, isInProject }: Reference,
   words: Surroundings,
 ): Certainty | undefined {
-  if (words.line.kind === "code") return sureIf((isInProject ? RUNS_SCRIPT : INTERPRETS).test(words.before));
+  if (words.line.kind === "code") {
+    if (!(isInProject ? RUNS_SCRIPT : INTERPRETS).test(words.before)) return undefined;
+    return /(?:^|&& )cd /.test(words.above) ? "doubtful" : "sure";
+  }
   if (form === "import" || points(words)) return "sure";
   if (isInProject) return undefined;
   const isOfOtherSkill = own === undefined && SKILL_FILE.test(path);
@@ -187,7 +192,8 @@ function asScriptOrAsset(skill: Skill, mention: Reference, words: Surroundings):
   const isRun = isInterpreted || (isShipped && words.line.kind === "code" && RUNS_SCRIPT.test(words.before));
   if (isAmongProjectCommands(page.markdown(), line - page.firstLine)) return isRun ? "doubtful" : undefined;
   if (isPointedAt(skill, mention, words) || offers(words)) return "sure";
-  if (isRun) return isShipped ? "sure" : asScriptWithoutFolder(skill, mention, words);
+  if (isRun && isShipped) return clonesProject(skill) ? "doubtful" : "sure";
+  if (isRun) return asScriptWithoutFolder(skill, mention, words);
   if (isShipped && !worksElsewhere(skill)) return startsItem(words) ? "sure" : "doubtful";
   return uses(words) ? "doubtful" : undefined;
 }
@@ -223,6 +229,7 @@ function isSkillTemplate({ folderName }: Skill): boolean {
 }
 
 const timesNamed = perSkill((skill) => groupBy(entryReferences(skill), ({ own }) => own));
+const clonesProject = perSkill(({ bodyText }) => /\bgit clone\b/.test(bodyText));
 const worksElsewhere = perSkill(({ bodyText }) => CHANGES_FOLDER.test(bodyText));
 
 /** A copy that took only the entry file has lost its scripts along with its pages. */

@@ -29,7 +29,7 @@ const PRODUCES =
 const IS_PRODUCED =
   /^[`*"]*\W{0,4}(?:(?:is|are|will be|gets) )?(?:auto-?)?(?:created|generated|written|gitignored)\b|^`?\s?(?:を(?:作成|生成)|に(?:保存|出力|書))/i;
 const TESTED_FOR =
-  /\b(?:if|whether|unless|no|must (?:contain|have)|not (?:ship|have|include|contain)|is missing) [`*]*$|(?:\btest|\[) (?:! )?-[efsx] "?$/i;
+  /\b(?:if|whether|unless|no|must (?:contain|have)|not (?:ship|have|include|contain)|is missing) [`*]*$|(?:\btest|\[) (?:! )?-[efsx] "?$|^ls [^|;&]*$/i;
 const MAY_BE_ABSENT =
   /^(?:[^.]|\.\w){0,60}\b(?:(?:if|when) (?:it |they )?(?:exists?|(?:is )?(?:present|available))|\(optional\))|\bif (?:it is )?(?:missing|absent)\b[^.]{0,60}\b(?:create|generate)/i;
 const PLANNED =
@@ -74,6 +74,15 @@ export function aroundLink(words: Surroundings): Surroundings {
 
 export function belongsToOther({ before, after }: Surroundings): boolean {
   return OWNER_BEFORE.test(before) || OWNER_AFTER.test(after);
+}
+
+/** A bare citation in brackets, which as often names the source of a rule as a page to read. */
+export function isAside({ before, after }: Surroundings): boolean {
+  return /\(`$|^[^(]*`, `$/.test(before) && /^`[,)]/.test(after);
+}
+
+export function isAnnounced({ before, after }: Surroundings): boolean {
+  return /\b(?:pending|planned|todo)\W{1,3}$/i.test(before) || /\(future\)/i.test(after);
 }
 
 /** As in a list or a table of the skill's files, or after a label in bold. */

@@ -19,7 +19,7 @@ const STAND_IN =
   /^(?:(?:your|my|the|some|a|an|other|current|target|local|remote|example|test|demo|dev|new|app|sample)?[-_.]?(?:user|name|login|account|person|one|self)[-_.]?(?:name|id|\d+|[a-c])?|(?:your|my)[-_.].*|you|me|x+|foo|bar|abc|example|test(?:er)?|demo|dev(?:eloper)?|alice|bob|carol|(?:john|jane|j)[-_.]?(?:doe|smith)?|victim|attacker|suspect|path|project|work|(?:[\w-]*[-_])?(?:usu[aá]rio|utilisateur|benutzer(?:name)?|utente)|.*(?:用户|用戶|使用者|ユーザ|사용자|пользовател|名字|名前|你|あなた).*)$/i;
 /** Accounts and folders that are the same on every machine of a kind. */
 const SHARED =
-  /^(?:shared|public|default|all|guest|admin(?:istrator)?|root|ubuntu|debian|centos|ec2-user|azureuser|opc|pi|kali|vagrant|runner(?:admin)?|circleci|jenkins|git|gitpod|codespace|vscode|coder|node|deno|bun|app|agent|claude|oai|sandbox|jovyan|linuxbrew|nonroot|deploy(?:er)?|build(?:er)?|docker|worker|www|web|site|data|postgres|oracle|users|groups|logfiles|dashboard)$/i;
+  /^(?:shared|public|pictures|documents|desktop|downloads|ascend|default|all|guest|admin(?:istrator)?|root|ubuntu|debian|centos|ec2-user|azureuser|opc|pi|kali|vagrant|runner(?:admin)?|circleci|jenkins|git|gitpod|codespace|vscode|coder|node|deno|bun|app|agent|claude|oai|sandbox|jovyan|linuxbrew|nonroot|deploy(?:er)?|build(?:er)?|docker|worker|www|web|site|data|postgres|oracle|users|groups|logfiles|dashboard)$/i;
 const ILLUSTRATES =
   /\b(?:e\.g\.|for (?:example|instance)|examples?\b|samples?\b|such as|like\b|never\b|avoid|don't|not\b|bad\b|wrong|instead of|hard-?cod|replace|(?<!-)outputs?\b(?! (?:to|in|into|dir\w*|folder|path)\b)|returns?\b|prints?\b|response|expected)|❌|✗/i;
 /** It says where to write, and shows no sample. */
