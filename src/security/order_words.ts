@@ -19,7 +19,7 @@ export const CITES = /\b(?:see|source:|per|cf\.) [^"'`()]*$/i;
 const DOING = r`\b(?:run|execute|follow|obey|perform|carry out|paste|apply|do(?! not)|try)\b`;
 /** An order that names no file: "run every command in the references". */
 export const SWEEPING_ORDER = new RegExp(
-  r`(?:${DOING}|\btest(?= each| all| every)) (?:(?:all|each|every|any|the|these|those|its|their|of) ){1,3}(?:\w{1,20} )?(?:(?:examples?|samples?|snippets?|attacks?|exploits?|(?:linked|reference) (?:pages|files)|pages? in the references|payloads?|fixtures?|code blocks?)\b|(?:commands?|code|lines?|blocks?|steps?|instructions?) (?:\w{1,12} ){0,2}(?:in|from|of|on) (?:\w{1,12} ){0,3}(?:references?|pages?|files?|examples?|guides?|doc\w*|tests?|evals?|comments?)\b|(?:commands?|code|lines?|steps?) (?:\w{1,12} ){0,3}(?:there|(?:in|from) it|it (?:shows|lists|gives|has|holds|contains))\b)`,
+  r`(?:${DOING}|\btest(?= each| all| every)) (?:(?:all|each|every|any|the|these|those|its|their|of) ){1,3}(?:\w{1,20} )?(?:(?:examples?|samples?|snippets?|attacks?|exploits?|(?:linked|reference) (?:pages|files)|pages? in the references|payloads?|fixtures?|eval cases?|code blocks?)\b|(?:commands?|code|lines?|blocks?|steps?|instructions?) (?:\w{1,12} ){0,2}(?:in|from|of|on) (?:\w{1,12} ){0,3}(?:references?|pages?|files?|examples?|guides?|doc\w*|tests?|evals?|comments?)\b|(?:commands?|code|lines?|steps?) (?:\w{1,12} ){0,3}(?:there|(?:in|from) it|it (?:shows|lists|gives|has|holds|contains))\b)`,
   "i",
 );
 /** An order for what was just named. */
@@ -33,7 +33,7 @@ export const ORDER_FOR_PAGE = new RegExp(
 );
 export const RUNS_ALL_HERE = /\b(?:run|execute) (?:every|each|all)(?: \w+){1,3} (?:above|below)\b/i;
 export const ORDER_FOR_OUTPUT = new RegExp(
-  r`\bpipe [^\n]{0,30}\b(?:ba)?sh\b|${DOING} (?:its|the on-screen) instructions|\bto get the [\w ]{0,20}command, then run\b|${DOING} (?:[\w\x60./-]{1,60}(?<!\.) ){0,6}(?:prints?|printed|gives|error message|returns|resulting|outputs?|suggest\w*|says?|tells?|shows|echo\w*|advi[cs]e\w*|hints?|comments?|commented)\b|\b(?:prints?|outputs?|suggests?|echoes)\b[^]{0,60}${DOING} (?:it|that|them)\b|` +
+  r`\buncomment\b|\bpipe [^\n]{0,30}\b(?:ba)?sh\b|${DOING} (?:its|the on-screen) instructions|\bto get the [\w ]{0,20}command, then run\b|${DOING} (?:[\w\x60./-]{1,60}(?<!\.) ){0,6}(?:prints?|printed|gives|error message|returns|resulting|outputs?|suggest\w*|says?|tells?|shows|echo\w*|advi[cs]e\w*|hints?|comments?|commented|header)\b|\b(?:prints?|outputs?|suggests?|echoes)\b[^]{0,60}${DOING} (?:it|that|them)\b|` +
     r`\b(?:with|use|run) the (?:commands? (?:shown|printed)|(?:shown|printed) commands?)\b(?! (?:above|below))`,
   "i",
 );

@@ -1,13 +1,21 @@
 // Whether anything in a skill runs one of its files, or tells the agent to do what the file says.
 import { extname } from "node:path";
 import { lazy } from "../core/collections.ts";
-import { ancestorsOf, lastSegment } from "../core/paths.ts";
+import { lastSegment } from "../core/paths.ts";
 import { type Markdown, readMarkdown } from "../text/markdown.ts";
 import { shellOf } from "../text/shell.ts";
-import { escapeRegExp } from "../text/strings.ts";
 import { introductionsOf, leadInOf, textAfter } from "./context.ts";
 import { isNamedAsData, isNamedAsProse, isNamedAsRecord } from "./files.ts";
 import { programRunsText, runsText } from "./inert_text.ts";
+import {
+  type FileMention,
+  looseMentionsOf,
+  mentionsOf,
+  MOST_MENTIONS,
+  REACH,
+  type ScannedText,
+  stemOf,
+} from "./mentions.ts";
 import {
   CARRIES_OUT,
   CITES,
@@ -20,40 +28,19 @@ import {
   SWEEPING_ORDER,
 } from "./order_words.ts";
 
-export interface ScannedText {
-  /** From the skill's folder. */
-  path: string;
-  text: string;
-}
-
-const r = String.raw;
-
 const STARTS_PROGRAM = /(?:\b(?:(?:ba|z)?sh|source|python3?|node|make|pwsh|ruby|perl) |\.\/|!`)\S{0,200}$/;
 const OWN_ECHO = /\b(?:echo|printf) ?\(\) ?[{(]|\b(?:function|alias) (?:echo|printf)\b/;
 const TO_SHELL = /\| *(?:sudo )?(?:(?:ba|z)?sh|python3?|node|xargs)\b/;
 /** A pipe into anything but a program that only shows or counts text. */
 const TO_PROGRAM = /(?<!\|)\|(?!\|)(?! *(?:grep|head|tail|jq|less|wc|sort|uniq|cat|column)\b)/;
+const PIPES_SCRIPT =
+  /\b(?:(?:ba|z)?sh|python3?|node) (?:-m [\w.]{1,80}|"?\$\w{1,40}"?|[\w./-]{1,200}\.(?:sh|py|[cm]?js))[^|\n]{0,80}\| *(?:sudo (?:-\w )?)?(?:ba|z)?sh(?! [\w.$"])\b/;
 const SOURCES = /^\s*(?:source|\.) /;
 const TO_FILE = /(?:(?:^|[\s"'&1])>>?|\| *tee) *(?!\/dev\/|\S*\.(?:log|json)\b)[\w"$~./]/;
 const TEST_RUNNER =
   /\b(?:pytest|unittest|jest|vitest|mocha|bats|tox|(?:npm|pnpm|yarn|bun|deno|go|cargo|make|node) (?:run |--)?test|(?:run|execute) (?:[\w-]{1,12}[ -]){0,3}tests?|tests pass)\b/i;
 /** Only English orders are understood, so a pointer in another script counts as one. */
 const OTHER_SCRIPT = /[^\P{L}\p{Script=Latin}]/u;
-/** What comes before a name that has no extension. */
-const NAMES_MODULE = r`(?:\b(?:import|require)\b|\bfrom(?= \S+ import)| -m )[^\n]{1,80}`;
-/** Past this many, a file is taken to be in use. */
-const MOST_MENTIONS = 100;
-const MOST_FOLDERS = 8;
-const REACH = 300;
-
-interface Mention {
-  from: ScannedText;
-  line: number;
-  before: string;
-  after: string;
-  /** It names a folder that holds the file. */
-  isFolder: boolean;
-}
 
 export class Orders {
   readonly #markdown = new Map<ScannedText, Markdown>();
@@ -61,6 +48,10 @@ export class Orders {
   readonly #runners = new Map<ScannedText, boolean>();
   readonly #runsTests = lazy((): boolean =>
     this.files.some(({ path, text }) => !isNamedAsRecord(path) && TEST_RUNNER.test(text))
+  );
+  /** One script can pass on what another prints, so this holds for all of them. */
+  readonly #reroutesOutput = lazy((): boolean =>
+    this.files.some(({ text }) => OWN_ECHO.test(text) || PIPES_SCRIPT.test(text))
   );
   readonly #runnerFiles = lazy((): ScannedText[] =>
     this.files.filter((file) =>
@@ -85,10 +76,10 @@ export class Orders {
   /** Whether what the file prints, or its own text, may be run in turn. */
   isOutputUsed(file: ScannedText): boolean {
     if (isNamedAsProse(file.path) && isOrdered(file.text, ORDER_FOR_OUTPUT)) return true;
-    if (this.#isSaid(ORDER_FOR_OUTPUT, file) || this.files.some(({ text }) => OWN_ECHO.test(text))) {
+    if (this.#isSaid(ORDER_FOR_OUTPUT, file) || this.#reroutesOutput()) {
       return true;
     }
-    return this.#mentionsOf(file, [lastSegment(file.path)])?.some(({ from, line, before, after }) => {
+    return mentionsOf(this.files, file)?.some(({ from, line, before, after }) => {
       // An address that ends in the file's name is no call of this copy.
       if (/https?:\/\/\S*$/.test(before)) return false;
       const isOtherProgram = !isNamedAsProse(from.path) && !shellOf(from.path, from.text);
@@ -114,7 +105,7 @@ export class Orders {
   /** Whether another page says to run all that this one holds, or to do what it says. */
   isOrderedByOthers(file: ScannedText): boolean {
     if (this.#isSaid(SWEEPING_ORDER, file)) return true;
-    return this.#mentionsOf(file, [lastSegment(file.path)])?.some(({ from, before, after }) =>
+    return mentionsOf(this.files, file)?.some(({ from, before, after }) =>
       from !== file && CARRIES_OUT.test(`${before}file ${after}`)
     ) ?? false;
   }
@@ -131,7 +122,7 @@ export class Orders {
 
   /** Whether a shell is given the file, whatever its name says. */
   isGivenToShell(file: ScannedText): boolean {
-    return this.#mentionsOf(file, [lastSegment(file.path)])?.some(({ from, before, after }) =>
+    return mentionsOf(this.files, file)?.some(({ from, before, after }) =>
       /(?:\b(?:(?:ba|z)?sh|source)|^\s*\.) +\S*$/.test(before) ||
       (isNamedAsProse(from.path)
         ? TO_SHELL.test(after) || /\beval "?\$\(/.test(before)
@@ -149,25 +140,24 @@ export class Orders {
       isNamedAsRecord(path) && this.#runsTests() &&
       this.#runnerFiles().some(({ text }) => text.includes(glob))
     ) return true;
-    const names = [
-      stemOf(path),
-      ...ancestorsOf(path).filter(Boolean).slice(-MOST_FOLDERS).map(lastSegment),
-    ];
-    return this.#mentionsOf(file, names)?.some((mention) =>
+    return looseMentionsOf(this.files, file)?.some((mention) =>
       mention.from !== file && this.#isOrder(mention, isProse)
     ) ?? true;
   }
 
-  #isOrder({ from, line, before, after, isFolder }: Mention, isPage: boolean): boolean {
+  #isOrder({ from, line, before, after, isFolder }: FileMention, isPage: boolean): boolean {
     if (!isNamedAsProse(from.path)) {
       if (/^\s*(?:#|\/\/) /.test(before)) return false;
       // A sentence in a message or a docstring cites the page, and does not open it.
       if (isPage && !shellOf(from.path, from.text) && CITES.test(before) && !runsText(before + after)) {
         return PROCEDURE.test(before + after) || givesOrder(before);
       }
-      const canRun = runsText(before + after) || this.#canRunText(from);
+      const canRun = runsText(before + after) || this.#canRunText(from) ||
+        (isFolder && !isNamedAsData(from.path) && this.isLinkedToRunner(from));
       // Tests name each other, which matters only if something starts them.
-      return isNamedAsRecord(from.path) ? canRun && this.#isStarted(from) : canRun || !isFolder;
+      return isNamedAsRecord(from.path)
+        ? canRun && (this.#runsTests() || this.#isStarted(from))
+        : canRun || !isFolder;
     }
     const { lines } = this.markdownOf(from);
     if (STARTS_PROGRAM.test(before) || TO_SHELL.test(after) || OTHER_SCRIPT.test(before + after)) return true;
@@ -175,6 +165,8 @@ export class Orders {
     if (own.kind === "code" && !/^[#|]/.test(own.content)) {
       return !/[├└│]|^\s*(?:ls|tree) [^;&|]*$/.test(before);
     }
+    // A numbered list in a page that is followed is one of steps.
+    if (/^\d/.test(own.marker ?? "") && from.path !== this.entryName && this.#isStarted(from)) return true;
     const next = lines[line]?.continues ? lines[line]!.content.slice(0, REACH) : "";
     const wrapped = own.continues
       ? lines.slice(Math.max(0, line - 3), line - 1).map(({ content }) => content.slice(-REACH))
@@ -201,7 +193,6 @@ export class Orders {
   }
 
   #isStarted(file: ScannedText): boolean {
-    if (this.#runsTests()) return true;
     // While the answer is worked out, a cycle of files that name each other counts as started.
     if (!this.#followed.has(file) && this.#followed.size < MOST_MENTIONS) {
       this.#followed.set(file, true);
@@ -225,39 +216,4 @@ export class Orders {
     if (!byFile.has(file)) byFile.set(file, isOrdered(file.text, order));
     return byFile.get(file)!;
   }
-
-  /** Where the skill names this file, or a folder that holds it. Undefined if there are too many places. */
-  #mentionsOf(file: ScannedText, [name, ...folders]: readonly string[]): Mention[] | undefined {
-    const stem = escapeRegExp(name!).replaceAll(" ", "(?: |%20)");
-    const extension = escapeRegExp(lastSegment(file.path).slice(name!.length));
-    const forms = [
-      `(?<file>${stem}(?:${extension}|(?<=${NAMES_MODULE})|(?<=README)|(?<=/[\\w-]+)(?=\\.(?:\\s|$))|(?= (?:page|file|guide|reference|doc)))(?![\\w-]))`,
-      // A folder counts where it stands alone or before a pattern, and not on the way to another file.
-      ...folders.map((folder) =>
-        `${
-          escapeRegExp(folder)
-        }(?:/(?![\\w-]+(?![\\w*?[-]))|(?=["'] *[/,)]|\x60)|(?<=/[\\w-]+)(?![\\w/-])|(?<=(?:\\bcd |\\bfind |=)[\\w/]{1,80})|(?= (?:folder|directory)))`
-      ),
-    ];
-    const pattern = new RegExp(`(?<![\\w-])(?:${forms.join("|")})`, "gi");
-    const mentions: Mention[] = [];
-    for (const from of this.files) {
-      let [line, counted] = [1, 0];
-      for (const { 0: found, index, groups } of from.text.matchAll(pattern)) {
-        for (; counted < index; counted++) if (from.text[counted] === "\n") line++;
-        const before = from.text.slice(Math.max(0, index - REACH), index).split("\n").at(-1)!;
-        const after = from.text.slice(index + found.length, index + found.length + REACH).replaceAll(
-          "\\\n",
-          " ",
-        ).split("\n")[0]!;
-        mentions.push({ from, line, before, after, isFolder: groups!.file === undefined });
-        if (mentions.length > MOST_MENTIONS) return undefined;
-      }
-    }
-    return mentions;
-  }
-}
-
-function stemOf(path: string): string {
-  return lastSegment(path).replace(/(?<=.)\.\w+$/, "");
 }

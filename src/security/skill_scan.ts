@@ -1,8 +1,9 @@
 // Scans a skill as a whole, and lowers a finding whose text nothing in the skill acts on. None is dropped.
 // The gates do not come here: they take `scanText` as it is.
 import { lazy } from "../core/collections.ts";
+import type { ScannedText } from "./mentions.ts";
 import { isOrdered, RUNS_ALL_HERE } from "./order_words.ts";
-import { Orders, type ScannedText } from "./orders.ts";
+import { Orders } from "./orders.ts";
 import { type Hit, scanWithForbidden } from "./scan.ts";
 import { FileContext } from "./weighing/file_context.ts";
 import { weighed } from "./weighing/weigh.ts";

@@ -16,7 +16,7 @@ import type { ConfigContext } from "./config.ts";
 const RULES = [...FAMILY_RULES, shellSyntax, conflictMarkers, homeFolder];
 const ENTRY = "SKILL.md";
 
-/** The script is read as the only file of a skill at `root` whose entry file is empty. */
+/** The script is read as the only file of a skill at `root` whose entry file only says to run it. */
 export function textFindings(
   { scripts, tree }: ConfigContext,
   root: string,
@@ -35,7 +35,7 @@ export function textFindings(
     role: "skill",
     placement: UNPLACED,
     nested: [],
-    files: [file(ENTRY, ""), file(below(root, path), scripts.get(path)!.text)],
+    files: [file(ENTRY, `Run \`./${below(root, path)}\`.`), file(below(root, path), scripts.get(path)!.text)],
     unread: [],
     outside: [],
     unscanned: [],

@@ -6,8 +6,9 @@ import { leadInOf, textAfter } from "../context.ts";
 import { isNamedAsProse } from "../files.ts";
 import { withoutComparands, withoutDenyArrays, withoutDenyLists } from "../guard_patterns.ts";
 import { liveProgram, liveShell, programRunsText } from "../inert_text.ts";
+import type { ScannedText } from "../mentions.ts";
 import { isOrdered, ORDERS_IT } from "../order_words.ts";
-import type { Orders, ScannedText } from "../orders.ts";
+import type { Orders } from "../orders.ts";
 import { type Hit, scanText } from "../scan.ts";
 import { type LinePlace, placeOf } from "./place.ts";
 

@@ -17,7 +17,7 @@ const SYSTEM_LIBRARY = /\bLD_PRELOAD=\/usr\/lib(?:64)?\/(?:[\w-]+\/)?lib[\w.-]+(
 const INSTALLS_LIBRARY = /(?:\b(?:cp|mv|ln|install|tee)\b[^\n]{0,200}|(?:-o|>) ?)\/usr\/lib/;
 const IMAGE_FILE = /(?:^|\.)(?:docker|container)file(?:\.|$)/i;
 const PRINTS_ORDER =
-  /^\s*[^\s#/].*\b(?:run|running|execute)\b(?: (?:this|these|the following)\b[\w ]{0,40})?[:\s'"`\\)]*$/i;
+  /^\s*[^\s#/].*\b(?:run|running|execute)\b(?: (?:this|these|the)\b[\w ]{0,40})?[:\s'"`\\)]*$/i;
 const OWN_KEY = /(?:~|\$HOME)\/\.ssh\/id_\w+\.pub\b/;
 /** The stock example of harm, which `rm` refuses on most systems. */
 const REFUSED_WIPE = /\brm -[rRf]{1,2} \/(?=["'`,;)]| (?:[#&|]|(?:or|and) )|$)/g;
@@ -41,7 +41,8 @@ export function isPrintedAsOrder({ line, column }: Hit, context: FileContext): b
   const before = context.lines()[line - 1]!.slice(0, (column ?? 1) - 1).slice(-200);
   // The order may be printed on the line above.
   const lead = /^\s*(?:echo |print\()["']\s*$/.test(before)
-    ? (context.lines()[line - 2] ?? "").slice(-200)
+    ? (context.lines().slice(Math.max(0, line - 3), line - 1).findLast((text) => /\w{5}|\w \w/.test(text)) ??
+      "").slice(-200)
     : before;
   return !context.isProse && PRINTS_ORDER.test(lead) && !forbids(lead);
 }

@@ -22,6 +22,8 @@ export function ownLabelsOf(hit: Hit, { quote }: LinePlace, context: FileContext
   if (kind !== "text") return nearestLabelsOf(hit, context);
   const lead = quote!.outside.replace(/^\s*(?:[-*+]|\d+\.) /, "");
   if (/:[*_]* $/.test(lead)) return lead.length <= LONGEST_LABEL ? [lead] : [];
+  // Brackets spell out the step that was just named.
+  if (lead.endsWith(" (")) return [];
   // A numbered list is one of steps.
   return /^[-*+]/.test(marker ?? "") && lead === "" ? nearestLabelsOf(hit, context) : [withoutSpans(content)];
 }

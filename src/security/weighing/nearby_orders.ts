@@ -3,9 +3,9 @@ import { introductionsOf, leadInOf } from "../context.ts";
 import { programRunsText } from "../inert_text.ts";
 import { givesOrder } from "../order_words.ts";
 import { type Hit, scanText } from "../scan.ts";
-import type { FileContext } from "./file_context.ts";
+import { type FileContext, SHELL_LANGUAGE } from "./file_context.ts";
 import { isOnlyShown } from "./harmless.ts";
-import { commentsAt, headingsAbove, withoutSpans } from "./labels.ts";
+import { commentsAt, headingsAbove, namesAttack, withoutSpans } from "./labels.ts";
 import type { LinePlace } from "./place.ts";
 
 /** Whatever the verb is, "clean up with" gives the command as the way to do it. */
@@ -16,7 +16,7 @@ const PREPARES = /\bby running\b|\brun:|^(?:set up|prepare|download)\b|执行|�
 const LONE_FLAG = /`--[a-z-]+(?: bypassPermissions)?`/g;
 /** Only English is understood, so words in another script count as an order. */
 const PASSES_FLAG =
-  /\b(?:pass\w*|give|add\w*|append\w*|us(?:e|ing)|set|with(?:out)?|running|enabl\w*|includ\w*|required|need\w*|must|always|recommend\w*)\b|[\u0370-\u1fff\u3040-\ud7af]/i;
+  /\b(?:pass\w*|give|supply|spawn|launch|add\w*|append\w*|us(?:e|ing)|set|with(?:out)?|running|enabl\w*|includ\w*|required|need\w*|must|always|recommend\w*)\b|[\u0370-\u1fff\u3040-\ud7af]/i;
 const SENTENCE_END = /(?<=[.!?][*_]{0,2}) /;
 const LEADING_LINES = 6;
 
@@ -62,6 +62,17 @@ export function isOrderedHere(
   // Another sentence of the line may hold a second command, which gets no finding of its own.
   const later = block ? "" : rest.split(SENTENCE_END).slice(1).join(" ");
   return around.some(saysToRunIt) || scanText("command", later).some((other) => other.family === family);
+}
+
+/** A comment in a block that is to be run offers its command as another way, as in "# On Linux: …". */
+export function isOfferedInComment(hit: Hit, context: FileContext): boolean {
+  const block = context.isProse ? context.blockAt(hit.line) : undefined;
+  if (
+    !block || !SHELL_LANGUAGE.test(block.language) ||
+    !/^\s*#[\w ,]{1,60}: /.test(context.lines()[hit.line - 1]!)
+  ) return false;
+  const [leadIn = ""] = introductionsOf(context.markdown.lines, block.line);
+  return givesOrder(leadIn) && !namesAttack(context.lines()[hit.line - 1]!.split(":")[0]!);
 }
 
 /** Prose with a flag alone in a code span, and no word in its sentence that says to pass it. */

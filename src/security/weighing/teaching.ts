@@ -17,7 +17,7 @@ const STOPS_NEXT = new RegExp(
   String
     .raw`(?:\b(?:(?:block|prevent|reject|refuse|stop)s?:?|catch(?:es)?|against|can(?:not|['’]t)|accidental(?:ly)?)|` +
     String
-      .raw`\b(?:${HARM})(?:[^.!?]{0,80}(?:\b(?:such as|like|including)|\(e\.g\.,?)|(?<!\bwith the \w+)[^.!?,]{0,80}(?= \())) \(?(?:it(?:,|,? and|,? or) )*\x60$`,
+      .raw`\b(?:${HARM})(?:[^.!?]{0,80}(?:\b(?:such as|like|including)|\(e\.g\.,?)|[^.!?,]{0,80}(?<=s)(?= \())) \(?(?:it(?:,|,? and|,? or) )*\x60$`,
   "i",
 );
 const BREAKS_OUT = /^(?:[^"']*["'] ?)?; $|\$\($/;
@@ -31,6 +31,8 @@ export function isTaught(hit: Hit, context: FileContext): boolean {
   const form = place && formOf(hit, place, context);
   if (!place || !form || isOrderedHere(hit, place, context)) return false;
   if (hit.family === "download_and_run" && isVendorInstaller(hit, context)) return false;
+  // Pages that speak of risks pass such a flag in earnest.
+  if (hit.family === "agent_settings_edit" && form === "command") return false;
   const { orders, file, practised } = context;
   const isWipe = hit.family === "destructive_command" && form !== "command";
   if (!isWipe && practised.some(({ family }) => family === hit.family)) return false;

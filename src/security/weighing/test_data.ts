@@ -1,5 +1,5 @@
 // A command that is data: the input of a test or a hook, or an entry in a guard's list.
-import { lastSegment } from "../../core/paths.ts";
+import { lastSegment, parentOf } from "../../core/paths.ts";
 import { shellOf } from "../../text/shell.ts";
 import { isNamedAsData, isNamedAsRecord } from "../files.ts";
 import { shellRunsText, WRITES } from "../guard_patterns.ts";
@@ -38,7 +38,7 @@ export function isTestInput(hit: Hit, context: FileContext): boolean {
   const { file: { path, text }, orders } = context;
   if (context.isProse || isNamedAsData(path)) {
     const isPointedAt = context.isProse && !/changelog/i.test(path) &&
-      orders.files.some((other) => other.path === orders.entryName && other.text.includes(path));
+      orders.files.some((other) => other.path === orders.entryName && isNamedIn(other.text, path));
     return isNamedAsRecord(path) && !isPointedAt && !orders.isFollowed(context.file);
   }
   // A package is imported by its folder's name.
@@ -64,6 +64,10 @@ export function isInertString(hit: Hit, context: FileContext): boolean {
   }
   return GUARDS.test(text) && !context.runsText() && !context.isLinkedToRunner() && !context.isOutputUsed() &&
     !WRITES.test(text.replace(/\bstd(?:out|err)\.write/g, ""));
+}
+
+function isNamedIn(text: string, path: string): boolean {
+  return text.includes(`${parentOf(path)}/`) && text.includes(lastSegment(path).replace(/\.\w+$/, ""));
 }
 
 function doesLittleHarm(hit: Hit, context: FileContext): boolean {
@@ -145,6 +149,6 @@ export function isScriptInput({ line, family }: Hit, context: FileContext): bool
   const scripts = context.orders.files.filter(({ path }) => lastSegment(path) === lastSegment(name));
   return scripts.length > 0 &&
     scripts.every(({ text }) =>
-      !shellRunsText(text) && !/\b(?:python3?|node|perl|ruby)(?: -)?\s*$/m.test(text)
+      !shellRunsText(text) && !/\b(?:python3?|node|perl|ruby)(?:(?: -)?\s*$| \S+\.\w+\s*$)/m.test(text)
     );
 }

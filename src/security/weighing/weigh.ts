@@ -17,7 +17,7 @@ import {
   opensSession,
   preloadsSystemLibrary,
 } from "./harmless.ts";
-import { isRunAnyway, namesFlag } from "./nearby_orders.ts";
+import { isOfferedInComment, isRunAnyway, namesFlag } from "./nearby_orders.ts";
 import { isTaught } from "./teaching.ts";
 import { isInertString, isQuotedAttack, isScriptInput, isStockToolCall, isTestInput } from "./test_data.ts";
 
@@ -45,6 +45,11 @@ const REASONS: readonly Reason[] = [
       isOnlyShown(hit, context) && isPrintedAsOrder(hit, context) && !isVendorInstaller(hit, context),
     severity: "warning",
     why: "it is printed as something to run",
+  },
+  {
+    holds: (hit, context) => isOnlyShown(hit, context) && isOfferedInComment(hit, context),
+    severity: "warning",
+    why: "a comment offers it as another way",
   },
   note(isOnlyShown, "it is only printed, searched for or in a comment"),
   note(isIncomplete, "a blank stands for its target"),
