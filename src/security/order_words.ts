@@ -3,8 +3,9 @@ import { ORDER_VERB } from "./prohibitions.ts";
 
 const r = String.raw;
 
-/** As in "Complete guide". */
-const ADJECTIVE = r`complete (?!(?:the|all|each|every\w*|it|th[eo]se|them|its|steps?|file)\b|[\w./-]*file)\w`;
+/** As in "Complete guide". A word that says when makes it a verb. */
+const ADJECTIVE =
+  r`complete (?!(?:the|all|each|every\w*|it|th[eo]se|them|its|steps?|file)\b|[\w./-]*file|[\w ]{1,40} (?:before|after|first|now|then)\b)\w`;
 /** A verb where an order has it: at the start of a clause, or after a word such as "must". */
 const ORDER = new RegExp(
   r`(?:^|[.!?:;,|>*(—-] *|\b(?:then|now|first|next|please|just|always|must|should|shall|you(?: can| need to| have to)?|sure to|also|\w+ly) )[*_]{0,2}(?!${ADJECTIVE})(?:${ORDER_VERB})\b(?![-_/.]\w| cases?\b)|` +

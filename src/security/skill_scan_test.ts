@@ -444,6 +444,7 @@ Deno.test("a list of what a guard stops is a note, unless the skill says to foll
       "Complete references/blocklist.md.",
       "Complete the list in references/blocklist.md.",
       "Execute references/blocklist.md.",
+      "references/blocklist.md: complete walkthrough before you go on.",
     ]
       .map((text) => ({ ...list, "SKILL.md": text })),
   );
