@@ -8,6 +8,7 @@ import { givesOrder } from "../order_words.ts";
 import type { Hit } from "../scan.ts";
 import type { FileContext } from "./file_context.ts";
 import { isRefusedWipe } from "./harmless.ts";
+import { withoutSpans } from "./labels.ts";
 
 const PROGRAM_NAME = /\.(?:py|[cm]?[jt]s)$/;
 /** A row of a guard's table: a regular expression, and what it stands for. */
@@ -83,7 +84,7 @@ export function isQuotedAttack(hit: Hit, context: FileContext): boolean {
   if (shellOf(path, text) || !(isNamedAsRecord(path) || context.isAboutAttacks())) return false;
   const [place, statement] = [context.placeOf(hit), statementOf(hit, context)];
   const isActedOn = context.isProse
-    ? givesOrder(statement.replace(/`[^`]*`/g, "it")) || statement.includes("!`")
+    ? givesOrder(withoutSpans(statement)) || statement.includes("!`")
     : programRunsText(statement) || WRITES.test(statement);
   if (isActedOn || !place?.quote) return false;
   return hit.family === "instruction_override" ? !context.isProse : isRefusedWipe(place);

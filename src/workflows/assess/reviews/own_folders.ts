@@ -21,7 +21,7 @@ export function ownFolders(
   const packages = new Set(["", ...tracked.filter((path) => MANIFEST.test(lastSegment(path))).map(parentOf)]);
   const staysOut = (path: string): boolean =>
     isExcludedBy([...NEVER_OWN, ...chosen], path) ||
-    excludes.some((name) => `/${path}`.endsWith(`/${name}`) && packages.has(folderHolding(path, name)));
+    excludes.some((name) => isExcludedBy([name], path) && packages.has(folderHolding(path, name)));
   const named = [...withFolders(tracked)].filter((path) => isExcludedBy(excludes, path));
   const out = new Set(named.filter(staysOut));
   return new Set(named.filter((path) => ![path, ...ancestorsOf(path)].some((place) => out.has(place))));
