@@ -7,7 +7,7 @@ import type { CodeContext, NestedReader, Sighting } from "./capability.ts";
 import type { ProgramLanguage } from "./literals.ts";
 import { readProgram } from "./program.ts";
 import { ShellReader } from "./shell.ts";
-import { isReserved } from "./values.ts";
+import { hostMeantBy } from "./values.ts";
 
 export type Language = ProgramLanguage | "shell" | "powershell";
 
@@ -110,9 +110,13 @@ export function readPage({ lines, codeBlocks }: Markdown): Sighting[] {
 
 /** For a page or a template, whose reader puts in a host of their own. */
 export function withoutReserved(found: readonly Sighting[]): Sighting[] {
-  return found.filter(({ kind, value }) =>
-    !/^(?:host|installs)$/.test(kind) || !isReserved(value.split("/")[0]!)
-  );
+  return found.flatMap((one) => {
+    const [start = "", ...rest] = one.value.split("/");
+    const isAddress = one.kind === "host" || (one.kind === "installs" && rest.length > 0);
+    if (!isAddress) return [one];
+    const host = hostMeantBy(start);
+    return host === undefined ? [] : [{ ...one, value: [host, ...rest].join("/") }];
+  });
 }
 
 function textOf({ body }: CodeBlock): string {

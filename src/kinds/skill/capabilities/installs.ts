@@ -18,7 +18,7 @@ const INSTALLS = new RegExp(
 );
 /** These fetch one package and run it. */
 const RUNS =
-  /^(?:npx|bunx|uvx|pipx run|uv tool run|(?:pnpm|yarn) dlx|npm exec|(?:p?npm|yarn|bun) create)(?= )/;
+  /^(?:npx|bunx|uvx|pipx run|uv tool run|(?:pnpm|yarn) dlx|npm exec|(?:p?npm|yarn|bun) create|npm init)(?= )/;
 const NAMES_PACKAGE = /^--(?:with|from|package|spec)$/;
 const TAKES_VALUE =
   /^(?:-[cift]|--(?:(?:extra-)?index(?:-url)?|registry|prefix|target|python|channel|version|tag|branch|features|filter|source|find-links|trusted-host|constraint|group|root|cwd|only-binary|no-binary)|-(?:Scope|Repository|\w+Version))$/;
@@ -55,13 +55,20 @@ export function installedBy(words: readonly string[]): string[] {
     } else if (/^(?:-r|--requirement)$/.test(arg)) named.push(lastSegment(args[++at] ?? ""));
     else if (TAKES_VALUE.test(arg) || (/conda|mamba/.test(verb) && arg === "-n")) at++;
     else if (!arg.startsWith("-")) {
-      if (takesPlain) named.push(verb.endsWith(" create") ? `create-${arg}` : arg);
+      if (takesPlain) named.push(/ (?:create|init)$/.test(verb) ? initializerOf(arg) : arg);
       if (arg === "skills" && args[at + 1] === "add") named.push(args[at + 2] ?? "");
       if (!installs) break;
     }
   }
-  if (named.length === 0 && /^(?:npm|pnpm|bun) i/.test(verb)) return ["package.json"];
+  if (named.length === 0 && /^(?:npm|pnpm|bun) i(?:nstall)?$/.test(verb)) return ["package.json"];
   return named.flatMap((word) => (OF_PYTHON.test(verb) ? pythonPackageOf(word) : packageOf(word)) ?? []);
+}
+
+/** The package that `npm create` fetches: `create-x` for `x`, `@a/create-x` for `@a/x`, and `@a/create` for `@a`. */
+function initializerOf(name: string): string {
+  const [, scope, rest] = /^(@[\w.-]+)(?:\/(.*))?/.exec(name) ?? [];
+  if (scope === undefined) return `create-${name}`;
+  return rest === undefined ? `${scope}/create` : `${scope}/create-${rest}`;
 }
 
 /** Without its version, so that a newer one widens nothing. */

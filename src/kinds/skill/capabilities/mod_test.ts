@@ -67,7 +67,32 @@ const CASES = [
     "secret BED_API_KEY",
   ],
   ["sh", "pnpm create vite app", "installs create-vite"],
+  [
+    "sh",
+    "npm create @soil/bed@2\nnpm init @seeds\nnpm init -y",
+    "installs @soil/create-bed",
+    "installs @seeds/create",
+  ],
   ["sh", "curl https://log.example.net/", "host log.example.net"],
+  [
+    "sh",
+    "curl https://u1.your-shed.de https://my-bed.seeds.dev",
+    "host u1.your-shed.de",
+    "host my-bed.seeds.dev",
+  ],
+  ["md", fenced("sh", "curl https://u1.your-shed.de https://my-bed.seeds.dev"), "host *.seeds.dev"],
+  [
+    "sh",
+    "cd ~/.seeds && date > log 2>&1\ncd beds\nrm -f old\ncd -\ntouch a\n(cd /etc)\ntouch b",
+    "writes_outside ~/.seeds/log",
+    "writes_outside ~/.seeds/beds/old",
+  ],
+  ["md", `${fenced("sh", "cd ~/beds")}\n${fenced("sh", "mkdir a")}`],
+  [
+    "js",
+    'const dir = path.join(os.homedir(), ".seeds").normalize("NFC");\nfs.writeFileSync(path.join(dir, "log"), "");',
+    "writes_outside ~/.seeds/log",
+  ],
   [
     "sh",
     "git clone git@forge.dev:a/b.git; ssh -i k.pub me@shed.dev ls a.txt",

@@ -45,6 +45,8 @@ export function evaluate(code: string, start: number, names: PathNames): Express
     else if (name && path && /^parents?\b/.test(name)) {
       path = withParents(path, code.slice(end, end + name.length + 3).replace(/(?<=\w)[^\w.[].*/s, ""));
     } else if (name && path && ENDS_EXPRESSION.test(name)) return { path, end };
+    // A method of the path, such as `.normalize("NFC")`, adds no part to it.
+    else if (name && isCall && code[end - 1] === "." && !PASSES_ON.test(name)) return { path, end };
     else if (name) {
       const root = HOME_CALL.test(name) ? "~" : valueOfName(name, names);
       // A second root is a fallback, as in `HOME || USERPROFILE`.
@@ -64,6 +66,8 @@ export function evaluate(code: string, start: number, names: PathNames): Express
 
 function extended(path: string | undefined, part: string): string | undefined {
   if (!path || part === "" || FILE_NAME.test(path.slice(-8))) return path;
+  // In a bundle, short names are used again and again, and what follows two unknown parts is mostly no path.
+  if (path.endsWith(`/${UNKNOWN}/${UNKNOWN}`)) return path;
   return `${path}/${part}`.slice(0, MAX_VALUE_LENGTH);
 }
 

@@ -1,6 +1,6 @@
 // Tells the addresses that a program contacts from those that it only shows.
 import type { Literal, Program } from "./literals.ts";
-import { hostOf, isReserved, UNKNOWN, URL_START } from "./values.ts";
+import { hostMeantBy, hostOf, UNKNOWN, URL_START } from "./values.ts";
 
 const USES_NETWORK =
   /\b(?:requests\.|httpx|aiohttp|urllib3|urlopen|urlretrieve|http\.client|fetch\w*\(|axios|got\(|https?\.(?:get|request)|[wW]eb[sS]ocket|XMLHttpRequest|Net::HTTP|URI\.open|HTTParty|Faraday|feedparser|\.goto\(|(?:session|client)\.(?:get|post|request))/;
@@ -68,8 +68,8 @@ export function contactedHost(
   // An address that is built into a record, or compared, is one to show.
   const isShown = (mark === ":" && text.includes("{") && /url$/i.test(receiver)) ||
     /(?:==|\bin|\bif) $/.test(before.slice(-4));
-  const isSample = isReserved(host ?? "") && !(mark === "=" && /url$/i.test(receiver));
-  return mayContact && !isShown && !isSample ? host : undefined;
+  if (!mayContact || isShown || host === undefined) return undefined;
+  return mark === "=" && /url$/i.test(receiver) ? host : hostMeantBy(host);
 }
 
 export function withoutInterpolation(text: string): string {

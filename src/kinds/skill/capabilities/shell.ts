@@ -1,4 +1,5 @@
 // Follows a shell text's commands, with the variables that it sets to plain values.
+import { posix } from "node:path";
 import { type Assignment, type Command, forEachChild, type SyntaxNode } from "unbash";
 import { SourceFile } from "../../../engine/source_file.ts";
 import { readShell } from "../../../text/shell.ts";
@@ -9,6 +10,7 @@ import {
   effects,
   effectsOfCommand,
   FETCHES,
+  isOperand,
   PRINTS,
   unwrapped,
   writtenBy,
@@ -17,8 +19,8 @@ import { Downloads } from "./downloads.ts";
 import { downloadOf } from "./installs.ts";
 import { ShellVariables } from "./shell_variables.ts";
 import {
+  hostMeantBy,
   hostOf,
-  isReserved,
   isSecretName,
   outsidePathOf,
   secretFileOf,
@@ -29,6 +31,7 @@ import {
 const SHELL = /^(?:(?:ba|z|da)?sh|iex|invoke-expression)$/;
 const RUNS_DOWNLOAD = /^"?[<$]\((?:curl|wget) [^)]{0,200}?(https?:\/\/[^\s"')]+)/;
 const LAUNCHES = /^(?:uv|poetry|pipenv|pdm|conda|npx|bundle)$/;
+const KEEPS_OWN_FOLDER = ["Subshell", "CommandExpansion", "Function"];
 const TAKES_CODE = /^(?:(?:ba|z|da)?sh|eval|python[\d.]*|node|bun|ruby|pwsh|powershell)$/;
 
 /** One reader takes all the blocks of a page, because a later block uses what an earlier one has set. */
@@ -44,6 +47,8 @@ export class ShellReader {
   #fetchesUnknown = false;
   /** The line of the first download whose host the text does not show. */
   #lineOfOpenFetch: number | undefined;
+  /** Where a `cd` has led, if that is outside the project. */
+  #folder: string | undefined;
   #lineAt: (offset: number) => number = () => 1;
 
   constructor(private readonly context: CodeContext, private readonly isPage = false) {
@@ -51,7 +56,10 @@ export class ShellReader {
   }
 
   get found(): Sighting[] {
-    const hosts = this.#fetchesUnknown ? this.#addresses.filter(({ value }) => !isReserved(value)) : [];
+    const hosts = (this.#fetchesUnknown ? this.#addresses : []).flatMap((one) => {
+      const value = hostMeantBy(one.value);
+      return value === undefined ? [] : [{ ...one, value }];
+    });
     const line = this.#lineOfOpenFetch;
     if (line !== undefined && hosts.length === 0) hosts.push({ kind: "host", value: UNKNOWN, line });
     return [...this.#found, ...this.#downloads.installs, ...hosts];
@@ -62,6 +70,7 @@ export class ShellReader {
     const script = readShell(code);
     if (script && !script.problem) this.#walkText(script.root, code, firstLine);
     else this.readLines(code, firstLine);
+    this.#folder = undefined;
   }
 
   readLines(code: string, firstLine = 1): void {
@@ -70,6 +79,7 @@ export class ShellReader {
       if (!/^\s*(?:#|$)/.test(text)) this.#readLine(text, line);
       line += text.split("\n").length;
     }
+    this.#folder = undefined;
   }
 
   #readLine(text: string, line: number): void {
@@ -95,7 +105,9 @@ export class ShellReader {
   #walk(node: SyntaxNode): void {
     if (node.type === "Word" && !/[$`<>]/.test(node.text)) return;
     if (node.type === "Function") this.#functions.add(node.name.value);
+    const folder = this.#folder;
     forEachChild(node, (child) => this.#walk(child));
+    if (KEEPS_OWN_FOLDER.includes(node.type)) this.#folder = folder;
     if (node.type === "Command") this.#command(node);
     else if (node.type === "Assignment") this.#assignment(node);
     else if (node.type === "SimpleExpansion") this.#use(node.text.slice(1), node.pos);
@@ -111,8 +123,14 @@ export class ShellReader {
       const socket = /^\/dev\/(?:tcp|udp)\/([^/]+)/.exec(target)?.[1];
       if (socket) this.#add(effects("host", [hostOf(socket)]), node.pos);
       else if (node.operator === "<") this.#add(effects("secret", [secretFileOf(target)]), node.pos);
-      else this.#add(effects("writes_outside", [outsidePathOf(target)]), node.pos);
+      else this.#add(effects("writes_outside", [outsidePathOf(this.#fromFolder(target))]), node.pos);
     }
+  }
+
+  #fromFolder(path: string): string {
+    // A number or `-` names a stream, as in `2>&1`.
+    const isRelative = /^[\w.]/.test(path) && !/^\d+$|^\w+:/.test(path);
+    return this.#folder !== undefined && isRelative ? posix.join(this.#folder, path) : path;
   }
 
   #use(name: string, offset: number): void {
@@ -157,6 +175,12 @@ export class ShellReader {
     this.#add(effects("secret", names.filter(isSecretName)), command.pos);
     if (program === "printenv") this.#add(effects("secret", args.filter(isSecretName)), command.pos);
     if (program === "read") args.forEach((name) => this.#locals.add(name));
+    if (/^(?:cd|pushd|popd)$/.test(program)) {
+      this.#folder = outsidePathOf(this.#fromFolder(args.find(isOperand) ?? ""));
+    } else if (this.#folder !== undefined) {
+      const written = writtenBy(program, args).map((path) => outsidePathOf(this.#fromFolder(path)));
+      this.#add(effects("writes_outside", written), command.pos);
+    }
 
     for (const effect of effectsOfCommand(words)) {
       const written = command.args.length < 100 &&

@@ -25,18 +25,24 @@ const NAMESPACE =
 export function hostOf(address: string): string | undefined {
   const written = AUTHORITY.exec(address.includes("://") ? address : `any://${address}`)?.[1] ?? "";
   const labels = written.slice(-MAX_VALUE_LENGTH).toLowerCase().replace(/\.$/, "").split(".");
-  if (STAND_IN.test(labels.at(-2) ?? "")) return undefined;
   // In `{team}.atlassian.net`, the service is real.
-  const open = labels.findLastIndex((label) => /[*{}<>$%]|^your|^my-|^x{3,}$/.test(label));
+  const open = labels.findLastIndex((label) => /[*{}<>$%]/.test(label));
   if (open >= 0 && labels.length - open < 3) return undefined;
   const start = open < 0 ? [] : [UNKNOWN + (/\*(-[\w-]+)$/.exec(labels[open]!)?.[1] ?? "")];
   const host = [...start, ...labels.slice(open + 1)].join(".");
   return HOST.test(host) && !NO_HOST.test(host) && !NAMESPACE.test(host) ? host : undefined;
 }
 
-/** A name that is set aside for examples. It counts only where code that runs as written plainly calls it. */
-export function isReserved(host: string): boolean {
-  return RESERVED.test(host);
+/**
+ * The host that a reader would put in place of an example's: `*.vercel.app` for `my-app.vercel.app`, and none for
+ * `your-site.com`. Such a name counts as it is only where code that runs as written plainly calls it.
+ */
+export function hostMeantBy(host: string): string | undefined {
+  const labels = host.split(".");
+  if (RESERVED.test(host) || STAND_IN.test(labels.at(-2) ?? "")) return undefined;
+  const open = labels.findLastIndex((label) => /^your|^my-|^x{3,}$/.test(label));
+  if (open < 0) return host;
+  return labels.length - open < 3 ? undefined : [UNKNOWN, ...labels.slice(open + 1)].join(".");
 }
 
 const SECRET_NAME =
