@@ -184,3 +184,54 @@ test("a lock shows a changed binary file, and a skill that lost its SKILL.md", a
     assert.deepEqual(await lockOf({}, ...args), [1, "peas", "changed", "SKILL.md is missing"]);
   }
 });
+
+test("a project's hooks are read wherever the project lies, and under either name", async (box) => {
+  box.write({ ...at("old/.claude/skills/peas"), ...at("new/.claude/skills/peas") });
+  for (const name of ["settings.json", "settings.local.json"]) {
+    const path = `new/.claude/${name}`;
+    box.write({ [path]: JSON.stringify({ hooks: hooks("date") }), "new/.claude/hooks/a.sh": "date\n" });
+    assert.deepEqual((await audit(box, "new", "--since", "old")).widened, [
+      "new hook Stop: date",
+      "new script .claude/hooks/a.sh",
+    ]);
+    box.write({ [path]: null });
+  }
+});
+
+test("with no path, an update of the project includes its hooks, servers and commands", async (box) => {
+  const settings = (command) => ({ ".claude/settings.json": JSON.stringify({ hooks: hooks(command) }) });
+  box.commit({ ...at(".claude/skills/peas"), ...settings("date"), ".claude/commands/a.md": "Sow.\n" });
+  assert.deepEqual(await audit(box, "--since", "HEAD"), QUIET);
+  box.write({
+    ...settings("uptime"),
+    ".claude/commands/a.md": "!`whoami`\n",
+    ".mcp.json": '{"mcpServers": {"soil": {"command": "soil"}}}',
+  });
+  assert.deepEqual((await audit(box, "--since", "HEAD")).widened.sort(), [
+    ". hook Stop: uptime",
+    ". mcp_server soil: soil",
+    ". runs_on_load whoami",
+  ]);
+});
+
+test("an empty --since, a packed skill and what a sparse checkout leaves out do not pass", async (box) => {
+  box.commit({ ...at("skills/peas"), ...at("skills/beans") });
+  await box.refuses(["audit", "skills", "--since", ""], /--since is empty/);
+  box.write({ "skills/kale.skill": await zip(at("kale")) });
+  assert.deepEqual(await audit(box, "skills"), { code: 3, widened: [], unread: ["skills/kale.skill"] });
+  box.write({ "skills/kale.skill": null }).git("sparse-checkout", "set", "skills/peas");
+  const { code, json: { removed, unchecked } } = await box.json(["audit", "skills", "--since", "HEAD"]);
+  assert.deepEqual({ code, removed, unchecked }, {
+    code: 3,
+    removed: [],
+    unchecked: ["skills/beans: the sparse checkout leaves it out"],
+  });
+});
+
+test("an unreadable skill is not said to have no capability", async (box) => {
+  box.write(at("peas", grants("&all Bash")));
+  assert.match(
+    (await box.run(["audit", "peas"])).stdout,
+    /^peas \(not read, peas\)\n {2}What it can do is not known/,
+  );
+});

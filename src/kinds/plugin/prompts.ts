@@ -31,6 +31,8 @@ const CLIENT_FOLDERS: Readonly<Record<string, { role: Role; client: ClientId }>>
   ".cursor/agents": { role: "agent", client: "cursor" },
 };
 
+export const PROMPT_FOLDERS: readonly string[] = Object.keys(CLIENT_FOLDERS);
+
 const FOLDER_CUE = /(?:^|\/)(?:command|agent|prompt)s?(?:\/|$)/;
 const FRONT_MATTER = /^\s*(?:<!--[^]{0,4000}?-->\s*)?---[ \t\r]*(\n[^]*?)\n---/;
 /** A page of a documentation site has front matter too. */

@@ -19,7 +19,9 @@ import { ONLY_LINE_ENDINGS } from "./lock_hashes.ts";
 import { Locks } from "./locks.ts";
 import { lostSkills } from "./lost_skills.ts";
 import { isOnDisk, type Opened, openNamed } from "./named.ts";
+import { notePackedSkills } from "./packed_skills.ts";
 import type { Version } from "./pairs.ts";
+import { addProjectParts } from "./project_parts.ts";
 import type { AuditedItem, AuditReport } from "./schema.ts";
 import { noteUnreadScripts } from "./shared_scripts.ts";
 import { type Update, updateBetween } from "./since.ts";
@@ -36,22 +38,27 @@ export interface AuditRequest extends PoolLimits {
 /** With no `names`, what is installed. Under `since` that is the project's part alone. */
 export async function audit(names: readonly string[], request: AuditRequest): Promise<AuditReport> {
   const { since, contextWindow } = request;
+  if (since?.trim() === "") throw new UserError("--since is empty", "Give a folder, an archive or a Git ref");
   const at = userPlacesOf(request.folder);
-  if (since !== undefined && names.length === 0) at.home = undefined;
+  const comparesProject = since !== undefined && names.length === 0;
+  if (comparesProject) at.home = undefined;
   const clients = unique(request.client ?? CLIENT_IDS);
   const disk = new Disk();
   const installed = names.length === 0 && since === undefined ? new Installed(disk, at, clients) : undefined;
-  const named = names.length > 0 || installed ? names : projectFolders(at, clients, disk);
+  const named = comparesProject ? projectFolders(at, clients, disk) : names;
+  const parts = comparesProject ? addProjectParts(at, disk) : [];
   const opened: Opened = installed
     ? { disk, snapshot: disk.snapshot(), roots: [], downloads: [], archived: new Set() }
     : await openNamed(at, named.flatMap((name) => pathsNamed(name, at, clients)), disk);
+  opened.roots.push(...parts);
   const contents = await examine(opened.snapshot, opened.downloads, request);
   const { skills, plugins } = contents;
   const { unread } = disk;
   await noteAbsentSubmodules(at, opened);
   noteUnreadScripts(at, opened, skills);
-  const locks = new Locks(at, unread);
   const folders = skills.map(({ folder }) => folder);
+  notePackedSkills(opened, folders);
+  const locks = new Locks(at, unread);
   // Under `since`, such a skill is among the removed.
   const lost = since === undefined ? lostSkills(at, locks, folders, { disk, installed }) : [];
   const update = since === undefined ? undefined : await updateSince(since, at, opened, contents, request);

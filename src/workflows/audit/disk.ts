@@ -59,7 +59,7 @@ export class Disk {
       }
       for (const { name, isDirectory, isSymlink } of children) {
         if (isSymlink) links.push([join(real, name), childOf(at, name)]);
-        else if (!isDirectory) this.#addFile(join(real, name), childOf(at, name));
+        else if (!isDirectory) this.addFile(join(real, name), childOf(at, name));
         else if (name !== "node_modules") search(join(real, name), childOf(at, name));
       }
     };
@@ -68,7 +68,7 @@ export class Disk {
       const target = this.follow(link, at, boundary);
       if (target === undefined) continue;
       if (Deno.statSync(target).isDirectory) search(target, at);
-      else this.#addFile(target, at);
+      else this.addFile(target, at);
     }
   }
 
@@ -92,7 +92,7 @@ export class Disk {
         const target = child.isSymlink ? this.follow(onDisk, childPath, limit) : onDisk;
         if (target === undefined) continue;
         if (child.name === ENTRY_FILE) this.skills.set(at, real);
-        if (!(child.isSymlink ? Deno.statSync(target) : child).isDirectory) this.#addFile(target, childPath);
+        if (!(child.isSymlink ? Deno.statSync(target) : child).isDirectory) this.addFile(target, childPath);
         else if (basename(target) === "node_modules") {
           this.#entries.push({ path: childPath, mode: MODE.folder });
         } else if (!child.isSymlink) walk(target, childPath, this.#enter(target, childPath));
@@ -119,7 +119,7 @@ export class Disk {
     }
   }
 
-  #addFile(real: string, path: string): void {
+  addFile(real: string, path: string): void {
     if (this.#realPaths.has(path)) return;
     if (this.#entries.length >= MOST_ENTRIES) {
       throw new UserError(`there are more than ${groupDigits(MOST_ENTRIES)} files`, "Name a smaller folder");

@@ -12,7 +12,7 @@ import {
   parentOf,
   pathInside,
 } from "../../core/paths.ts";
-import { findCommit, findRepository, listCommit } from "../../git/repository.ts";
+import { findCommit, findRepository, listCommit, readIndex } from "../../git/repository.ts";
 import { isEntryFileName } from "../../kinds/skill/discover.ts";
 import { archiveOf } from "../../project/archive_name.ts";
 import { type Entry, isRegular, MODE, type Snapshot } from "../../project/snapshot.ts";
@@ -33,7 +33,11 @@ export async function openEarlier(at: UserPlaces, ref: string, now: Opened): Pro
   }
   const { snapshot: from, missing } = await openWithSubmodules(repository, ref);
   const mounted = new Map<string, Mounted>();
-  const entriesIn = (inside: string): Entry[] => from.entries.filter(({ path }) => isWithin(inside, path));
+  const isGone = ({ path }: Pick<Entry, "path">): boolean => !lstat(join(repository, path));
+  // What a sparse checkout leaves out was not removed, and may have changed.
+  const sparse = new Set((await readIndex(repository)).skipped.filter((path) => isGone({ path })));
+  const entriesIn = (inside: string): Entry[] =>
+    from.entries.filter(({ path }) => isWithin(inside, path) && !sparse.has(path));
   const mount = async (inside: string, entries: Entry[], path: string, mayFollow: boolean): Promise<void> => {
     const skills = new Set(skillFoldersAmong(entries));
     for (const entry of entries) {
@@ -46,7 +50,6 @@ export async function openEarlier(at: UserPlaces, ref: string, now: Opened): Pro
       if (!isAlias && !isWithin(target, entry.path)) await mount(target, entriesIn(target), place, false);
     }
   };
-  const isGone = ({ path }: Entry): boolean => !lstat(join(repository, path));
   for (const folder of folders) {
     const inside = pathInside(repository, folder)!;
     const root = shownPath(at, folder);
@@ -56,6 +59,10 @@ export async function openEarlier(at: UserPlaces, ref: string, now: Opened): Pro
       const reason =
         `the submodule lacks the commit that ${ref} names, so all of it counts as new. Fetch that commit`;
       now.disk.unread.set(shownPath(at, join(repository, path)), reason);
+    }
+    for (const path of [...sparse].filter((path) => isWithin(inside, path))) {
+      const outermost = [path, ...ancestorsOf(path)].findLast((up) => isGone({ path: up }))!;
+      now.disk.unread.set(shownPath(at, join(repository, outermost)), "the sparse checkout leaves it out");
     }
     if (entries.length > 0) continue;
     const skills = skillFoldersAmong(now.snapshot.entries).filter((one) => isWithin(root, one));

@@ -1,8 +1,10 @@
-// What a plugin starts besides the hooks and servers in its own files: by its marketplace, and in the background.
+// What starts besides the hooks and servers in a plugin's own files: by a marketplace, in the background, and by a
+// project's settings.
 import type { Catalog } from "../../catalog/catalog.ts";
+import { SkillFolders } from "../../catalog/skill_folders.ts";
 import { groupBy, isRecord } from "../../core/collections.ts";
 import { parentOf, resolveFrom } from "../../core/paths.ts";
-import type { ConfigSite } from "../../kinds/plugin/configs.ts";
+import { type ConfigSite, PROJECT_SETTINGS } from "../../kinds/plugin/configs.ts";
 import type { Capability } from "../../kinds/skill/capabilities/capability.ts";
 import { declaredInMarketplace } from "../../kinds/skill/capabilities/declared.ts";
 import { lenientRecord } from "../../kinds/skill/capabilities/lenient_json.ts";
@@ -18,8 +20,9 @@ interface Declaration {
 }
 
 const USUAL_FILES = [".lsp.json", "monitors/monitors.json"];
+export const SETTINGS_FILES: readonly string[] = [PROJECT_SETTINGS, ".claude/settings.local.json"];
 
-/** `configs` are the known files. The result has them too, and the files of language servers and monitors. */
+/** `configs` are the known files. The result has them too, and the files of settings, language servers and monitors. */
 export async function withOtherConfigs(
   catalog: Catalog,
   configs: readonly ConfigSite[],
@@ -31,7 +34,7 @@ export async function withOtherConfigs(
     ...[...new Set(bare.map(parentOf))].map((root) => ({ root, files: USUAL_FILES })),
     ...declarations.map(({ root, fields }) => ({ root, files: [...USUAL_FILES, ...filesNamedIn(fields)] })),
   ];
-  const all = new Map(configs.map((site) => [site.path, site]));
+  const all = new Map([...settingsIn(catalog), ...configs].map((site) => [site.path, site]));
   for (const { root, files } of wanted) {
     for (const path of files.flatMap((file) => resolveFrom(root, file) ?? [])) {
       if (all.has(path) || !findEntry(catalog.snapshot, path)) continue;
@@ -41,6 +44,17 @@ export async function withOtherConfigs(
   const byRoot = [...groupBy(declarations, ({ root }) => root)];
   const ofEntries = new Map(byRoot.map(([root, some]) => [root, some.flatMap((one) => one.capabilities)]));
   return { configs: [...all.values()], ofEntries };
+}
+
+/** A download may be a project, wherever it lies. One inside a skill is a sample. */
+function settingsIn({ snapshot, sites }: Catalog): ConfigSite[] {
+  const folders = new SkillFolders(sites);
+  return snapshot.entries.flatMap(({ path }): ConfigSite[] => {
+    if (!SETTINGS_FILES.some((name) => path === name || path.endsWith(`/${name}`))) return [];
+    const root = parentOf(parentOf(path));
+    if (root !== "" && folders.isInsideSkill(root)) return [];
+    return [{ path, root, format: "settings", client: "claude-code", inPlugin: false }];
+  });
 }
 
 async function declarationsIn(

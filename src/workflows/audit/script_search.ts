@@ -2,12 +2,20 @@
 import type { Catalog } from "../../catalog/catalog.ts";
 import { SkillFolders } from "../../catalog/skill_folders.ts";
 import { chunks, perObject } from "../../core/collections.ts";
-import { ancestorsOf, isWithin, lastSegment, parentOf, resolveFrom } from "../../core/paths.ts";
-import { PROJECT_SETTINGS } from "../../kinds/plugin/configs.ts";
+import {
+  ancestorsOf,
+  below,
+  childOf,
+  isWithin,
+  lastSegment,
+  parentOf,
+  resolveFrom,
+} from "../../core/paths.ts";
 import { LIMITS } from "../../kinds/skill/freeze.ts";
 import { type Entry, findEntry, isRegular, MODE, readFile, type Snapshot } from "../../project/snapshot.ts";
 import { isNamedAsMedia, isNamedAsText } from "../../security/files.ts";
 import { decodeLossy } from "../../text/decode.ts";
+import { SETTINGS_FILES } from "./other_configs.ts";
 
 export const WORD = /[\w./-]+/g;
 
@@ -43,8 +51,8 @@ export async function withCalledScripts(
   const addAll = (entries: readonly Entry[]): void => {
     for (const entry of entries) if (!skillFoldersOf(sites).isInsideSkill(entry.path)) scripts.add(entry);
   };
-  if (callers.some(({ path }) => path === PROJECT_SETTINGS)) {
-    const withHooks = snapshot.entries.filter(({ path }) => isWithin(".claude/hooks", path));
+  if (callers.some(({ path }) => SETTINGS_FILES.includes(below(folder, path)))) {
+    const withHooks = snapshot.entries.filter(({ path }) => isWithin(childOf(folder, ".claude/hooks"), path));
     addAll(await scriptsAmong(snapshot, withHooks));
   }
   for (const { text } of callers) addAll(await scriptsNamedIn(snapshot, text, [folder]));

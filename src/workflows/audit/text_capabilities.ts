@@ -10,7 +10,7 @@ import { table } from "../../report/table.ts";
 import { plain, titled } from "../../report/terminal.ts";
 import { clip, listSome, plural } from "../../text/strings.ts";
 import { FLEXIBLE, shortPath, type TextView } from "./text_blocks.ts";
-import { KIND_LABELS, labelOf, type ListedItem } from "./wording.ts";
+import { KIND_LABELS, labelOf, type ListedItem, NOT_READ } from "./wording.ts";
 
 const MOST_PER_KIND = 4;
 /** The rows that the overview shares out among the kinds. */
@@ -38,9 +38,8 @@ export function details(view: TextView, item: ListedItem, mostPerKind = MOST_PER
     ];
   });
   const where = [item.note, shortPath(view, item.path)].filter(Boolean).join(", ");
-  const lines = rows.length > 0
-    ? table(screen, [{}, FLEXIBLE, FLEXIBLE], rows)
-    : ["  Its text shows no capability."];
+  const nothing = item.note === NOT_READ ? "What it can do is not known." : "Its text shows no capability.";
+  const lines = rows.length > 0 ? table(screen, [{}, FLEXIBLE, FLEXIBLE], rows) : [`  ${nothing}`];
   return titled(screen, plain(`${item.name} (${where})`), lines);
 }
 

@@ -1,7 +1,9 @@
 // What the text and Markdown reports both say.
 import { unique } from "../../core/collections.ts";
+import { parentOf } from "../../core/paths.ts";
 import { countFindings } from "../../engine/finding.ts";
 import type { Capability, CapabilityKind } from "../../kinds/skill/capabilities/capability.ts";
+import { unreadableSkill } from "../../kinds/skill/rules/layout.ts";
 import { groupDigits, listSome, plural } from "../../text/strings.ts";
 import { LOST_ENTRY_FILE } from "./lock_hashes.ts";
 import type { AuditedItem, AuditReport } from "./schema.ts";
@@ -20,6 +22,8 @@ export const KIND_LABELS: Readonly<Record<CapabilityKind, string>> = {
 
 export const CAVEAT = "This is what the text shows, not all that code could do.";
 
+export const NOT_READ = "not read";
+
 const RUN_TIME_ADDRESS = "an address given at run time";
 
 export interface ListedItem extends AuditedItem {
@@ -31,7 +35,11 @@ export interface ListedItem extends AuditedItem {
 export function listedItems(report: AuditReport): ListedItem[] {
   const loaded = new Set(report.clients.flatMap(({ loaded }) => loaded.map(({ path }) => path)));
   const refused = new Set(refusedPaths(report));
+  const unreadable = new Set(
+    report.findings.filter(({ rule }) => rule === unreadableSkill.id).map(({ path }) => parentOf(path)),
+  );
   const noteOn = (path: string): string | undefined => {
+    if (unreadable.has(path === "." ? "" : path)) return NOT_READ;
     if (!refused.has(path)) return undefined;
     return loaded.has(path) ? "some clients refuse it" : "refused";
   };
@@ -73,6 +81,11 @@ function refusedPaths({ clients }: AuditReport): string[] {
   return unique(clients.flatMap(({ refused }) => refused.map(({ path }) => path)));
 }
 
+/** What a project holds besides its skills is named `.`, which would be lost in a sentence. */
+function listNames(names: readonly string[]): string {
+  return listSome(names.map((name) => name === "." ? "the project's own files" : name), 5);
+}
+
 export function verdictOf(report: AuditReport): string {
   const { skills, plugins, since, widened, added, removed, findings, unchecked } = report;
   const what = plural(skills.length, "skill") +
@@ -85,8 +98,8 @@ export function verdictOf(report: AuditReport): string {
   const refused = since === undefined ? refusedPaths(report).length : 0;
   return [
     since === undefined ? `Audited ${what}.` : `Audited ${what}: ${change} since ${since}.`,
-    added.length > 0 && `New: ${listSome(added, 5)}.`,
-    removed.length > 0 && `Removed: ${listSome(removed, 5)}.`,
+    added.length > 0 && `New: ${listNames(added)}.`,
+    removed.length > 0 && `Removed: ${listNames(removed)}.`,
     changedFiles > 0 && `Changed: ${plural(changedFiles, "file")}.`,
     refused > 0 && `Refused by a client: ${groupDigits(refused)}.`,
     `${since === undefined ? "Findings" : "New findings"}: ${countFindings(findings)}.`,
