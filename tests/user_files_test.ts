@@ -71,6 +71,11 @@ test("a report never takes the place of an input, but may replace an earlier rep
   ) {
     await box.write({ [path]: "{}" }).refuses(["rules", "--output", path], /would overwrite/);
   }
+  box.write({ ...skill("peas"), "skills/peas/scripts/a.sh": "date\n" });
+  await box.run(["lint", "--write-baseline", "known.json"]);
+  for (const path of [".git/config", "skills/peas/scripts/a.sh", "known.json"]) {
+    await box.refuses(["lint", "--output", path], /would overwrite/);
+  }
   box.write({ ".docs/report.md": "old" });
   await box.run(["coherence", "validate", STEM, "--output", ".docs/report.md"]);
   assert.notEqual(box.read(".docs/report.md"), "old");

@@ -15,6 +15,8 @@ const TASK_FILE =
   /\/\.working\/\.(?:status\.json|(?:target|plan|summary|convergence-baseline|type-profile)\.md)$/;
 const LOCK = /\/(?:skills-lock\.json|\.skill-lock\.json|apm\.lock\.yaml)$/;
 const CLIENT_SETTINGS = /\/\.(?:claude|codex|gemini)\/(?:settings(?:\.local)?\.json|config\.toml)$/;
+const GIT_FILE = /\/\.git(?:\/(?:config|index|packed-refs|\w*HEAD|(?:hooks|info|logs|objects|refs)\/.+))?$/;
+const SKILL_SCRIPT = /^(.*)\/scripts\/.+$/;
 const FILE_FLAGS = {
   baseline: "--baseline",
   changedFiles: "--changed-files",
@@ -27,6 +29,7 @@ const FILE_FLAGS = {
   writeBaseline: "--write-baseline",
 };
 const REPORT_START = /^\{\s*"schemaVersion"/;
+const BASELINE_START = /^\{\s*"schemaVersion": ?1,\s*"findings"/;
 
 /** Called before the command does any work, so that a refusal changes nothing. */
 export function requireOwnOutputs(flags: Record<string, unknown>): void {
@@ -38,7 +41,8 @@ export function requireOwnOutputs(flags: Record<string, unknown>): void {
       throw new UserError(`--output names ${path} twice`, "Give each report a file of its own");
     }
     taken.add(resolve(path));
-    const input = describeInput(path) ?? describeByFlag(flags, format, path);
+    const input = describeInput(path) ?? describeByFlag(flags, format, path) ??
+      describeBaseline(format, path);
     if (input) {
       throw new UserError(`--output would overwrite ${path}, ${input}`, "Give the report another file");
     }
@@ -57,6 +61,12 @@ function describeByFlag(flags: Record<string, unknown>, format: string, path: st
   return undefined;
 }
 
+/** `--output` is an easy slip for `--write-baseline`. */
+function describeBaseline(format: string, path: string): string | undefined {
+  if (format === "json" || path.startsWith("/dev/") || !lstat(path)?.isFile) return undefined;
+  return BASELINE_START.test(decodeLossy(readNamedFile(path, 100))) ? "a baseline" : undefined;
+}
+
 /** What the file at `path` is, if it exists and is read by its name. */
 function describeInput(path: string): string | undefined {
   // Deno lets only a program with every permission look at a stream's name.
@@ -64,6 +74,10 @@ function describeInput(path: string): string | undefined {
   const whole = resolve(path).replaceAll("\\", "/");
   const hasPlan = DOCS_FILE.test(whole) && lstat(whole.replace(DOCS_FILE, "/.docs/plans/$1"));
   if (hasPlan || FOLDER_SPEC_FILE.test(whole)) return "a file of a spec";
+  if (GIT_FILE.test(whole)) return "a file of Git";
+  if (SKILL_SCRIPT.test(whole) && lstat(whole.replace(SKILL_SCRIPT, "$1/SKILL.md"))) {
+    return "a skill's script";
+  }
   if (TASK_FILE.test(whole)) return "a file of a task";
   if (isArchive(path)) return "an archive";
   if (LOCK.test(whole)) return "an installer's lock";
