@@ -83,6 +83,17 @@ test("an exact copy counts once, a path narrows the listing, and a client hides 
     total: 7,
     rank: null,
   });
+  const { findings, skills } = await triggers(box, "skills/hidden", "--client", "claude-code");
+  assert.match(findings[0].message, /which the client does not show to the model$/);
+  assert.deepEqual(skills[0].missingWords, []);
+});
+
+test("route names a skill that a client loads and Git ignores", async (box) => {
+  garden(box).write({ ".gitignore": ".claude/\n", ".claude/skills/peas/SKILL.md": box.read(SOWING) });
+  assert.match(
+    (await box.json(["route", "sow peas"])).json.notes.join(),
+    /Git ignores \.claude\/skills\/peas/,
+  );
 });
 
 test("a file that cannot be read is named by triggers, and is a finding of lint once", async (box) => {

@@ -69,11 +69,12 @@ export function addTriggers(program: Command, finish: Finish): void {
     for (const { name, problems: [first] } of failures) {
       printNotice(`${name} was not judged: ${first?.path} ${first?.message}`);
     }
+    if (outcomesExit(outcomes) === EXIT.failed) return finish(EXIT.failed);
     const code = gateExit(flags, report.findings.map(({ severity }) => severity), complete ? [] : ["error"]);
     if (code === EXIT.incomplete) {
       printNotice("exit 3, since not everything was read or answered. --allow-incomplete accepts that");
     }
-    finish(outcomesExit(outcomes) === EXIT.failed ? EXIT.failed : code);
+    finish(code);
   });
   for (const add of [addPacket, addImport, addInit]) add(command as unknown as Command, finish);
 }

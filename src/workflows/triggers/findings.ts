@@ -8,25 +8,33 @@ import type { RequestResult } from "./schemas.ts";
 import { isMiss } from "./shares.ts";
 
 /** A judge's pick settles a request, so the ranker's doubt about it is dropped. */
-export function findingOf(request: RequestResult): Finding | undefined {
+export function findingOf(request: RequestResult, isListed: boolean): Finding | undefined {
   const { judged, risk, before, kind, path, line } = request;
   const origin = { folder: "", file: path };
   const isTask = kind === "task";
+  const unlisted = isListed || !request.shouldTrigger ? undefined : unlistedOf(request);
   if (judged !== null) {
     if (!isMiss(request)) return undefined;
     return toFinding(
       triggerMiss,
-      { ...missOf(request), line, severity: isTask ? "warning" : "error" },
+      { ...unlisted ?? missOf(request), line, severity: isTask ? "warning" : "error" },
       origin,
     );
   }
   if (risk !== "at-risk" && !before) return undefined;
   const severity = isTask && !before ? "info" : "warning";
-  return toFinding(triggerAtRisk, { ...riskOf(request), line, severity }, origin);
+  return toFinding(triggerAtRisk, { ...unlisted ?? riskOf(request), line, severity }, origin);
 }
 
 function shown({ query, kind }: RequestResult): string {
   return `${kind === "task" ? "The task prompt " : ""}${quoted(squeeze(query), 100)}`;
+}
+
+function unlistedOf(request: RequestResult): Problem {
+  return {
+    message: `${shown(request)} should trigger ${request.skill}, which the client does not show to the model`,
+    hint: "Remove disable-model-invocation, or mend what skillrev lint --client reports",
+  };
 }
 
 function missOf(request: RequestResult): Problem {

@@ -3,7 +3,7 @@ import { UnknownName } from "../../catalog/names.ts";
 import { UserError } from "../../core/errors.ts";
 import { Ranker } from "../../kinds/catalog/ranking/ranker.ts";
 import { redact } from "../../text/secrets.ts";
-import { shellQuote } from "../../text/strings.ts";
+import { sentence, shellQuote } from "../../text/strings.ts";
 import type { RouteReport } from "./schemas.ts";
 import { offerOf, type SuiteFlags, withOffer } from "./suite.ts";
 
@@ -39,7 +39,7 @@ export async function route(
 }
 
 function rank(request: string, paths: readonly string[], flags: RouteFlags): Promise<RouteReport> {
-  return withOffer(paths, flags, (described, _, skipped) => {
+  return withOffer(paths, flags, (described, { notices }, skipped) => {
     const { skills, notes, unchecked } = offerOf(described, flags.client);
     const ranker = new Ranker(skills);
     const shown = redact(request);
@@ -55,7 +55,7 @@ function rank(request: string, paths: readonly string[], flags: RouteFlags): Pro
         score: Number(score.toFixed(3)),
         words: ranker.sharedWords(shown, skills[at]!),
       })),
-      notes,
+      notes: [...notes, ...notices.map((notice) => `${sentence(notice)}.`)],
       unchecked: [...skipped, ...unchecked],
     };
   });

@@ -37,11 +37,13 @@ export function runTriggers(
       resultOf(request, ranker, picks.size === 0 ? undefined : picks.get(questionOf(request.query)))
     );
     const filter = settingsFilter(options);
+    const listed = new Set(suite.skills);
     const ids = new Map(sites.map(({ folder, id }) => [folder, id]));
     const findings = requests.flatMap((request, at) => {
-      const finding = findingOf(request);
+      const { skill } = ranked[at]!;
+      const finding = findingOf(request, listed.has(skill));
       if (!finding) return [];
-      return filter(ids.get(ranked[at]!.skill.folder) ?? ROOT_SKILL, finding) ?? [];
+      return filter(ids.get(skill.folder) ?? ROOT_SKILL, finding) ?? [];
     });
     const tested = new Set(suite.requests.map(({ skill }) => skill));
     const report: TriggersReport = {
@@ -52,7 +54,7 @@ export function runTriggers(
       files: suite.files,
       total: suite.requests.length,
       requests,
-      skills: skillResults(ranked, requests, ranker),
+      skills: skillResults(ranked, requests, ranker, listed),
       untested: suite.skills.filter((skill) => !tested.has(skill)).map(listedName),
       pairs: rankerPairs(suite, requests),
       judgment: judgmentOf(requests),
@@ -90,6 +92,7 @@ function skillResults(
   ranked: readonly RankedRequest[],
   results: readonly RequestResult[],
   ranker: Ranker,
+  listed: ReadonlySet<OfferedSkill>,
 ): TriggersReport["skills"] {
   return [...groupBy(ranked.keys(), (at) => ranked[at]!.skill)].map(([skill, places]) => {
     const own = places.map((at) => results[at]!);
@@ -100,7 +103,7 @@ function skillResults(
       path: skill.path,
       requests: own.length,
       atRisk: own.filter(({ risk }) => risk === "at-risk").length,
-      missingWords: ranker.missingWords(positives, skill),
+      missingWords: listed.has(skill) ? ranker.missingWords(positives, skill) : [],
       ...judged.length > 0 ? recallAndPrecision(judged) : {},
     };
   }).sort((a, b) => compareText(a.skill, b.skill));
