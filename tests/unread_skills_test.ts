@@ -181,3 +181,24 @@ test("a symlink that only reads as if it led to a file is named", async (box) =>
     unchecked: ["skills/b is a symlink to ../hop/../NOTES"],
   });
 }, Deno.build.os === "windows");
+
+test("a packed skill is a gap, unless its source lies beside it", async (box) => {
+  box.stage({ ...skill("a"), "skills/a.skill": "PK", "skills/b.skill": "PK", "dist/c.skill": "PK" });
+  assert.deepEqual(await skipped(box), ["skills/b.skill"]);
+});
+
+test("a script that lies among skills is scanned once a skill runs it", async (box) => {
+  const found = async (...args) =>
+    (await box.json(["lint", ...args])).json.findings.filter(({ category }) => category === "security")
+      .map(({ path }) => path);
+  const script = "skills/_shared/setup.sh";
+  box.commit({ ...skill("a"), [script]: SCRIPT });
+  assert.deepEqual(await found(), []);
+  box.write(skill("a", { body: "Run `sh ../_shared/setup.sh`.\n" }));
+  assert.deepEqual(await found(), [script]);
+  assert.deepEqual(await found("--changed", "HEAD"), [script]);
+  box.commit();
+  assert.deepEqual(await found("--changed", "HEAD"), []);
+  box.stage({ [script]: `date\n${SCRIPT}` });
+  assert.equal((await box.run(["triage", "--changed", "HEAD", "--fail-on", "error"])).code, 1);
+});

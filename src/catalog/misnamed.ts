@@ -33,7 +33,17 @@ export async function misnamedSkills(
       if (await readsLikeSkill(snapshot, path, isNear ? undefined : lastSegment(folder))) misnamed.push(path);
     }
   }
-  return misnamed.map((path) => ({ path, reason: `a skill's file that is not named ${ENTRY_FILE}` }));
+  const packed = candidates.filter(({ path }) => isOnlyPacked(path, folders));
+  return [
+    ...misnamed.map((path) => ({ path, reason: `a skill's file that is not named ${ENTRY_FILE}` })),
+    ...packed.map(({ path }) => ({ path, reason: "a packed skill, which is read only when it is named" })),
+  ];
+}
+
+/** An archive beside the folder of its name was built from that. */
+function isOnlyPacked(path: string, folders: SkillFolders): boolean {
+  return path.endsWith(".skill") && folders.isSkillsFolder(parentOf(path)) &&
+    !folders.leadsToSkill(path.slice(0, -".skill".length));
 }
 
 function isNearMiss(name: string): boolean {

@@ -1,4 +1,4 @@
-// Lints the files that are not skills: commands and agents in the pool, as skills are, and JSON files on this thread.
+// Lints the files that are not skills: commands and agents in the pool, as skills are, and the others on this thread.
 import { compareText } from "../core/collections.ts";
 import { Interrupted } from "../core/errors.ts";
 import { isWithin } from "../core/paths.ts";
@@ -14,6 +14,7 @@ import { findEntry, type Snapshot } from "../project/snapshot.ts";
 import { buildTree, type Tree, treeSourceOf } from "../project/tree.ts";
 import type { Catalog } from "./catalog.ts";
 import { lintSkills, type SkillLintOptions } from "./lint_skills.ts";
+import { findSharedScripts, lintSharedScripts, type SharedScript } from "./shared_scripts.ts";
 
 type Project = Pick<Catalog, "snapshot" | "plugins" | "sites">;
 
@@ -23,6 +24,7 @@ export interface PluginFiles {
   configs: ConfigSite[];
   /** Marketplaces above the scopes. They count only for what they say of the files in the scopes. */
   above: ConfigSite[];
+  scripts: SharedScript[];
   scopes: readonly string[];
 }
 
@@ -35,7 +37,7 @@ export interface PluginLint {
   cacheHits: number;
 }
 
-export const NO_PLUGIN_FILES: PluginFiles = { prompts: [], configs: [], above: [], scopes: [] };
+export const NO_PLUGIN_FILES: PluginFiles = { prompts: [], configs: [], above: [], scripts: [], scopes: [] };
 export const NO_PLUGIN_LINT: PluginLint = { paths: [], findings: [], silenced: [], cacheHits: 0 };
 
 export async function findPluginFiles(
@@ -51,12 +53,13 @@ export async function findPluginFiles(
     above: configs.filter(({ path, format, root }) =>
       format === "marketplace" && !isInScope(path) && scopes.some((scope) => isWithin(root, scope))
     ),
+    scripts: await findSharedScripts({ snapshot, plugins, sites }, isInScope),
     scopes,
   };
 }
 
-export function pathsOf({ prompts, configs }: PluginFiles): string[] {
-  return [...prompts.map(({ id }) => id), ...configs.map(({ path }) => path)];
+export function pathsOf({ prompts, configs, scripts }: PluginFiles): string[] {
+  return [...prompts.map(({ id }) => id), ...[...configs, ...scripts].map(({ path }) => path)];
 }
 
 export function filterPluginFiles(files: PluginFiles, isKept: (path: string) => boolean): PluginFiles {
@@ -64,12 +67,13 @@ export function filterPluginFiles(files: PluginFiles, isKept: (path: string) => 
     prompts: files.prompts.filter(({ id }) => isKept(id)),
     configs: files.configs.filter(({ path }) => isKept(path)),
     above: files.above.filter(({ path }) => isKept(path)),
+    scripts: files.scripts.filter(({ path }) => isKept(path)),
     scopes: files.scopes,
   };
 }
 
-export function isEmpty({ prompts, configs, above }: PluginFiles): boolean {
-  return prompts.length + configs.length + above.length === 0;
+export function isEmpty(files: PluginFiles): boolean {
+  return pathsOf(files).length + files.above.length === 0;
 }
 
 /** Under `--changed`, a file that the change leaves alone reports only what the merge base did not have. */
@@ -140,7 +144,11 @@ async function lintAll(
   const all = [...parts, ...compared];
   return {
     paths: pathsOf(files).sort(compareText),
-    findings: [...all.flatMap(({ findings }) => findings), ...await configFindings(catalog, files)],
+    findings: [
+      ...all.flatMap(({ findings }) => findings),
+      ...await configFindings(catalog, files),
+      ...await lintSharedScripts(catalog, files.scripts),
+    ],
     silenced: all.flatMap(({ silenced }) => silenced),
     cacheHits,
     isStale(old, treeBefore): boolean {

@@ -97,7 +97,7 @@ async function findingsInText(
   const paths = unique(reached).filter((path) =>
     context.scripts.has(path) && isWithin(root, path) && !isInSkill(context, path)
   );
-  return paths.flatMap((path) => textFindings(context, root, path));
+  return paths.flatMap((path) => textFindings(context.tree, root, path, context.scripts.get(path)!.text));
 }
 
 async function lineEndingFindings(

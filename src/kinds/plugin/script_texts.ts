@@ -1,7 +1,8 @@
-// Puts the scripts that a plugin's hooks and pages run through the rules that read a skill's own files.
+// Puts a script that lies outside any skill through the rules that read a skill's own files.
 import { below } from "../../core/paths.ts";
 import type { Finding } from "../../engine/finding.ts";
 import { runRule } from "../../engine/rule.ts";
+import type { Tree } from "../../project/tree.ts";
 import { encodeUtf8 } from "../../text/decode.ts";
 import type { FrozenFile } from "../skill/freeze.ts";
 import { UNPLACED } from "../skill/placement.ts";
@@ -11,17 +12,12 @@ import { WITHOUT_SETTINGS } from "../skill/rules/rule.ts";
 import { FAMILY_RULES } from "../skill/rules/security.ts";
 import { shellSyntax } from "../skill/rules/shell_scripts.ts";
 import { parseSkill, type Skill } from "../skill/skill.ts";
-import type { ConfigContext } from "./config.ts";
 
 const RULES = [...FAMILY_RULES, shellSyntax, conflictMarkers, homeFolder];
 const ENTRY = "SKILL.md";
 
 /** The script is read as the only file of a skill at `root` whose entry file only says to run it. */
-export function textFindings(
-  { scripts, tree }: ConfigContext,
-  root: string,
-  path: string,
-): Finding[] {
+export function textFindings(tree: Tree, root: string, path: string, text: string): Finding[] {
   const file = (path: string, text: string): FrozenFile => ({
     path,
     mode: "",
@@ -35,7 +31,7 @@ export function textFindings(
     role: "skill",
     placement: UNPLACED,
     nested: [],
-    files: [file(ENTRY, `Run \`./${below(root, path)}\`.`), file(below(root, path), scripts.get(path)!.text)],
+    files: [file(ENTRY, `Run \`./${below(root, path)}\`.`), file(below(root, path), text)],
     unread: [],
     outside: [],
     unscanned: [],

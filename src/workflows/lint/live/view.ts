@@ -45,6 +45,7 @@ export async function openView(snapshot: Snapshot, paths: readonly string[]): Pr
         ...pluginFiles,
         prompts: pluginFiles.prompts.filter(({ id }) => id === path),
         configs: pluginFiles.configs.filter((config) => config.path === path),
+        scripts: pluginFiles.scripts.filter((script) => script.path === path),
       },
       triggerFiles: triggerCandidates([entry]),
     };

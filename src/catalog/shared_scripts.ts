@@ -1,0 +1,94 @@
+// The scripts that lie among skills and that one of them runs, such as `skills/_shared/setup.sh`.
+// Those in a plugin are linted with its manifest.
+import { groupBy } from "../core/collections.ts";
+import { ancestorsOf, below, childOf, isWithin, lastSegment } from "../core/paths.ts";
+import type { Finding } from "../engine/finding.ts";
+import { settingsFilter } from "../engine/finding_settings.ts";
+import { withinLimit } from "../engine/limits.ts";
+import { toFinding } from "../engine/rule.ts";
+import { LIMITS } from "../kinds/skill/freeze.ts";
+import { isScriptPath } from "../kinds/skill/imports/reader.ts";
+import { runsScript } from "../kinds/skill/imports/runs.ts";
+import { unreadableSkill } from "../kinds/skill/rules/layout.ts";
+import { prefetched } from "../project/prefetch.ts";
+import { type Entry, findEntry, isRegular, MODE, readFile, type Snapshot } from "../project/snapshot.ts";
+import { buildTree, treeSourceOf } from "../project/tree.ts";
+import { decodeLossy, normalizeNewlines } from "../text/decode.ts";
+import { formatBytes } from "../text/strings.ts";
+import type { Catalog } from "./catalog.ts";
+import { SkillFolders } from "./skill_folders.ts";
+
+export interface SharedScript {
+  path: string;
+  /** The folder that holds it and the skills. */
+  root: string;
+}
+
+export async function findSharedScripts(
+  { snapshot, plugins, sites }: Pick<Catalog, "snapshot" | "plugins" | "sites">,
+  isInScope: (path: string) => boolean,
+): Promise<SharedScript[]> {
+  const folders = new SkillFolders(sites);
+  const pluginRoots = new Set(plugins.map(({ root }) => root));
+  const candidates = snapshot.entries.flatMap((entry): SharedScript[] => {
+    const { path } = entry;
+    if (!isScript(entry) || folders.isInsideSkill(path) || !isInScope(path)) return [];
+    const above = ancestorsOf(path);
+    const root = above.find((up) => up !== "" && folders.isSkillsFolder(up));
+    return root === undefined || above.some((up) => pluginRoots.has(up)) ? [] : [{ path, root }];
+  });
+  const scripts: SharedScript[] = [];
+  for (const [root, some] of groupBy(candidates, ({ root }) => root)) {
+    const entryFiles = sites.filter(({ folder }) => isWithin(root, folder))
+      .map(({ folder, entryName }) => childOf(folder, entryName));
+    const pages = await readTexts(snapshot, entryFiles);
+    const isRun = (path: string): boolean =>
+      pages.some((page) => page.includes(path) && runsScript(page, path));
+    scripts.push(...some.filter(({ path }) => isRun(below(root, path))));
+  }
+  return scripts;
+}
+
+function isScript(entry: Entry): boolean {
+  const { path, mode } = entry;
+  return isRegular(entry) && isScriptPath(path) &&
+    (lastSegment(path).includes(".") || mode === MODE.executable);
+}
+
+async function readTexts(snapshot: Snapshot, paths: readonly string[]): Promise<string[]> {
+  const ahead = await prefetched(snapshot, paths.flatMap((path) => findEntry(snapshot, path) ?? []));
+  const texts: string[] = [];
+  for (const path of paths) {
+    const bytes = await readFile(ahead, path, LIMITS.entryBytes);
+    if (bytes) texts.push(decodeLossy(bytes));
+  }
+  return texts;
+}
+
+export async function lintSharedScripts(
+  { snapshot, options }: Catalog,
+  scripts: readonly SharedScript[],
+): Promise<Finding[]> {
+  if (scripts.length === 0) return [];
+  const { textFindings } = await import("../kinds/plugin/script_texts.ts");
+  const tree = buildTree(treeSourceOf(snapshot));
+  const filter = settingsFilter(options);
+  const findings: Finding[] = [];
+  for (const { path, root } of scripts) {
+    const bytes = await readFile(snapshot, path, LIMITS.fileBytes);
+    const found = bytes
+      ? textFindings(tree, root, path, normalizeNewlines(decodeLossy(bytes)))
+      : [unread(path)];
+    findings.push(...withinLimit(found.flatMap((finding) => filter(path, finding) ?? []), path));
+  }
+  return findings;
+}
+
+function unread(path: string): Finding {
+  return toFinding(unreadableSkill, {
+    message: `A skill runs this script, which cannot be read or is larger than ${
+      formatBytes(LIMITS.fileBytes)
+    }`,
+    hint: "Make it readable, or split it",
+  }, { folder: "", file: path });
+}
