@@ -193,6 +193,15 @@ test("a modified requirement needs no task for what the present spec has", async
   const answer = await answerTo(box, OPEN, { "criterion-Switching": { tasks: [], evidence } });
   assert.equal((await imported(box, OPEN, answer)).code, 0);
   assert.deepEqual(await outcome(box, "--require-judged"), { code: 0, [OPEN]: [] });
+  box.write({ [present]: "# Theme\n\n#### Scenario: Switching\n" });
+  assert.equal((await outcome(box, "--require-judged")).code, 0);
+  box.write({ [present]: "# Theme\n" });
+  assert.match((await box.run(["coherence", "validate"])).stdout, /the present spec no longer says/);
+});
+
+test("outside Git a waiver holds", async (box) => {
+  box.copy("layouts", "../plain").write({ [`../plain/${WAIVER}`]: WAIVES });
+  assert.equal((await box.run(["coherence", "validate", "login"], { cwd: "../plain" })).code, 0);
 });
 
 test("a merged waiver holds until what it waives changes", async (box) => {

@@ -29,7 +29,7 @@ export function evidenceChecker(
     if (wanted === "") return { path: ["quote"], message: "must not be blank" };
     if (endLine < startLine) return { path: ["endLine"], message: `is before startLine ${startLine}` };
     const cited = lines.slice(startLine - 1, endLine);
-    const holds = [cited, cited.map(shownLine)].some((form) => squeeze(form.join("\n")).includes(wanted));
+    const holds = holdsQuote(cited, wanted);
     if (holds && endLine <= lines.length) return undefined;
     if (holds) {
       return { path: ["endLine"], message: `is past the end: ${path} has ${plural(lines.length, "line")}` };
@@ -40,6 +40,10 @@ export function evidenceChecker(
       : `does not occur in ${path}. ${quoteAdvice(quote, cited, startLine, endLine)}`;
     return { path: ["quote"], message };
   };
+}
+
+export function holdsQuote(lines: readonly string[], quote: string): boolean {
+  return [lines, lines.map(shownLine)].some((form) => squeeze(form.join("\n")).includes(squeeze(quote)));
 }
 
 function unknownSource({ sources, omitted }: Packet, path: string): string {

@@ -2,6 +2,7 @@
 import rubric from "../../../rubrics/coherence-tasks.md" with { type: "text" };
 import { isRecord } from "../../core/collections.ts";
 import { below, childOf } from "../../core/paths.ts";
+import { holdsQuote } from "../../judgment/evidence.ts";
 import { describeChanges, RUBRIC_CHANGED } from "../../judgment/packet.ts";
 import { type FolderSpec, itemsOf, JUDGMENT_FILE } from "../../kinds/spec/folder_spec.ts";
 import type { ItemVerdict } from "../../kinds/spec/folder_trace.ts";
@@ -10,6 +11,8 @@ import { withoutProgress } from "../../kinds/spec/layouts/tasks.ts";
 import { jsonDocument } from "../../report/json.ts";
 import { seal, unseal } from "../../store/envelope.ts";
 import { hashJson, sha256 } from "../../store/hash.ts";
+import { redact } from "../../text/secrets.ts";
+import { splitLines } from "../../text/strings.ts";
 
 const FORMAT_VERSION = 1;
 
@@ -38,7 +41,12 @@ export function folderJudgmentText(spec: FolderSpec, answer: unknown): string {
   );
 }
 
-export function readFolderJudgment(spec: FolderSpec, text: string | undefined): FolderJudgment {
+/** `presentSpecs` gives the texts outside the folder that a verdict may rest on, if they can be held to it. */
+export function readFolderJudgment(
+  spec: FolderSpec,
+  text: string | undefined,
+  presentSpecs: () => string[] | undefined,
+): FolderJudgment {
   if (text === undefined) return { state: "no", causes: [], verdicts: new Map() };
   const body = unseal(text);
   const verdicts = verdictsIn(body?.answer);
@@ -51,6 +59,8 @@ export function readFolderJudgment(spec: FolderSpec, text: string | undefined): 
 
   const unanswered = itemsOf(spec).find(({ id, isAsked }) => isAsked && !verdicts.has(id));
   if (causes.length === 0 && unanswered) causes.push(`it says nothing about ${unanswered.id}`);
+  const unfounded = causes.length === 0 && unfoundedVerdict(body.answer, presentSpecs);
+  if (unfounded) causes.push(`the present spec no longer says what was quoted for ${unfounded}`);
   return causes.length > 0
     ? { state: "stale", causes, verdicts: new Map() }
     : { state: "yes", causes, verdicts };
@@ -67,6 +77,21 @@ function verdictsIn(answer: unknown): Map<string, ItemVerdict> | undefined {
     verdicts.set(id, { verdict, tasks: row.tasks.map(String), reason: String(row.reason) });
   }
   return verdicts;
+}
+
+/** The id of an item that is covered by no task, and whose quotes have all left the present specs. */
+function unfoundedVerdict(answer: unknown, presentSpecs: () => string[] | undefined): string | undefined {
+  const { rows } = answer as {
+    rows: Record<string, { verdict: string; tasks: unknown[]; evidence: unknown }>;
+  };
+  const taskless = Object.entries(rows).filter(([, { verdict, tasks }]) =>
+    verdict === "covered" && tasks.length === 0
+  );
+  const present = taskless.length === 0 ? undefined : presentSpecs()?.map((text) => splitLines(redact(text)));
+  if (!present) return undefined;
+  const isStillSaid = (evidence: unknown): boolean =>
+    isRecord(evidence) && present.some((lines) => holdsQuote(lines, String(evidence.quote)));
+  return taskless.find(([, { evidence }]) => ![evidence].flat().some(isStillSaid))?.[0];
 }
 
 function rubricDigest(): string {

@@ -1,12 +1,13 @@
 // The gate on one Kiro, spec-kit or OpenSpec spec, from its files to its part of the report.
 import { unlessUserError } from "../../core/errors.ts";
 import { below, childOf, isWithin, lastSegment } from "../../core/paths.ts";
+import { findRepository } from "../../git/repository.ts";
 import { needsBase } from "../../kinds/spec/findings.ts";
 import { folderCoverage, runFolderGate, uncheckedParts } from "../../kinds/spec/folder_gate.ts";
 import { WAIVER_FILE } from "../../kinds/spec/folder_spec.ts";
 import { FolderTrace } from "../../kinds/spec/folder_trace.ts";
 import { specFilesOf } from "../../kinds/spec/in_memory.ts";
-import { isRead, type SpecFolder } from "../../kinds/spec/layouts/find.ts";
+import { isArchived, isRead, type SpecFolder } from "../../kinds/spec/layouts/find.ts";
 import { type FolderSource, loadFolderSpec } from "../../kinds/spec/layouts/load.ts";
 import { countsOf, type Profile } from "../../kinds/spec/spec.ts";
 import { redact } from "../../text/secrets.ts";
@@ -35,7 +36,13 @@ export async function validateFolder(
   target: FolderTarget,
   profile: Profile,
 ): Promise<Validated> {
-  const { trace, judgment } = readTarget(project.root, target);
+  const source = sourceOnDisk(project.root, target.listing);
+  // Outside Git there is no base on which a waiver could have been older.
+  const hasNoHistory = project.noChangeSet !== undefined && findRepository(project.root) === undefined;
+  const changes = hasNoHistory
+    ? new Map([[childOf(target.folder, WAIVER_FILE), "added" as const]])
+    : source.changes;
+  const { trace, judgment } = readFolder({ ...source, changes }, target);
   let result = runFolderGate(trace);
   if (needsBase(result)) result = runFolderGate(trace, await traceAtBase(project, target));
   const unchecked = result.refusals.length > 0 ? trace.spec.unread : uncheckedParts(trace);
@@ -61,7 +68,11 @@ function readFolder(
 ): { trace: FolderTrace; judgment: FolderJudgment } {
   const loaded = loadFolderSpec(source, found);
   const spec = found.siblings?.resolve(loaded) ?? loaded;
-  const judgment = readFolderJudgment(spec, source.open(folderJudgmentPath(spec))?.text);
+  // Archiving a change rewrites the present specs.
+  const background = isArchived(`${found.folder}/`) ? undefined : found.layout.background?.(spec);
+  const presentSpecs = (): string[] | undefined =>
+    background?.map((path) => unlessUserError(() => source.open(path))?.text ?? "");
+  const judgment = readFolderJudgment(spec, source.open(folderJudgmentPath(spec))?.text, presentSpecs);
   return { trace: new FolderTrace(spec, judgment.verdicts), judgment };
 }
 

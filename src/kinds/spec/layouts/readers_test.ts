@@ -42,6 +42,14 @@ Deno.test("a Kiro task cites the ids after a label, and no mention or other labe
     "**Validates: Requirements 要件2**": "2.1 2.2",
     "_Requisitos: 1.1 y 1.2_": "1.1 1.2",
     "Atende: R2.1, R2.2.": "2.1 2.2",
+    "Requirements:\n    - 1.1\n    - 2.2 (the list)": "1.1 2.2",
+    "_Requirements: 1 (except 1.2)_": "1.1 1.3",
+    "_Requirements: 1.1 (not 1.2)_": "1.1",
+    "_Requirements: 1.1, ~~1.2~~_": "1.1",
+    "~~_Requirements: 1.1_~~": "",
+    "Deferred requirements: 1.1": "",
+    "Requirements not covered: 1.1": "",
+    "Versions:\n    - 1.1": "",
     "_Requirements: All_": "",
     "_Requirements: 100% of them_": "",
     "_Design: 1.1_": "",
@@ -357,4 +365,42 @@ Deno.test("a citation outside every task covers only if its section has a task",
   for (const after of ["- [ ] 2. b\n", "### Part\n- [ ] 2. b\n"]) {
     assert.deepEqual(gapsOf(later + after), [], after);
   }
+});
+
+const ONE = "### Requirement 1\n1. a\n2. b\n";
+const FIRST = "- [x] 1. Sow\n  - _Requirements: 1.1_\n";
+
+Deno.test("a task that is struck out delivers nothing, unless the stroke marks it as done", () => {
+  const gapsWith = (title) => kiro(ONE, `${FIRST}- [x] ${title}\n  - _Requirements: 1.2_\n`).gaps;
+  for (const title of ["2. ~~Water~~", "~~2. Water~~ **REMOVED**", "2. ~~Water~~ Replaced by rain"]) {
+    assert.deepEqual(gapsWith(title), ["criterion-1.2"], title);
+  }
+  for (const title of ["2. ~~Water~~ Sprinkle", "~~2. Water~~ ✅", "2. Water ~~daily~~"]) {
+    assert.deepEqual(gapsWith(title), [], title);
+  }
+  assert.deepEqual(
+    kiro(ONE, "- [x] ~~1. Sow _Requirements: 1.1_~~\n- [x] ~~2. Water _Requirements: 1.2_~~\n").gaps,
+    [],
+  );
+  const story = "### User Story 1 - Sow\n1. **Given** a, **When** b, **Then** c\n";
+  assert.deepEqual(specKit(story, "- [ ] T001 Dig\n- [ ] ~~T002 [US1] Sow~~ dropped\n").gaps, ["story-US1"]);
+  assert.deepEqual(specKit(story, "- [ ] T001 Dig\n\n**Checkpoint**: [US1] comes later\n").gaps, [
+    "story-US1",
+  ]);
+});
+
+Deno.test("a promise that is struck out with its task is no gap", () => {
+  const tasks = `${FIRST}- [ ] ~~2. Water~~\n  - ~~_Requirements: 1.2, 1.9_~~\n`;
+  assert.deepEqual(kiro(ONE.replace("2. b", "2. ~~b~~"), tasks).gaps, []);
+});
+
+Deno.test("what follows a rule, or a label that denies it, is no part of the task above", () => {
+  for (const between of ["---", "**Not implemented:**"]) {
+    assert.deepEqual(kiro(ONE, `${FIRST}\n${between}\n\n- Requirements: 1.2\n`).gaps, ["criterion-1.2"]);
+  }
+});
+
+Deno.test("a requirement with the number of a criterion is not checked", () => {
+  const { trace } = kiro(`${ONE}### Requirement 1.1\n1. c\n`, "- [ ] 1. Sow\n  - _Requirements: 1.1, 1.2_\n");
+  assert.match(uncheckedParts(trace).join(), /requirement 1\.1 is also on line 2/);
 });

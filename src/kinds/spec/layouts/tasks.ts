@@ -8,6 +8,7 @@ import { withDistinctIds } from "./layout.ts";
 export interface TaskWithBody extends ListedTask {
   /** Its own block, and those below it up to the next task or heading. */
   body: Block[];
+  isTicked: boolean;
 }
 
 /** A star after the box marks a task as optional. `[P]` and `[1]` are no boxes. */
@@ -22,6 +23,11 @@ const OPENING_ID = new RegExp(
   String.raw`^[^\p{L}\p{N}<>≤≥"'(#$]{0,6}(${TASK_WORD})?(${ID})(?=$|[\s:)\]~、]|\.(?!\d))`,
   "u",
 );
+
+/** Words that say that no task delivers what follows. */
+export const NOT_DELIVERED = String
+  .raw`not (?:yet )?(?:covered|implemented|addressed|delivered)|un(?:covered|implemented|addressed)|deferred|skipped|excluded|out[ -]of[ -]scope`;
+const NAMES_REST = new RegExp(String.raw`^(?:${NOT_DELIVERED})\b[^\n:]{0,30}:`, "i");
 
 /** If no box has an id, each is a task, and is numbered by its position. */
 export function readTasks(document: Document | undefined): TaskWithBody[] {
@@ -47,14 +53,21 @@ export function readTasks(document: Document | undefined): TaskWithBody[] {
         text: squeeze(block.text.replace(OPENING_BOX, "")),
         isCounted: isBox ? id !== undefined || !anyHasId : boxes.length === 0,
         body: [],
+        isTicked: /^(?:- ?)?\[ ?[xX]/.test(block.text),
       };
       tasks.push(open);
-    } else if (block.level > 0 && block.level <= (open?.body[0]?.level || 6)) open = undefined;
+    } else if (open && ends(open.body[0]!, block)) open = undefined;
     if (!open) continue;
     open.body.push(block);
     open.endLine = block.line + block.text.split("\n").length - 1;
   }
   return withDistinctIds(tasks);
+}
+
+function ends(task: Block, block: Block): boolean {
+  if (block.level > 0) return block.level <= (task.level || 6);
+  const isBeside = task.level === 0 && block.marker === "" && block.indent <= task.indent;
+  return isBeside && (/^(?:-{3,}|\*{3,})$/.test(block.text) || NAMES_REST.test(bareText(block.text)));
 }
 
 function hasBox({ text }: Block): boolean {

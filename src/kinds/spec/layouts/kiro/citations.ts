@@ -1,6 +1,7 @@
 // The ids that a Kiro task cites, as in `_Requirements: 1.1, 2.3-2.5_` or `**Validates: Requirements 3.1**`.
 import { escapeRegExp } from "../../../../text/strings.ts";
 import { bareText, type Block, unpadded } from "../blocks.ts";
+import { NOT_DELIVERED } from "../tasks.ts";
 import { REQUIREMENT_WORD } from "./words.ts";
 
 export interface CitedId {
@@ -11,6 +12,8 @@ export interface CitedId {
   last?: string;
   /** Whether words follow a bare number, which may then be a count. */
   isDoubtful: boolean;
+  /** It is taken out of the others, as in `3 (except 3.2)`. */
+  isExcepted?: boolean;
 }
 
 const NUMBER = String.raw`\d{1,4}[a-z]?(?:\.\d{1,4}[a-z]?){0,3}`;
@@ -27,6 +30,12 @@ const SEPARATOR = /[,;、/&+·・和及]|\s(?:and|y|e|et|und|и|및)\s/;
 const LABELLED_IDS = /^([\p{L}\p{M} ]{2,30}): ?R?\d+\.\d+[\dR .,、–-]{0,400}$/u;
 const OTHER_LABEL =
   /design|depend|block|after|propert|task|leverage|estimat|version|tarea|tarefa|diseño|設計|设计|依[存赖賴]|설계|의존/i;
+/** As in "Deferred requirements:" and "Requirements not covered:". */
+const DENIES = new RegExp(
+  String.raw`(?:^|[\n.(])\W*(?:${NOT_DELIVERED}):? \p{L}+:?$|(?:${NOT_DELIVERED}):$`,
+  "iu",
+);
+const EXCEPTION = /\((?:except|excluding|but not|not)(?: for)? ([^()]{1,200})\)/gi;
 /** Another label on the same line ends the list. */
 const LIST_END = /[|。]|\.\s+\p{L}|\s[—–-]\s+\p{L}{5}|(?<=\d)[,;]?\s+\p{L}[\p{L} ]{1,20}:/u;
 
@@ -53,9 +62,11 @@ export function citationReader(
   return (text) => {
     const bare = bareText(text.replace(/\[([^\]\n]{1,40})\]\([^)\n]{0,200}\)/g, "$1"));
     const openings = [...bare.matchAll(opening)];
-    return openings.flatMap((match, at) =>
-      idsIn(bare.slice(match.index + match[0].length, openings[at + 1]?.index), repeatedWord)
-    );
+    return openings.flatMap(({ 0: label, index }, at) => {
+      const lead = bare.slice(Math.max(0, index - 30), index);
+      if (DENIES.test(lead + label)) return [];
+      return idsIn(bare.slice(index + label.length, openings[at + 1]?.index), repeatedWord);
+    });
   };
 }
 
@@ -69,16 +80,20 @@ function commonLabel(blocks: readonly Block[], known: RegExp): string[] {
 
 function idsIn(rest: string, repeatedWord: RegExp): CitedId[] {
   // A list wraps after a comma or before an id. A remark in brackets counts only if it holds nothing but ids.
-  const line = rest.replace(/\n(?=\d+\.\d)|(?<=[,、])\n/g, " ").split("\n")[0]!
-    .replace(
-      /\(([^()]{0,200})\)/g,
-      (_, remark: string) => /^\d+\.\d[\d\s.,–~-]*$/.test(remark) ? `,${remark},` : "",
-    );
+  const whole = rest.replace(/\n(?=\d+\.\d)|(?<=[,、])\n/g, " ").split("\n")[0]!;
+  const excepted = [...whole.matchAll(EXCEPTION)].flatMap(([, list]) => idsIn(list!, repeatedWord));
+  const line = whole.replace(
+    /\(([^()]{0,200})\)/g,
+    (_, remark: string) => /^\d+\.\d[\d\s.,–~-]*$/.test(remark) ? `,${remark},` : "",
+  );
   const list = line.replace(/^\s*\[/, "").split(/[)\]]/)[0]!.split(LIST_END)[0]!;
-  return list.split(SEPARATOR).flatMap((piece) => piece.split(/(?<=\d) (?=\d+\.\d)/)).flatMap((piece) => {
-    const [, prefix = "", number, last, after = ""] = ID.exec(piece.trim().replace(repeatedWord, "")) ?? [];
-    if (number === undefined) return [];
-    const isDoubtful = !number.includes(".") && /\p{L}/u.test(after);
-    return [{ prefix, number: unpadded(number), last: last && unpadded(last), isDoubtful }];
-  });
+  const cited = list.split(SEPARATOR).flatMap((piece) => piece.split(/(?<=\d) (?=\d+\.\d)/)).flatMap(
+    (piece) => {
+      const [, prefix = "", number, last, after = ""] = ID.exec(piece.trim().replace(repeatedWord, "")) ?? [];
+      if (number === undefined) return [];
+      const isDoubtful = !number.includes(".") && /\p{L}/u.test(after);
+      return [{ prefix, number: unpadded(number), last: last && unpadded(last), isDoubtful }];
+    },
+  );
+  return [...cited, ...excepted.map((id) => ({ ...id, isExcepted: true }))];
 }

@@ -1,8 +1,9 @@
 // Kiro: `.kiro/specs/NAME/{requirements,design,tasks}.md`. Each task cites the criteria that it delivers.
 import { childOf, lastSegment, parentOf } from "../../../../core/paths.ts";
 import type { Citation, SpecParts } from "../../folder_spec.ts";
-import { type Block, blocksOf } from "../blocks.ts";
+import { bareText, type Block, blocksOf, isBullet } from "../blocks.ts";
 import { type Layout, TASK_FILE } from "../layout.ts";
+import { StruckText } from "../struck.ts";
 import { readTasks, type TaskWithBody } from "../tasks.ts";
 import { citationReader } from "./citations.ts";
 import { readRequirements } from "./requirements.ts";
@@ -34,17 +35,32 @@ export const KIRO: Layout = {
   read(documents): SpecParts {
     const found = readRequirements(documents.get("requirements.md") ?? documents.get("bugfix.md"));
     const tasks = readTasks(documents.get(TASK_FILE));
-    const blocks = blocksOfTasks(tasks, blocksOf(documents.get(TASK_FILE)));
+    const blocks = withLabels(blocksOfTasks(tasks, blocksOf(documents.get(TASK_FILE))));
     const citedIn = citationReader(blocks, found.labels);
     const resolver = new CitationResolver(found);
+    const { requirements, criteria, unread } = found;
+    const struck = new StruckText(tasks, [...requirements, ...criteria]);
     const citations = blocks.flatMap(({ task, path, line, text }) =>
-      citedIn(text).flatMap((cited) => resolver.resolve(cited))
+      struck.citations(task, text, (part) => resolver.resolve(citedIn(part)))
         .map((resolved): Citation => ({ ...resolved, task, path, line }))
     );
-    const { requirements, criteria, unread } = found;
     return { requirements, stories: [], criteria, tasks, citations, unread };
   },
 };
+
+/** Gives each id in a list below `Requirements:` that label, so that it reads as a citation of its own. */
+function withLabels(blocks: readonly PlacedBlock[]): PlacedBlock[] {
+  let label: Block | undefined;
+  return blocks.map((block) => {
+    const isBelow = label !== undefined && (block.indent > label.indent || label.marker === "");
+    const text = bareText(block.text.slice(0, 200));
+    if (isBelow && isBullet(block) && /^R?\d+\.\d/.test(text)) {
+      return { ...block, text: `${label!.text} ${block.text}` };
+    }
+    label = /^[\p{L} ]{2,30}:$/u.test(text) ? block : undefined;
+    return block;
+  });
+}
 
 /** A line in italics outside every task goes with the next task of its section. With none, it covers nothing. */
 function blocksOfTasks(tasks: readonly TaskWithBody[], all: readonly Block[]): PlacedBlock[] {

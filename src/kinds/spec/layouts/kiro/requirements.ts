@@ -53,12 +53,14 @@ export function readRequirements(document: Document | undefined): KiroRequiremen
     })
   );
   const repeated = repeatedNames(requirements);
+  // "Requirement 1.1" and the first criterion of requirement 1 have one name too.
+  const items = [...requirements, ...criteria].sort((a, b) => a.line - b.line);
   return {
     requirements,
     criteria: withDistinctIds(criteria),
     labels: unique(headings.map(({ label }) => label)).filter(Boolean),
     unread: [
-      ...repeated.length > 0 ? repeated : repeatedNames(criteria),
+      ...repeated.length > 0 ? repeated : repeatedNames(items),
       ...kept.flatMap(({ name, others }) =>
         others.map((list) => list[0]!).map(({ path, line }) =>
           `${path}:${line}: this list was not read: requirement ${name} has other criteria with these numbers`

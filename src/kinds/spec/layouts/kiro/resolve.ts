@@ -34,8 +34,19 @@ export class CitationResolver {
     }
   }
 
+  resolve(ids: readonly CitedId[]): Resolved[] {
+    const cited = ids.filter(({ isExcepted }) => !isExcepted).flatMap((id) => this.#resolveOne(id));
+    const exceptions = ids.filter(({ isExcepted }) => isExcepted).flatMap((id) => this.#resolveOne(id));
+    const excepted = new Set(exceptions.flatMap(({ items }) => items));
+    // An id that is cited by itself stays, whatever a remark says.
+    return cited.flatMap(({ name, items }) => {
+      const rest = items.length > 1 ? items.filter((id) => !excepted.has(id)) : items;
+      return rest.length === 0 && items.length > 0 ? [] : [{ name, items: rest }];
+    });
+  }
+
   /** Nothing for an id of another series, such as a design's `D-2`, and for a number that may be a count. */
-  resolve({ prefix, number, last, isDoubtful }: CitedId): Resolved[] {
+  #resolveOne({ prefix, number, last, isDoubtful }: CitedId): Resolved[] {
     const isSeries = this.#itemsOf.has(`${prefix}-${number.split(".")[0]}`);
     const isPlain = PLAIN_PREFIX.test(prefix) || this.#labels[0]?.endsWith(prefix);
     if (!isSeries && !isPlain) return [];

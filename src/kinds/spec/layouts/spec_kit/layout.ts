@@ -1,8 +1,9 @@
 // spec-kit: `specs/NNN-name/{spec,plan,tasks}.md`. A task has the tag of its story, and seldom names a requirement.
 import { childOf, lastSegment, parentOf } from "../../../../core/paths.ts";
 import type { Citation, SpecParts, TracedItem } from "../../folder_spec.ts";
-import { bareText, blocksOf, unpadded } from "../blocks.ts";
+import { bareText, type Block, blocksOf, unpadded } from "../blocks.ts";
 import { type Layout, linkCounter, TASK_FILE } from "../layout.ts";
+import { StruckText } from "../struck.ts";
 import { readTasks } from "../tasks.ts";
 import { missedRequirements, readRequirements, requirementCitations } from "./requirements.ts";
 import { readStories } from "./stories.ts";
@@ -37,14 +38,24 @@ export const SPEC_KIT: Layout = {
     const requirements = readRequirements(blocks);
     const { stories, criteria, unread } = readStories(documents.get("spec.md"), blocks);
     const tasks = readTasks(documents.get(TASK_FILE));
-    const taskAt = new Map(tasks.flatMap(({ id, body }) => body.map(({ line }) => [line, id])));
+    const taskAt = new Map(tasks.flatMap((task) => task.body.map(({ line }) => [line, task])));
     const requirementsIn = requirementCitations(requirements);
     const storiesIn = storyCitations(stories);
-    const citations = blocksOf(documents.get(TASK_FILE)).flatMap(({ path, line, text }) => {
+    const struck = new StruckText(tasks, [...requirements, ...stories]);
+    const citations = blocksOf(documents.get(TASK_FILE)).flatMap((block) => {
+      const { path, line, text } = block;
       const task = taskAt.get(line);
-      // Outside a task, a tag is the legend's example.
-      const cited = [...task === undefined ? [] : storiesIn(text), ...requirementsIn(text)];
-      return cited.map((resolved): Citation => ({ ...resolved, task, path, line }));
+      // Outside a task, a tag is the legend's example or a remark.
+      const hasTags = task !== undefined && !isParagraphAfter(task.body[0]!, block);
+      const read = (
+        part: string,
+      ): Pick<Citation, "name" | "items">[] => [...hasTags ? storiesIn(part) : [], ...requirementsIn(part)];
+      return struck.citations(task?.id, text, read).map((cited): Citation => ({
+        ...cited,
+        task: task?.id,
+        path,
+        line,
+      }));
     });
     return {
       requirements,
@@ -56,6 +67,10 @@ export const SPEC_KIT: Layout = {
     };
   },
 };
+
+function isParagraphAfter(task: Block, block: Block): boolean {
+  return block !== task && task.level === 0 && block.marker === "" && block.indent <= task.indent;
+}
 
 /** Reads `[US1]`, `[US1/2/3]`, `[US1, US2]` and `[US1-US3]`. With no numbered story, a tag can name nothing. */
 function storyCitations(
