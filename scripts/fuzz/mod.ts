@@ -1,6 +1,6 @@
 // Feeds mutated inputs to every parser, and fails on a crash or a hang.
 import { Command, Option } from "@commander-js/extra-typings";
-import { count } from "../../src/cli/options.ts";
+import { count } from "../../src/cli/flag_values.ts";
 import { type ParserName, PARSERS } from "../lib/parsers.ts";
 import { fail } from "../lib/project.ts";
 import { Watchdog } from "../lib/watchdog.ts";

@@ -10,8 +10,8 @@ import { LIMITS } from "../kinds/skill/freeze.ts";
 import { isScriptPath } from "../kinds/skill/imports/reader.ts";
 import { runsScript } from "../kinds/skill/imports/runs.ts";
 import { unreadableSkill } from "../kinds/skill/rules/layout.ts";
-import { prefetched } from "../project/prefetch.ts";
-import { type Entry, findEntry, isRegular, MODE, readFile, type Snapshot } from "../project/snapshot.ts";
+import { readTexts } from "../project/prefetch.ts";
+import { type Entry, findEntry, isRegular, MODE, readFile } from "../project/snapshot.ts";
 import { buildTree, treeSourceOf } from "../project/tree.ts";
 import { decodeLossy, normalizeNewlines } from "../text/decode.ts";
 import { formatBytes } from "../text/strings.ts";
@@ -40,8 +40,8 @@ export async function findSharedScripts(
   const scripts: SharedScript[] = [];
   for (const [root, some] of groupBy(candidates, ({ root }) => root)) {
     const entryFiles = sites.filter(({ folder }) => isWithin(root, folder))
-      .map(({ folder, entryName }) => childOf(folder, entryName));
-    const pages = await readTexts(snapshot, entryFiles);
+      .flatMap(({ folder, entryName }) => findEntry(snapshot, childOf(folder, entryName)) ?? []);
+    const pages = await readTexts(snapshot, entryFiles, LIMITS.entryBytes);
     const isRun = (path: string): boolean =>
       pages.some((page) => page.includes(path) && runsScript(page, path));
     scripts.push(...some.filter(({ path }) => isRun(below(root, path))));
@@ -53,16 +53,6 @@ function isScript(entry: Entry): boolean {
   const { path, mode } = entry;
   return isRegular(entry) && isScriptPath(path) &&
     (lastSegment(path).includes(".") || mode === MODE.executable);
-}
-
-async function readTexts(snapshot: Snapshot, paths: readonly string[]): Promise<string[]> {
-  const ahead = await prefetched(snapshot, paths.flatMap((path) => findEntry(snapshot, path) ?? []));
-  const texts: string[] = [];
-  for (const path of paths) {
-    const bytes = await readFile(ahead, path, LIMITS.entryBytes);
-    if (bytes) texts.push(decodeLossy(bytes));
-  }
-  return texts;
 }
 
 export async function lintSharedScripts(

@@ -7,10 +7,10 @@ import { withInterrupt } from "./console.ts";
 import { EXIT, type Finish, gateExit } from "./exit.ts";
 import { ciRenderers, writeBaseline } from "./findings.ts";
 import { reportOutcomes, withJudging } from "./judging.ts";
+import { seconds } from "./flag_values.ts";
 import {
   CI_FORMATS,
   examples,
-  seconds,
   withAssessFlags,
   withBaseline,
   withGate,

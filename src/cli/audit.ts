@@ -3,7 +3,8 @@ import { jsonDocument } from "../report/json.ts";
 import { homeFolder, realPath } from "../store/result_folder.ts";
 import { printNotice, withInterrupt } from "./console.ts";
 import { EXIT, type Finish, gateExit } from "./exit.ts";
-import { clientOption, concurrencyOption, examples, wholeNumber, withGate, withOutput } from "./options.ts";
+import { wholeNumber } from "./flag_values.ts";
+import { clientOption, concurrencyOption, examples, withGate, withOutput } from "./options.ts";
 import { emit, wantsFormat } from "./output.ts";
 
 export function addAudit(program: Command, finish: Finish): void {

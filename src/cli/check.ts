@@ -9,7 +9,8 @@ import { addTaskCommands, taskOptions } from "./check_task.ts";
 import { printNotice, withInterrupt } from "./console.ts";
 import { EXIT, type ExitCode, type Finish } from "./exit.ts";
 import { ALLOW_INCOMPLETE, emitPacket, reportOutcomes, withJudging } from "./judging.ts";
-import { examples, seconds, withJudge, withOutput, withTaskFlags } from "./options.ts";
+import { seconds } from "./flag_values.ts";
+import { examples, withJudge, withOutput, withTaskFlags } from "./options.ts";
 import { emit, type OutputFlags } from "./output.ts";
 
 const FORMATS = ["text", "json", "markdown"] as const;

@@ -9,7 +9,8 @@ import { plain, withoutWorkflowCommands } from "../report/terminal.ts";
 import { printNotice, printToStderr, withInterrupt } from "./console.ts";
 import { EXIT, type Finish } from "./exit.ts";
 import { ALLOW_INCOMPLETE } from "./judging.ts";
-import { count, examples, seconds, withOutput, withTaskFlags } from "./options.ts";
+import { count, seconds } from "./flag_values.ts";
+import { examples, withOutput, withTaskFlags } from "./options.ts";
 import { emit, type OutputFlags } from "./output.ts";
 
 const FORMATS = ["text", "json"] as const;

@@ -2,7 +2,8 @@ import type { Command } from "@commander-js/extra-typings";
 import type { FeedbackEvent } from "../workflows/assess/feedback/history.ts";
 import { jsonDocument } from "../report/json.ts";
 import { printNotice, printResult } from "./console.ts";
-import { examples, type FolderFlags, wholeNumber, withOutput } from "./options.ts";
+import { wholeNumber } from "./flag_values.ts";
+import { examples, type FolderFlags, withOutput } from "./options.ts";
 import { emit } from "./output.ts";
 
 const RESULT_DIR = ["--result-dir <dir>", "the folder that assess was given"] as const;

@@ -7,11 +7,11 @@ import type { LintOutcome, LintRequest } from "../workflows/lint/lint.ts";
 import { printNotice, withInterrupt, withProgress } from "./console.ts";
 import { EXIT, type ExitCode, type Finish, type GateFlags } from "./exit.ts";
 import { ciRenderers, finishGate, printFailures } from "./findings.ts";
+import { count } from "./flag_values.ts";
 import {
   type BaselineFlags,
   CI_FORMATS,
   concurrencyOption,
-  count,
   examples,
   withBaseline,
   withGate,

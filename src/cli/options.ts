@@ -10,8 +10,8 @@ import { CLIENT_IDS, type ClientId } from "../clients/ids.ts";
 import { type FailOn, SEVERITIES } from "../engine/finding.ts";
 import type { CatalogRequest } from "../catalog/catalog.ts";
 import type { ReviewFlags } from "../catalog/options.ts";
-import { lstat } from "../store/files.ts";
 import type { GateFlags } from "./exit.ts";
+import { clientList, folder, points, reportPath, seconds, wholeNumber } from "./flag_values.ts";
 import type { OutputFlags } from "./output.ts";
 
 /** A command, with more flags. Commander cannot infer them through a generic function. */
@@ -26,29 +26,6 @@ export interface FolderFlags {
   resultDir?: string;
 }
 
-export function wholeNumber(text: string): number {
-  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError("Give a whole number from 1.");
-  return Number(text);
-}
-
-export function count(text: string): number {
-  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError("Give a whole number from 0.");
-  return Number(text);
-}
-
-export function seconds(text: string): number {
-  if (!(Number(text) > 0 && Number(text) < 1e6)) {
-    throw new InvalidArgumentError("Give a number of seconds above 0.");
-  }
-  return Number(text);
-}
-
-function folder(path: string): string {
-  const isFolder = path !== "" && lstat(`${path}/.`)?.isDirectory;
-  if (!isFolder) throw new InvalidArgumentError("Give a folder that exists.");
-  return path;
-}
-
 export function examples(...lines: string[]): string {
   return `\n${lines.length > 1 ? "Examples" : "Example"}:\n${
     lines.map((line) => `  skillrev ${line}`).join("\n")
@@ -61,17 +38,6 @@ function adding<Args extends unknown[], Flags extends OptionValues, More>(
 ): With<Args, Flags, More> {
   for (const option of options) command.addOption(option);
   return command as unknown as With<Args, Flags, More>;
-}
-
-function reportPath(path: string): string {
-  if (/(?:^|[\\/])skill\.md$/i.test(path)) {
-    throw new InvalidArgumentError("skillrev never overwrites a skill.");
-  }
-  if (/(?:^|[\\/])(?:skillrev|checkpoints)\.yaml$/.test(path)) {
-    throw new InvalidArgumentError("skillrev never overwrites settings or checkpoints.");
-  }
-  if (path === "") throw new InvalidArgumentError("Give a file name.");
-  return path;
 }
 
 export const CI_FORMATS = ["text", "json", "markdown", "sarif", "code-scanning", "github"] as const;
@@ -140,14 +106,6 @@ export function withRuleFlags<Args extends unknown[], Flags extends OptionValues
   return adding(command, ruleOptions());
 }
 
-function clientList(text: string, earlier: unknown): string[] {
-  const names = text.split(",").map((name) => name.trim());
-  if (names.some((name) => !CLIENT_IDS.some((id) => id === name))) {
-    throw new InvalidArgumentError(`The clients are ${CLIENT_IDS.join(", ")}.`);
-  }
-  return [...earlier as string[] ?? [], ...names];
-}
-
 export function clientOption(
   description: string,
 ): Option<"--client <names>", undefined, undefined, ClientId[]> {
@@ -201,11 +159,6 @@ export function withJudge<Args extends unknown[], Flags extends OptionValues>(
 
 export function minScoreOption(): Option<"--min-score <n>", undefined, undefined, number> {
   return new Option("--min-score <n>", "exit 1 if a skill scores less").argParser(points);
-}
-
-export function points(text: string): number {
-  if (!/^(?:\d{1,2}|100)$/.test(text)) throw new InvalidArgumentError("Give a whole number from 0 to 100.");
-  return Number(text);
 }
 
 export function concurrencyOption(): Option<"--concurrency <n>", undefined, number, number> {

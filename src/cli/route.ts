@@ -2,7 +2,8 @@ import type { Command } from "@commander-js/extra-typings";
 import { jsonDocument } from "../report/json.ts";
 import { printNotice } from "./console.ts";
 import { EXIT, type Finish } from "./exit.ts";
-import { examples, wholeNumber, withListingFlags, withOutput } from "./options.ts";
+import { wholeNumber } from "./flag_values.ts";
+import { examples, withListingFlags, withOutput } from "./options.ts";
 import { emit } from "./output.ts";
 
 export function addRoute(program: Command, finish: Finish): void {

@@ -13,14 +13,13 @@ import type { TriageOutcome } from "../workflows/triage/triage.ts";
 import { printNotice, withInterrupt, withProgress } from "./console.ts";
 import { EXIT, type ExitCode, type Finish, type GateFlags } from "./exit.ts";
 import { ciRenderers, finishGate, printFailures } from "./findings.ts";
+import { points, wholeNumber } from "./flag_values.ts";
 import {
   type BaselineFlags,
   CI_FORMATS,
   concurrencyOption,
   examples,
   minScoreOption,
-  points,
-  wholeNumber,
   withBaseline,
   withCatalogFlags,
   withGate,

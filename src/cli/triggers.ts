@@ -7,12 +7,11 @@ import { printNotice } from "./console.ts";
 import { EXIT, type Finish, gateExit } from "./exit.ts";
 import { ciRenderers } from "./findings.ts";
 import { emitPacket, outcomesExit, reportOutcomes, withJudging } from "./judging.ts";
+import { count, wholeNumber } from "./flag_values.ts";
 import {
   CI_FORMATS,
   configOption,
-  count,
   examples,
-  wholeNumber,
   withGate,
   withJudge,
   withListingFlags,

@@ -1,4 +1,5 @@
-import { type Content, type Entry, isRegular, type Snapshot } from "./snapshot.ts";
+import { decodeLossy } from "../text/decode.ts";
+import { type Content, type Entry, isRegular, readFile, type Snapshot } from "./snapshot.ts";
 
 /** A file past this is left for its own read, with its own limits. */
 const LIMITS = { each: 1 << 20, total: 8 << 20 };
@@ -24,4 +25,19 @@ export async function prefetched(snapshot: Snapshot, entries: readonly Entry[]):
       return Promise.resolve(found);
     },
   };
+}
+
+/** The texts of those of `entries` that can be read within `mostBytes` each. */
+export async function readTexts(
+  snapshot: Snapshot,
+  entries: readonly Entry[],
+  mostBytes: number,
+): Promise<string[]> {
+  const ahead = await prefetched(snapshot, entries);
+  const texts: string[] = [];
+  for (const { path } of entries) {
+    const bytes = await readFile(ahead, path, mostBytes);
+    if (bytes) texts.push(decodeLossy(bytes));
+  }
+  return texts;
 }

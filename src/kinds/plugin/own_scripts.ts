@@ -1,9 +1,8 @@
 // Finds and reads the scripts that lie beside a plugin's skills.
 import { groupBy, perObject } from "../../core/collections.ts";
 import { ancestorsOf, below, childOf, isWithin } from "../../core/paths.ts";
-import { prefetched } from "../../project/prefetch.ts";
-import { type Entry, isRegular, readFile, type Snapshot } from "../../project/snapshot.ts";
-import { decodeLossy } from "../../text/decode.ts";
+import { prefetched, readTexts } from "../../project/prefetch.ts";
+import { type Entry, isRegular, type Snapshot } from "../../project/snapshot.ts";
 import { LIMITS } from "../skill/freeze.ts";
 import { isFixture } from "../skill/rules/shell_scripts.ts";
 import { isScriptPath } from "../skill/imports/reader.ts";
@@ -60,11 +59,5 @@ export async function readPages(
   const isPrompt = (path: string): boolean =>
     path.endsWith(".md") && ["commands", "agents"].some((folder) => isWithin(childOf(root, folder), path));
   const pages = snapshot.entries.filter(({ path }) => entryFiles.has(path) || isPrompt(path));
-  const ahead = await prefetched(snapshot, pages);
-  const texts: string[] = [];
-  for (const { path } of pages) {
-    const bytes = await readFile(ahead, path, LIMITS.entryBytes);
-    if (bytes) texts.push(decodeLossy(bytes));
-  }
-  return texts;
+  return await readTexts(snapshot, pages, LIMITS.entryBytes);
 }

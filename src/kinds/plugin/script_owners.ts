@@ -1,7 +1,7 @@
 // Gathers, from a project's JSON files, each folder that has scripts and what its hooks and servers run.
 import { type ConfigContext, type ConfigFile, declarationsOf } from "./config.ts";
 import type { ConfigSite } from "./configs.ts";
-import { failsByLineEndings, usesOfRoot } from "./rules/scripts.ts";
+import { failsByLineEndings, usesOfRoot } from "./file_uses.ts";
 
 /** A plugin, or a project that has hooks. */
 export interface ScriptOwner {

@@ -2,6 +2,7 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { unlessUserError } from "../../core/errors.ts";
 import { pathInside } from "../../core/paths.ts";
+import { MARKDOWN_PACKET_START } from "../../judgment/markdown.ts";
 import { listFilesIfGit } from "../../git/repository.ts";
 import { lstat, readNamedFile } from "../../store/files.ts";
 import { realPath } from "../../store/result_folder.ts";
@@ -14,7 +15,7 @@ const STARTS = [
   /^## Assessment of .*: (?:PASS|FAIL|INCOMPLETE)\n/,
   /^\{\s*"\$schema": ".*sarif.*",\s*"version": ".*",\s*"runs": [[{\s]+"tool": \{\s*"driver": \{\s*"name": "skillrev"/,
   /^\{\s*"schemaVersion": \d+,\s*"kind": "[\w-]+",\s*"subject": \{/,
-  /^# Review packet: [\w-]+\n\npacketHash: [\da-f]{64}\n/,
+  MARKDOWN_PACKET_START,
   // An answer to a packet.
   /^\{\s*(?:"judge": ?"[^"]*",\s*)?"packetHash": ?"[\da-f]{64}"/,
 ];

@@ -1,5 +1,5 @@
 // Rules about the plugin's files that its hooks and servers run or read.
-import { below, childOf, isWithin, lastSegment, resolveFrom } from "../../../core/paths.ts";
+import { below, childOf, lastSegment, resolveFrom } from "../../../core/paths.ts";
 import { crlfFix } from "../../../engine/fixes.ts";
 import type { Problem } from "../../../engine/rule.ts";
 import { MODE } from "../../../project/snapshot.ts";
@@ -7,17 +7,14 @@ import { encodeUtf8 } from "../../../text/decode.ts";
 import { valueText } from "../../../text/json.ts";
 import { quoted } from "../../../text/secrets.ts";
 import { personalPathIn } from "../../skill/rules/home_folder.ts";
-import { isHook, type RunText, runTexts } from "../commands.ts";
-import { type ConfigContext, type ConfigFile, type ConfigRule, declarationsOf } from "../config.ts";
-import { COMMAND_START, type Mention, movedScripts, scriptsRunIn, TESTS } from "../script_calls.ts";
+import { isHook, runTexts } from "../commands.ts";
+import type { ConfigContext, ConfigFile, ConfigRule } from "../config.ts";
+import { failsByLineEndings, isCalledDirectly, textsWithRoots, usesOfRoot } from "../file_uses.ts";
+import { TESTS } from "../script_calls.ts";
 import { isShellCommand } from "../shell_command.ts";
 import { quotedRootIn, wrongRootIn } from "../wrong_roots.ts";
 import { exampleHook } from "./example.ts";
 
-const ROOT_PATH =
-  /(\$\{(?:(?:CLAUDE_|CURSOR_|CODEX_)?PLUGIN_ROOT(?::-[^}]{0,200})?|extensionPath)\}|\$(?:CLAUDE_)?PLUGIN_ROOT)["']?\/([^\s"'`;|&<>(),:]+)/g;
-const PROJECT_PATH =
-  /(\$\{CLAUDE_PROJECT_DIR(?::-[^}]{0,200})?\}|\$CLAUDE_PROJECT_DIR)["']?\/([^\s"'`;|&<>(),:]+)/g;
 const RELATIVE_SCRIPT =
   /(?<=^|\s|^["']|\s["'])(?:\.\/)?(?:[\w.-]+\/){0,10}[\w.-]+\.(?:sh|bash|py|[cm]?[jt]s|rb|ps1)(?![^\s"';])/g;
 const WRITES =
@@ -29,85 +26,6 @@ const OUTPUT_VARIABLE =
 
 const NEEDS_PLUGIN = /\$\{?CLAUDE_PLUGIN_ROOT\}?"?\//;
 const PLACEHOLDER = /(?<=^|^--[\w-]{1,40}=)\/?(?:(?:absolute|full|your)\/)?path\/to\/\S*/i;
-
-interface Use {
-  run: RunText;
-  written: string;
-  root: string;
-  /** Undefined if it leaves the plugin. */
-  target: string | undefined;
-  /** The text that leads up to it. */
-  before: string;
-}
-
-/** Each text with the folder of its plugin. An entry of a marketplace has its own. */
-function textsWithRoots(config: ConfigFile, context: ConfigContext): { run: RunText; root: string }[] {
-  const entries = new Map(declarationsOf(config, context).map(({ at, root }) => [at[1], root]));
-  return runTexts(config).flatMap((run) => {
-    const root = config.format === "marketplace" ? entries.get(run.at[1]) : config.root;
-    return root === undefined || context.tree(root) !== "folder" ? [] : { run, root };
-  });
-}
-
-/** For a project's own hooks, the root is the project's. */
-export function* usesOfRoot(config: ConfigFile, context: ConfigContext): Iterable<Use> {
-  const isProject = config.format === "settings";
-  if (!isProject && !/PLUGIN_ROOT|extensionPath/.test(config.text)) return;
-  for (const { run, root } of textsWithRoots(config, context)) {
-    const exists = (path: string): boolean => {
-      const target = resolveFrom(root, path);
-      return target !== undefined && context.tree(target) !== "absent";
-    };
-    const mentions = [
-      ...afterVariable(run.text, isProject ? PROJECT_PATH : ROOT_PATH, exists),
-      ...movedScripts(run, isProject ? "PROJECT_DIR" : "PLUGIN_ROOT"),
-      // A project's hook starts in that project.
-      ...isProject && isShellCommand(run) && !/\b(?:cd|pushd) /.test(run.text) ? scriptsRunIn(run.text) : [],
-    ];
-    for (const { written, path, before } of mentions) {
-      if (/[$*?{}[\\%]/.test(path)) continue;
-      const target = resolveFrom(root, path);
-      yield {
-        run,
-        written,
-        root,
-        target: target !== undefined && isWithin(root, target) ? target : undefined,
-        before,
-      };
-    }
-  }
-}
-
-function* afterVariable(
-  command: string,
-  rootPath: RegExp,
-  exists: (path: string) => boolean,
-): Iterable<Mention> {
-  // Gemini CLI's way to write a separator.
-  const text = command.replace(/\$\{(?:\/|pathSeparator)\}/g, "/");
-  for (const { 1: variable, 2: word, 0: all, index } of text.matchAll(rootPath)) {
-    // In quotes, and as a whole argument, a path may have spaces.
-    const start = index + all.length - word!.length;
-    const withSpaces = /^[^"']*/.exec(text.slice(start, start + 300))![0];
-    const path = exists(withSpaces) ? withSpaces : word!.replace(/(?<=\w)\.$/, "");
-    yield { written: `${variable}/${path}`, path, before: text.slice(Math.max(0, index - 100), index) };
-  }
-}
-
-export function filesUsedBy(config: ConfigFile, context: ConfigContext): string[] {
-  return [...usesOfRoot(config, context)].flatMap(({ target }) => target ?? []);
-}
-
-function isCalledDirectly({ run, before, written }: Use): boolean {
-  return run.key === "command" && COMMAND_START.test(before) && !/\.(?:ps1|bat|cmd|exe)$/.test(written);
-}
-
-export function failsByLineEndings(use: Use, { scripts }: ConfigContext): boolean {
-  const { target: path = "" } = use;
-  const text = scripts.get(path)?.text ?? "";
-  if (!/^[^\n]*\r\n/.test(text)) return false;
-  return path.endsWith(".sh") || (text.startsWith("#!") && isCalledDirectly(use));
-}
 
 const SCRIPT = { "hooks/frost.sh": "#!/bin/sh\ndate\n" };
 const CALL = "${CLAUDE_PLUGIN_ROOT}/hooks/frost.sh";

@@ -7,7 +7,7 @@ import { isHook, runTexts } from "../commands.ts";
 import type { ConfigContext, ConfigFile, ConfigRule } from "../config.ts";
 import { unsetInCommand, unsetInScript } from "../hook_input.ts";
 import { exampleHook, examplePlugin, json } from "./example.ts";
-import { usesOfRoot } from "./scripts.ts";
+import { usesOfRoot } from "../file_uses.ts";
 
 const WITHOUT_BRACES = /(?<![\\$])\$([A-Z][A-Z\d_]{2,80})\b/;
 const SHELL = /(?:^|\/)(?:(?:ba|z|da|fi|s)?sh|nix-shell|wsl|cmd|pwsh|powershell)(?:\.exe)?$/;

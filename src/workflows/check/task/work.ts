@@ -5,6 +5,7 @@ import { unlessUserError } from "../../../core/errors.ts";
 import { childOf, pathInside } from "../../../core/paths.ts";
 import { findCommit } from "../../../git/repository.ts";
 import { git, literal, splitNul, tryGit } from "../../../git/run.ts";
+import { MARKDOWN_PACKET_START } from "../../../judgment/markdown.ts";
 import type { Omitted } from "../../../judgment/packet.ts";
 import { unreadAmong } from "../../../judgment/unread.ts";
 import { lstat, readNamedFile } from "../../../store/files.ts";
@@ -26,9 +27,8 @@ export const PLAN = ".plan.md";
 export const TARGET = ".target.md";
 const LONGEST_ANSWER_SEARCH = 1 << 20;
 const ANSWER_NAME = /(?:\.(?:jsonl?|md|txt|log|out)|[/\\][^./\\]+)$/;
-/** The start of a packet in Markdown, or of a verdict or a status in JSON. */
-const OWN_OUTPUT =
-  /^# Review packet: [\w-]+\n\npacketHash: [\da-f]{64}\n|^\{\s*"schemaVersion": 1,\s*(?:"checkpoint"|"name": .*\s*"folder"): /;
+/** The start of a verdict or a status in JSON. */
+const OWN_OUTPUT = /^\{\s*"schemaVersion": 1,\s*(?:"checkpoint"|"name": .*\s*"folder"): /;
 const MOST_LISTED = 100;
 
 /** The commit that a diff starts from, and a digest of each file in it. */
@@ -278,6 +278,6 @@ function glanceAt(place: string): { isEmpty: boolean; isOutput?: boolean; packet
   // A program is work, whatever it quotes.
   if (!ANSWER_NAME.test(place) || text.startsWith("#!")) return { isEmpty: text === "" };
   const packetHash = /"packetHash"\s*:\s*"(\w+)"/.exec(text)?.[1];
-  const isOutput = OWN_OUTPUT.test(text);
+  const isOutput = MARKDOWN_PACKET_START.test(text) || OWN_OUTPUT.test(text);
   return { isEmpty: bytes.length === 0, isOutput, packetHash };
 }
