@@ -24,6 +24,9 @@ const NEXT_STEP = /^\**(?:when|then|and|cuando|quando|entonces|então)\b/i;
 /** An id at the start of a bullet, a paragraph or a heading: `1.2`, `AC-3`, `R1.2`. */
 const OWN_ID = /^(?:\[.\]\s*)?\[?(?:[A-Z]{1,4}[- ]?(\d+(?:[.-]\d+)*)|(\d+(?:\.\d+)+))(?=[\]:.)]?(?:\s|$)|:)/;
 
+/** A sentence may start with a name such as `S3` or `EC2`. */
+const NAME_WITH_DIGIT = /^(?!(?:AC|CA|R|N?FR)\d)[A-Z]{1,4}\d+ \p{Ll}/u;
+
 /** `others` are further lists that read like criteria, and whose numbers start again. */
 export function criteriaIn(body: readonly Block[]): { criteria: ListedCriterion[]; others: Block[][] } {
   const lists = listsIn(body);
@@ -32,10 +35,23 @@ export function criteriaIn(body: readonly Block[]): { criteria: ListedCriterion[
   const numbered = lists.filter(({ isNumbered }) => isNumbered);
   const bulleted = lists.filter(({ isNumbered }) => !isNumbered);
   const chosen = numbered.find((list) => isLabelled(list) && isWorded(list)) ?? numbered.find(isLabelled) ??
-    numbered.find(isWorded) ?? scenariosIn(bulleted) ?? bulleted.find(isLabelled) ?? numbered[0] ??
+    numbered.find(isWorded) ?? numbered.find(hasWholeIds) ?? scenariosIn(bulleted) ??
+    bulleted.find(isLabelled) ?? numbered[0] ??
     bulleted.find(isWorded);
   const others = numbered.filter((list) => list !== chosen && isWorded(list));
-  return { criteria: chosen?.items ?? [], others: others.map(({ items }) => items) };
+  return { criteria: chosen?.items ?? rowsIn(body), others: others.map(({ items }) => items) };
+}
+
+function hasWholeIds({ items }: CriteriaList): boolean {
+  return items.every(({ number }) => number.includes("."));
+}
+
+/** The rows of a table that start with a whole id, such as `| REQ-1.2 |`. */
+function rowsIn(body: readonly Block[]): ListedCriterion[] {
+  return body.filter(({ text }) => text.startsWith("|")).flatMap((row) => {
+    const number = numberOf({ ...row, text: row.text.slice(1) });
+    return number?.includes(".") ? [{ ...row, number }] : [];
+  });
 }
 
 /** Every item of the lists that read like criteria, for a file that has no numbered story. */
@@ -106,7 +122,8 @@ function listsIn(body: readonly Block[]): CriteriaList[] {
 
 function numberOf(block: Block): string | undefined {
   if (/^\d/.test(block.marker) && block.level === 0) return unpadded(block.marker);
-  const [, prefixed, dotted] = OWN_ID.exec(bareText(block.text)) ?? [];
+  const text = bareText(block.text);
+  const [, prefixed, dotted] = NAME_WITH_DIGIT.test(text) ? [] : OWN_ID.exec(text) ?? [];
   const number = prefixed ?? dotted;
   return number && unpadded(number).replaceAll("-", ".");
 }

@@ -50,6 +50,8 @@ Deno.test("a Kiro task cites the ids after a label, and no mention or other labe
     "Deferred requirements: 1.1": "",
     "Requirements not covered: 1.1": "",
     "Versions:\n    - 1.1": "",
+    "_Requirements: REQ-1.1, REQ-2_": "1.1 2.1 2.2",
+    "_Requirements: 1.1, AC-2_": "1.1",
     "_Requirements: All_": "",
     "_Requirements: 100% of them_": "",
     "_Design: 1.1_": "",
@@ -403,4 +405,24 @@ Deno.test("what follows a rule, or a label that denies it, is no part of the tas
 Deno.test("a requirement with the number of a criterion is not checked", () => {
   const { trace } = kiro(`${ONE}### Requirement 1.1\n1. c\n`, "- [ ] 1. Sow\n  - _Requirements: 1.1, 1.2_\n");
   assert.match(uncheckedParts(trace).join(), /requirement 1\.1 is also on line 2/);
+});
+
+Deno.test("criteria with ids of their own come before other bullets, also in a table", () => {
+  const criteriaOf = (body) => namesOf(kiro(`### Requirement 1\n${body}`, FIRST).trace.spec.criteria);
+  assert.equal(criteriaOf("- R1.1 — a\n- R1.2 — b\n\n**Aceitação**\n\n- Os testes passam\n"), "1.1 1.2");
+  assert.equal(criteriaOf("| ID | Text |\n|---|---|\n| REQ-1.1 | a |\n| **1.2** | b |\n"), "1.1 1.2");
+  assert.equal(criteriaOf("- Tokens are checked\n- S3 links expire\n"), "");
+});
+
+Deno.test("a criterion's own id can be cited, and one under no requirement is not checked", () => {
+  const spec = "### Requirement 1\n- AC-1: a\n- AC-2: b\n### Later\n- AC-3: c\n";
+  const { trace, gaps } = kiro(spec, "- [ ] 1. Sow\n  - _Requirements: AC-1_\n");
+  assert.deepEqual(gaps, ["criterion-1.2"]);
+  assert.match(uncheckedParts(trace).join(), /requirements\.md:5/);
+});
+
+Deno.test("an OpenSpec heading with the label of the others is a requirement without its scenario too", () => {
+  assert.deepEqual(openSpec("### REQ-1: Sow\n#### Scenario: Peas\n### REQ-2: Reap\n").gaps, [
+    "requirement-Reap",
+  ]);
 });

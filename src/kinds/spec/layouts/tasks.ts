@@ -15,7 +15,8 @@ export interface TaskWithBody extends ListedTask {
 const BOX = String.raw`\[(?:[ xX]{0,2}|[^\p{L}\p{N}\]\n]\uFE0F?)\](?!\()(?:\\?\*(?!\*?[\p{L}\p{N}]))?`;
 const OPENING_BOX = new RegExp(String.raw`^(?:- ?)?${BOX}\s*`, "u");
 const ANY_BOX = new RegExp(String.raw`^([ \t#]*(?:(?:[-*+]|\d+[.)])[ \t]*)?)${BOX}`, "u");
-const TASK_WORD = String.raw`(?:Task|Tarea|Tarefa|Tâche|Aufgabe|タスク|任[务務]|작업|태스크|Задача)\s*`;
+const TASK_WORD = String
+  .raw`(?:Task|Sub-?task|Tarea|Tarefa|Tâche|Aufgabe|タスク|任[务務]|작업|태스크|Задача)\s*`;
 const ID = String
   .raw`[A-Z]{1,5}(?:-[A-Z]{1,8})?[-.]?\d+[A-Za-z]?(?:[.-]\d+[a-z]?)*(?:-[A-Za-z]{1,8}\d*)?|\d+[A-Za-z]?(?:\.(?:\d+[A-Za-z]?|[A-Za-z]\b))*`;
 /** Before the id there may be an emoji, a strike-through or a bracket. */

@@ -58,7 +58,7 @@ export function citationReader(
     ].join("|"),
     "gimu",
   );
-  const repeatedWord = new RegExp(`^(?:${word}) ?`, "iu");
+  const repeatedWord = new RegExp(`^(?:${word})[ -]?`, "iu");
   return (text) => {
     const bare = bareText(text.replace(/\[([^\]\n]{1,40})\]\([^)\n]{0,200}\)/g, "$1"));
     const openings = [...bare.matchAll(opening)];

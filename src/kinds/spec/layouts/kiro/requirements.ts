@@ -92,7 +92,8 @@ function missedPromises(
 /** Outside a requirement, a paragraph such as "THE site SHALL …" may only sum up the spec. */
 function isLooseCriterion({ marker, indent, text }: Block): boolean {
   const isListed = marker !== "" || text.startsWith("WHEN ");
-  return isListed && indent < 2 && /\bSHALL\b/.test(text) && isPromise(text);
+  if (!isListed || indent >= 2) return false;
+  return (/\bSHALL\b/.test(text) && isPromise(text)) || /^(?:\[.\] )?\W{0,2}AC-?\d+\W{0,2}:/.test(text);
 }
 
 function cited(name: string): Partial<TracedItem> {

@@ -1,6 +1,7 @@
 // Which criteria a cited id or range names.
 import { unique } from "../../../../core/collections.ts";
 import type { Citation, TracedItem } from "../../folder_spec.ts";
+import { unpadded } from "../blocks.ts";
 import { linkCounter } from "../layout.ts";
 import type { CitedId } from "./citations.ts";
 import type { KiroRequirements } from "./requirements.ts";
@@ -9,6 +10,7 @@ type Resolved = Pick<Citation, "name" | "items">;
 
 /** Prefixes that only say that a requirement or a criterion is meant. */
 const PLAIN_PREFIX = /^(?:R|REQ|FR|RF|AC|CA|US)?$/;
+const OWN_ID = /^\W{0,6}(AC|CA)[- ]?(\d+)(?![.-]?\d)/;
 const LONGEST_RANGE = 100;
 
 export class CitationResolver {
@@ -16,11 +18,16 @@ export class CitationResolver {
   readonly #itemsOf = new Map<string, TracedItem[]>();
   readonly #citable: TracedItem[];
   readonly #positions: ReadonlyMap<TracedItem, number>;
+  readonly #criteriaByOwnId: ReadonlyMap<string | undefined, TracedItem[]>;
   readonly #labels: readonly string[];
   readonly #count = linkCounter();
 
   constructor({ requirements, criteria, labels }: KiroRequirements) {
     this.#labels = labels;
+    this.#criteriaByOwnId = Map.groupBy(
+      criteria,
+      ({ text }) => OWN_ID.exec(unpadded(text.slice(0, 20)))?.slice(1).join(""),
+    );
     this.#citable = [...requirements, ...criteria].filter(({ citeAs }) => citeAs).sort((a, b) =>
       a.line - b.line
     );
@@ -47,6 +54,7 @@ export class CitationResolver {
 
   /** Nothing for an id of another series, such as a design's `D-2`, and for a number that may be a count. */
   #resolveOne({ prefix, number, last, isDoubtful }: CitedId): Resolved[] {
+    if (/^(?:AC|CA)$/.test(prefix) && !number.includes(".")) return this.#byOwnId(`${prefix}${number}`);
     const isSeries = this.#itemsOf.has(`${prefix}-${number.split(".")[0]}`);
     const isPlain = PLAIN_PREFIX.test(prefix) || this.#labels[0]?.endsWith(prefix);
     if (!isSeries && !isPlain) return [];
@@ -56,6 +64,12 @@ export class CitationResolver {
       : this.#range(named(number), named(endOf(number, last)));
     const resolved = names.map((name) => this.#count({ name, items: this.#find(name).map(({ id }) => id) }));
     return isDoubtful ? resolved.filter(({ items }) => items.length > 0) : resolved;
+  }
+
+  /** `AC-2` is never requirement 2. It names a criterion if only one starts with that id. */
+  #byOwnId(id: string): Resolved[] {
+    const [item, another] = this.#criteriaByOwnId.get(id) ?? [];
+    return item && !another ? [this.#count({ name: item.name, items: [item.id] })] : [];
   }
 
   /** `2.3.1` and `2.3a` are parts of the criterion 2.3. */

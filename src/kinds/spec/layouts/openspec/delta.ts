@@ -32,6 +32,7 @@ export function readDelta(document: Document): { requirements: DeltaRequirement[
   const sections = sectionsOf(blocks, new Set(blocks.filter((block) => block.level === 3 || isNamed(block))));
   const requirements: DeltaRequirement[] = [];
   const unread: string[] = [];
+  const labels = new Set(sections.filter(isShaped).map(({ heading }) => labelOf(heading)));
   for (const { heading, body } of sections) {
     // OpenSpec's own validator counts every heading of this rank as a scenario, whatever it is called.
     const scenarios = sectionsOf(body, new Set(body.filter(({ level }) => level === heading.level + 1))).map(
@@ -39,10 +40,9 @@ export function readDelta(document: Document): { requirements: DeltaRequirement[
     );
     // A file with no delta heading describes a whole new capability.
     const operation = isDelta ? operations.get(heading) : "added";
-    // In another language, a requirement is a labelled heading over labelled headings.
-    const isShaped = LABEL.test(heading.text) &&
-      body.some(({ level, text }) => level === 4 && LABEL.test(text));
-    if (operation === "renamed" || !(isNamed(heading) || (operation && isShaped))) continue;
+    if (operation === "renamed" || !(isNamed(heading) || (operation && labels.has(labelOf(heading))))) {
+      continue;
+    }
     if (operation === undefined) {
       unread.push(notRead(heading, "it is under no ADDED or MODIFIED heading"));
       continue;
@@ -58,6 +58,15 @@ export function readDelta(document: Document): { requirements: DeltaRequirement[
     !["removed", "renamed"].includes(operations.get(block) ?? "");
   if (requirements.length > 0) unread.push(...missedHeadings(blocks.filter(needsScenario), requirements));
   return { requirements, unread };
+}
+
+/** In another language, a requirement is a labelled heading over labelled headings. So is any other with its label. */
+function isShaped({ heading, body }: BlockSection): boolean {
+  return LABEL.test(heading.text) && body.some(({ level, text }) => level === 4 && LABEL.test(text));
+}
+
+function labelOf({ text }: Block): string | undefined {
+  return LABEL.exec(text)?.[0].replace(/[\d.\s]/g, "");
 }
 
 /** What was probably meant as the heading of a requirement or a scenario, and is neither. */
