@@ -10,11 +10,15 @@ const TELLING_PATH = /eval|trigger/i;
 /** Files in these are the inputs or the results of a test, or belong to a tool. */
 const OTHER_FOLDER =
   /(?:^|\/)(?:node_modules|\.github\/workflows|_*fixtures?_*|testdata|iteration-\d+|evals?\/(?:.*\/)?(?:files|results|runs))\//i;
+/** A skill about testing skills shows its reader such a file. */
+const SAMPLE =
+  /^(?:assets|references|templates|examples)\/(?:.*[/._-])?(?:example|sample|template)s?[._-][^/]+$/i;
 const TRIGGER_NAME = new RegExp(
   [
     "(?:^|/)(?:evals\\.json|eval[-_]queries\\.\\w+)$",
     "(?:^|[/._-])triggers?[-_]?(?:evals?|queries|tests?|cases|fixtures)\\.\\w+$",
     "\\.prompts\\.csv$",
+    "(?:^|/)evals?/triggers\\.\\w+$",
     "(?:^|/)evals/(?:cases|triggers)/[^/]+\\.json$",
   ].join("|"),
   "i",
@@ -32,7 +36,7 @@ export function triggerCandidates(
 
 /** `path` starts at the skill that holds the file, or else at the root. */
 export function isTestMaterial(path: string): boolean {
-  return OTHER_FOLDER.test(path);
+  return OTHER_FOLDER.test(path) || SAMPLE.test(path);
 }
 
 /** Whether its name alone makes it a trigger file, so that it must be reported if it cannot be read. */

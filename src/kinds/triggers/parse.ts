@@ -37,7 +37,9 @@ export interface TriggerFile {
 }
 
 const QUERY_KEYS = ["query", "prompt", "question", "q", "request", "user_prompt", "task", "input"];
-const LABEL_KEYS = ["should_trigger", "shouldTrigger", "should_activate", "expect_activation"];
+const LABEL_KEYS = ["should_trigger", "shouldTrigger", "should_activate", "should_fire", "expect_activation"];
+/** These have many other uses. They hold a label if it speaks of triggering, or else perhaps a skill's name. */
+const OPEN_KEYS = ["expect", "expected", "type", "label"];
 const SKILL_KEYS = ["skill_name", "skill", "skillName"];
 const TASK_KEYS = ["expected_output", "assertions", "expectations", "expected_behavior"];
 const LIST_KEYS = [
@@ -51,9 +53,9 @@ const LIST_KEYS = [
   "prompts",
   "trigger_evals",
 ];
-const LABEL_WORDS = /^(?:(true|yes|1|trigger)|false|no|0|no[-_ ]trigger)$/i;
+const LABEL_WORDS = /^(?:(true|yes|1|(?:should.)?trigger)|false|no|0|(?:should.not|no)[-_ ]trigger)$/i;
 /** A text with none of these holds no labelled request, and is not parsed. */
-const ANY_KEY = /should.?(?:not.?)?(?:trigger|activate)|expect|assertions|positive/i;
+const ANY_KEY = /should.?(?:not.?)?(?:trigger|activate|fire)|expect|assertions|positive/i;
 /** A broken file with one of these was meant as a trigger file. */
 const TELLING_KEY = /(?:should_trigger(?:_prompts)?|expected_skill)"?\s*:|^.*\bshould_trigger[,;]/;
 const FORM_HINT = 'Write a list of {"query": "…", "should_trigger": true}';
@@ -63,6 +65,7 @@ export function parseTriggerFile(
   path: string,
   bytes: Uint8Array,
   isNamedSo: boolean,
+  isSkill: (name: string) => boolean = () => false,
 ): TriggerFile | undefined {
   const decoded = decodeText(bytes);
   const text = decoded.ok ? decoded.text : decodeLossy(bytes);
@@ -78,7 +81,7 @@ export function parseTriggerFile(
   }
   // Some files hold a single entry, with no list around it.
   const isSingle = isNamedSo && isRecord(data.value) && hasAny(data.value, QUERY_KEYS);
-  const lists = isSingle ? [{ path: [], items: [data.value] }] : listsIn(data.value, isNamedSo);
+  const lists = isSingle ? [{ path: [], items: [data.value] }] : listsIn(data, isNamedSo, isSkill);
   const unread = isSingle ? [] : unreadLists(data, lists.map(({ path }) => path));
   const namesSkill = isRecord(data.value) && hasAny(data.value, SKILL_KEYS);
   const isMeant = isNamedSo || (unread.length > 0 && namesSkill && TELLING_KEY.test(text));
@@ -106,19 +109,30 @@ interface RequestList {
   label?: boolean;
   /** Whether an item without a label is a mistake, and no task prompt. */
   needsLabels?: boolean;
+  /** The key under which its items name the skill that should be picked. Default: `expected_skill`. */
+  expectedKey?: string;
+  /** The skill that all its items are about. */
+  skill?: Written;
 }
 
-function listsIn(value: unknown, isNamedSo: boolean): RequestList[] {
+function listsIn(data: DataFile, isNamedSo: boolean, isSkill: (name: string) => boolean): RequestList[] {
+  const { value } = data;
   const plain = (items: unknown, path: YamlPath): RequestList[] => {
     if (!Array.isArray(items)) return [];
     const requests = items.filter(isRecord).filter((item) => hasAny(item, QUERY_KEYS));
     // A harness writes its results in the form of its input.
     if (!isNamedSo && requests.some((item) => hasAny(item, ["trigger_rate", "pass", "passed"]))) return [];
     const hasTasks = requests.some((item) => hasAny(item, TASK_KEYS));
-    const hasLabels = requests.some((item) => labelKey(item) !== undefined || "expected_skill" in item);
+    const expectedKey = keyOfSkillNames(requests, isSkill);
+    const hasLabels = expectedKey !== undefined || requests.some((item) => labelKey(item) !== undefined);
     const isOfEvals = path[0] === "evals" || path[0] === "scenarios";
     if (!isNamedSo && !hasLabels && !(hasTasks && isOfEvals)) return [];
-    return [{ path, items, needsLabels: !hasTasks && !isOfEvals && (hasLabels || requests.some(isQuery)) }];
+    return [{
+      path,
+      items,
+      expectedKey,
+      needsLabels: !hasTasks && !isOfEvals && (hasLabels || requests.some(isQuery)),
+    }];
   };
   if (!isRecord(value)) return plain(value, []);
   const labelled = [
@@ -128,7 +142,24 @@ function listsIn(value: unknown, isNamedSo: boolean): RequestList[] {
   // Word lists and test data have "positive" and "negative" too.
   const isMeant = isNamedSo || hasAny(value, SKILL_KEYS) ||
     labelled.some(({ path }) => /trigger/i.test(path.join()));
-  return [...isMeant ? labelled : [], ...LIST_KEYS.flatMap((key) => plain(value[key], [key]))];
+  const skills: unknown[] = isNamedSo && Array.isArray(value.skills) ? value.skills : [];
+  const ofSkills = skills.flatMap((one, at) => {
+    const skill = isRecord(one) ? firstText(data, one, ["skills", at], ["name", ...SKILL_KEYS]) : undefined;
+    return labelledLists(one, ["skills", at]).map((list) => ({ ...list, skill }));
+  });
+  return [...isMeant ? labelled : [], ...ofSkills, ...LIST_KEYS.flatMap((key) => plain(value[key], [key]))];
+}
+
+function keyOfSkillNames(
+  requests: readonly Record<string, unknown>[],
+  isSkill: (name: string) => boolean,
+): string | undefined {
+  if (requests.some((item) => "expected_skill" in item)) return "expected_skill";
+  const namesSkill = (text: unknown): boolean =>
+    typeof text === "string" && /^[\w:-]+$/.test(text) && isSkill(text);
+  return ["expected", "expect"].find((key) =>
+    requests.filter((item) => namesSkill(item[key])).length * 2 > requests.length
+  );
 }
 
 function labelledLists(value: unknown, path: YamlPath): RequestList[] {
@@ -152,7 +183,7 @@ function readEntry(
     hint,
   });
   if (typeof item === "string" && item.trim() !== "" && list.label !== undefined) {
-    return { query: item, line: data.lineOf(path), shouldTrigger: list.label, inputs: [] };
+    return { query: item, line: data.lineOf(path), shouldTrigger: list.label, skill: list.skill, inputs: [] };
   }
   if (!isRecord(item)) {
     return problem(`The entry is ${describeValue(item)}, not a request with a label`, FORM_HINT);
@@ -166,10 +197,11 @@ function readEntry(
   if (key !== undefined && written === undefined) {
     return problem(`${quoted(key)} is neither true nor false`, "Write true or false", key);
   }
-  const expectsNone = "expected_skill" in item && /^(?:null|none|)$/i.test(textOrNull(item.expected_skill));
+  const { expectedKey = "expected_skill" } = list;
+  const expectsNone = expectedKey in item && /^(?:null|none|)$/i.test(textOrNull(item[expectedKey]));
   const shouldTrigger = written ?? list.label ?? (expectsNone ? false : undefined);
   const expected = expectsNone ? undefined : firstText(data, item, path, [
-    "expected_skill",
+    expectedKey,
     ...shouldTrigger === false ? ["owner", "near_miss_of"] : [],
   ]);
   if (shouldTrigger === undefined && !expected) {
@@ -184,7 +216,7 @@ function readEntry(
     query: query.text,
     line: query.line,
     shouldTrigger,
-    skill: firstText(data, item, path, SKILL_KEYS),
+    skill: list.skill ?? firstText(data, item, path, SKILL_KEYS),
     expected,
     id: typeof id === "string" || typeof id === "number"
       ? { text: String(id), line: data.lineOf([...path, "id"]) }
@@ -196,9 +228,9 @@ function readEntry(
 }
 
 function labelKey(item: Record<string, unknown>): string | undefined {
-  // "expect" has many other uses, so it is a label only if it speaks of triggering.
-  const isLabel = typeof item.expect === "string" && /^(?:no[-_ ])?trigger$/i.test(item.expect);
-  return LABEL_KEYS.find((key) => key in item) ?? (isLabel ? "expect" : undefined);
+  const isLabel = (text: unknown): boolean =>
+    typeof text === "string" && /trigger$/i.test(text) && LABEL_WORDS.test(text);
+  return LABEL_KEYS.find((key) => key in item) ?? OPEN_KEYS.find((key) => isLabel(item[key]));
 }
 
 function labelOf(value: unknown): boolean | undefined {

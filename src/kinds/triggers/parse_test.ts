@@ -6,7 +6,8 @@ import { SkillNames, withOwners } from "./owners.ts";
 import { parseTriggerFile } from "./parse.ts";
 
 const NAMES = new SkillNames(["peas", "kale"].map((name) => ({ name, folder: `skills/${name}` })));
-const parse = (path, text) => parseTriggerFile(path, encodeUtf8(text), hasTriggerName(path));
+const parse = (path, text) =>
+  parseTriggerFile(path, encodeUtf8(text), hasTriggerName(path), (name) => !!NAMES.named(name, path));
 const read = (path, text) =>
   withOwners(parse(path, text), NAMES).requests.map(({ line, skill, shouldTrigger, kind, query }) =>
     `${line} ${skill.name} ${kind === "task" ? "task" : shouldTrigger} ${query}`
@@ -32,6 +33,11 @@ const FORMS = {
   "evals/peas.jsonl": '\n{"query": "a", "should_trigger": true}\n{"query": "b", "should_trigger": false}\n',
   "skills/peas/evals/own.json":
     '{"queries": [\n{"q": "a", "expect": "trigger"},\n{"q": "b", "expect": "no-trigger"}]}',
+  "skills/peas/test-prompts.json":
+    '{"test_cases": [\n{"prompt": "a", "type": "should_trigger"},\n{"prompt": "b", "type": "should_not_trigger"}]}',
+  "skills/peas/evals/named.json":
+    '{"cases": [\n{"prompt": "a", "expected": "peas"},\n{"prompt": "b", "expected": "kale"}]}',
+  "evals/triggers.yaml": "skills:\n- {name: peas, positive: [a],\n  negative: [b]}\n",
   "skills/peas/evals/plain.json":
     '[\n{"prompt": "a", "expect": "trigger"},\n{"prompt": "b", "expect": "no"}]',
 };
@@ -52,6 +58,7 @@ Deno.test("a prompt without a label is a task, of the skill that its entry or it
 Deno.test("other files with such keys are no trigger files", () => {
   const others = {
     "evals/report.json": '[{"query": "a", "should_trigger": true, "trigger_rate": 1}]',
+    "evals/sums.json": '[{"prompt": "1 + 1", "expected": "2"}]',
     "evals/words.json": '{"positive": ["good"], "negative": ["bad"]}',
     "evals/config.json": '{"expect": 1, // a comment\n}',
     "triggers/nightly.yaml": "cron: 0 0 * * *\n",
@@ -130,7 +137,7 @@ Deno.test("a list or a label that is not read is named", () => {
   const withKey = (part) => problems("evals.json", `{"evals": [{"prompt": "a", ${part}}]}`);
   assert.deepEqual(withKey('"should_not_trigger": true'), ['1 "should_not_trigger" is no label']);
   assert.deepEqual(withKey('"trigger": false'), ['1 "trigger" is no label']);
-  assert.deepEqual(withKey('"expected": "no_trigger"'), ['1 "expected" is no label']);
+  assert.deepEqual(withKey('"outcome": "no_trigger"'), ['1 "outcome" is no label']);
   assert.deepEqual(withKey('"trigger": "on a frost", "slow": false'), []);
 });
 

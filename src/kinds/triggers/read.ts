@@ -110,7 +110,7 @@ export async function readTriggerFiles<S extends NamedSkill>(
       if (isNamedSo) found.unread.push({ path, reason: content });
       continue;
     }
-    const file = parseTriggerFile(path, content.bytes, isNamedSo);
+    const file = parseTriggerFile(path, content.bytes, isNamedSo, (name) => !!names.named(name, path));
     if (file) found.files.push(withOwners(file, names));
   }
   return found;
