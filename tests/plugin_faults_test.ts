@@ -268,3 +268,85 @@ Deno.test("only raising an entry's version is a safe fix", async () => {
     assert.deepEqual(findings.map(({ fix }) => fix.safe), [safe], version);
   }
 });
+
+Deno.test("a hook that asks a model is reported under an event that takes none", async () => {
+  const under = (event, type = "prompt") => ({ [event]: [{ hooks: [{ type, prompt: "Sow." }] }] });
+  await assertFinds(
+    plugin({ hooks: under("SessionStart") }),
+    /^warning hook_event: SessionStart takes no .*"prompt"/,
+  );
+  await assertFinds(plugin({ hooks: under("Stop") }));
+  const keys = `hooks: ${JSON.stringify(under("PreCompact", "agent"))}`;
+  await assertFinds(
+    { "peas/SKILL.md": skillText("peas", { keys }) },
+    /runs_unasked/,
+    /^warning hooks_field: PreCompact takes no/,
+    /client_key/,
+  );
+});
+
+Deno.test("a command's path from its plugin's root is reported, unless it may be for the maintainers", async () => {
+  const asking = (text, root = "garden/") => ({
+    [`${root}${MANIFEST}`]: json({ name: "garden" }),
+    [`${root}commands/sow.md`]: `${prompt()}${text}\n`,
+    [`${root}scripts/a.sh`]: SCRIPT,
+    [`${root}references/clay.md`]: "Clay.\n",
+  });
+  const found = /^warning plugin_folder: .* lies in the plugin/;
+  await assertFinds(asking("Run `bash scripts/a.sh`."), found);
+  await assertFinds(asking("First consult:\n- `references/clay.md`"), found);
+  await assertFinds(asking("Read `references/clay.md`.", ""), found);
+  await assertFinds(asking("Run `bash scripts/a.sh`.", ""));
+  await assertFinds(asking("Run `bash scripts/build.sh`."));
+});
+
+Deno.test("a command in .claude-plugin is reported even if others lie in their place", async () => {
+  const files = (name) =>
+    plugin({}, { "commands/sow.md": prompt(), [`.claude-plugin/commands/${name}.md`]: prompt() });
+  await assertFinds(files("weed"), /^warning misplaced_part: /);
+  await assertFinds(files("sow"));
+});
+
+Deno.test("no fix or hint trades a finding for a fault that is not reported", async () => {
+  const first = async (files) => {
+    const [{ rule, hint, fix }] = (await lint({ files })).findings.filter(({ severity }) =>
+      severity !== "info"
+    );
+    return { rule, hint, hasFix: fix !== undefined };
+  };
+  const inPlugin = (text) => ({
+    [`club/garden/${MANIFEST}`]: json({ name: "garden" }),
+    "club/garden/commands/sow.md": `${prompt()}${text}\n`,
+    "club/garden/crops.md": "Peas.\n",
+    "docs/rules.md": "Rules.\n",
+  });
+  assert.deepEqual(await first(inPlugin("Read `/home/odalys/club/garden/crops.md`.")), {
+    rule: "home_folder",
+    hint: `It ends in a file that is installed too, so write "${ROOT}/crops.md"`,
+    hasFix: false,
+  });
+  const outside = await first(inPlugin("Follow [the rules](../../docs/rules.md)."));
+  assert.deepEqual(outside, { ...outside, rule: "relative_links", hasFix: false });
+  assert.match(outside.hint, /is not installed with the plugin/);
+  assert.match(
+    (await first(plugin({}, { ...SKILL, "skills/peas.md": skillText("peas") }))).hint,
+    /^Merge it into/,
+  );
+  assert.match(
+    (await first(plugin({}, { "skills/SKILL.md": skillText("peas") }))).hint,
+    /into skills\/peas\//,
+  );
+});
+
+Deno.test("a skill that looks for its script by $0 is told the client's variable", async () => {
+  const body = (start) => `\`\`\`sh\nbash "${start}/scripts/a.sh"\n\`\`\`\n`;
+  const files = (start) => ({
+    "peas/SKILL.md": skillText("peas", { body: body(start) }),
+    "peas/scripts/a.sh": SCRIPT,
+  });
+  const { findings: [{ severity, fix }] } = await lint({ files: files('$(dirname "$0")') });
+  assert.deepEqual({ severity, text: fix.edits[0].text }, {
+    severity: "warning",
+    text: "${CLAUDE_SKILL_DIR}",
+  });
+});

@@ -62,8 +62,9 @@ export const misplacedPart: ConfigRule = {
       if (config.format === "marketplace" && has(MANIFEST)) continue;
       const servesOthers = OTHER_MANIFESTS.some(has) || (has(MANIFEST) && has("plugin.json"));
       for (const { found, meant, key } of PARTS) {
-        if (!has(found) || has(meant) || key in fields || (servesOthers && !found.includes("/"))) continue;
+        if (!has(found) || key in fields || (servesOthers && !found.includes("/"))) continue;
         const path = childOf(root, found);
+        if (has(meant) && !holdsOtherPrompt(path, childOf(root, meant), context)) continue;
         if (isNamed(path)) continue;
         if (found === "skill" && !context.skills.some(({ folder }) => isWithin(path, folder))) continue;
         yield {
@@ -76,6 +77,15 @@ export const misplacedPart: ConfigRule = {
     }
   },
 };
+
+/** Whether `folder` has a command, an agent or a skill that `proper` lacks. */
+function holdsOtherPrompt(folder: string, proper: string, { filesIn, tree }: ConfigContext): boolean {
+  if (!/\.claude-plugin\/(?:commands|agents|skills)$/.test(folder)) return false;
+  return filesIn(folder).map((path) => below(folder, path)).some((path) =>
+    /^[^/]+(?:\.md|\/SKILL\.md)$/.test(path) && !/^README/i.test(path) &&
+    tree(childOf(proper, path)) === "absent"
+  );
+}
 
 function* strayFile({ path, format, inPlugin }: ConfigFile, { tree }: ConfigContext): Iterable<Problem> {
   if (inPlugin || !STRAY_FILES.some((file) => file.path === path)) return;

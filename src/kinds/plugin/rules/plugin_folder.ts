@@ -5,7 +5,7 @@ import { quoted } from "../../../text/secrets.ts";
 import { isAuthoringGuide } from "../../skill/references/certainty.ts";
 import { surroundingsOf } from "../../skill/references/page.ts";
 import { entryReferences, type Reference } from "../../skill/references/reader.ts";
-import { illustrates, isShell } from "../../skill/references/wording.ts";
+import { illustrates, isShell, startsItem } from "../../skill/references/wording.ts";
 import type { SkillRule } from "../../skill/rules/rule.ts";
 import type { Skill } from "../../skill/skill.ts";
 import { exampleCommand } from "./example.ts";
@@ -13,6 +13,9 @@ import { exampleCommand } from "./example.ts";
 const INSTALLED = /\.claude\/plugins\/(?!data\/)[\w./@-]{1,200}\.(?:md|sh|py|[cm]?[jt]s)\b/g;
 const RUNS = /(?:\b(?:(?:ba|z)?sh|python3?|node|bun|tsx|uv run|source|cat)|!`|^(?:\$ )?)\s*["']?(?:\.\/)?$/;
 const READS = /\b(?:read|load|run|execute|follow)\b[^.`]{0,40}(?:`(?:\w+ ){0,2})?$|!`(?:\w+ ){0,2}$/i;
+const READS_BELOW = /\b(?:read|load|follow|consult)\b[^.]{0,60}:\**$/i;
+const READ_FOLDER = /^(?:skills|references|templates)\//;
+const RUN_FOLDER = /^(?:agents|commands|hooks|scripts)\//;
 
 export const pluginFolder: SkillRule = {
   id: "plugin_folder",
@@ -23,7 +26,7 @@ export const pluginFolder: SkillRule = {
   summary: "No path to the plugin's own files assumes where the plugin lies",
   detail:
     "The agent works in the user's project, and the client picks the plugin's folder. So a path from the marketplace's root " +
-    "works only for its author, and so does one through `.claude/plugins`. A file gets one finding, and none if it also uses the plugin's root. " +
+    "works only for its author, and so do one through `.claude/plugins` and a command's or an agent's path from the plugin's root. A file gets one finding, and none if it also uses the plugin's root. " +
     "A path through the client's clone of the marketplace mostly works, and is a note.",
   examples: {
     bad: inMarketplace("plugins/garden"),
@@ -38,6 +41,14 @@ export const pluginFolder: SkillRule = {
       const shown = quoted(fromRoot.path, 200);
       const message = `${shown} starts at the marketplace's root, which the user's project is not`;
       yield { line: fromRoot.line, ...fromRoot.range, message, hint };
+      return;
+    }
+    const fromPlugin = entryReferences(skill).find((reference) => isUsedFromPlugin(skill, reference));
+    if (fromPlugin) {
+      const message = `${
+        quoted(fromPlugin.path, 200)
+      } lies in the plugin, but is looked for in the user's project`;
+      yield { line: fromPlugin.line, ...fromPlugin.range, message, hint };
       return;
     }
     for (const { 0: path, index } of skill.bodyText.matchAll(INSTALLED)) {
@@ -60,14 +71,28 @@ export const pluginFolder: SkillRule = {
   },
 };
 
-function isUsedFromRoot(skill: Skill, { form, variable, path, page, range }: Reference): boolean {
+function isUsedFromRoot(skill: Skill, reference: Reference): boolean {
+  return reference.path.replace(/^\.\//, "").startsWith(`${skill.placement.pluginRoot}/`) &&
+    isUsed(skill, reference);
+}
+
+/** A skill is told its folder, and can find the plugin from there. A command or an agent is not. */
+function isUsedFromPlugin(skill: Skill, reference: Reference): boolean {
+  const path = reference.path.replace(/^\.\//, "");
   const root = skill.placement.pluginRoot!;
-  if (form === "link" || variable !== "" || !path.replace(/^\.\//, "").startsWith(`${root}/`)) return false;
-  if (isAuthoringGuide(skill)) return false;
+  if (skill.role === "skill" || /^readme\./i.test(skill.entryName)) return false;
+  // A plugin that is a whole repository may have commands for its own maintainers, who work in it.
+  const isPart = READ_FOLDER.test(path) || (root !== "" && RUN_FOLDER.test(path));
+  return isPart && skill.tree(childOf(root, path)) === "file" && isUsed(skill, reference);
+}
+
+function isUsed(skill: Skill, { form, variable, page, range }: Reference): boolean {
+  if (form === "link" || variable !== "" || isAuthoringGuide(skill)) return false;
   const words = surroundingsOf(page, range!);
   if (words.inComment || illustrates(words)) return false;
   if (form === "import") return true;
-  return words.line.kind === "code" ? isShell(words) && RUNS.test(words.before) : READS.test(words.before);
+  if (words.line.kind === "code") return isShell(words) && RUNS.test(words.before);
+  return READS.test(words.before) || (startsItem(words) && READS_BELOW.test(words.above));
 }
 
 function inMarketplace(start: string): Record<string, string> {

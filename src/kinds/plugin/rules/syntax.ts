@@ -7,7 +7,7 @@ import type { JsonPath } from "../../../text/json_edit.ts";
 import { nearMiss } from "../../../text/nearest.ts";
 import { quoted } from "../../../text/secrets.ts";
 import { type ConfigContext, type ConfigFile, type ConfigRule, declarationsOf } from "../config.ts";
-import { unknownEvents } from "../hook_events.ts";
+import { unknownEvents, unsupportedTypes } from "../hook_events.ts";
 import { deadMatchers } from "../hook_matchers.ts";
 import { mismatches } from "../shape.ts";
 import { PLUGIN_KEYS, shapeOf } from "../shapes.ts";
@@ -82,10 +82,11 @@ export const hookEvent: ConfigRule = {
   kind: "plugin",
   category: "plugin",
   severity: "warning",
-  summary: "Each hook for Claude Code is under an event that exists, and has a matcher that can match",
+  summary:
+    "Each hook for Claude Code is under an event that exists and takes its type, and has a matcher that can match",
   detail: "The client ignores the others. A name that resembles no known event is only a warning, since " +
     "a newer version may have it. A matcher is compared with the tool's name, or with the event's cause such as `startup`, " +
-    "and case counts. So `bash`, `Bash(git commit:*)` and `*.py` match nothing. The fixes are unsafe, because the hook then starts to run.",
+    "and case counts. So `bash`, `Bash(git commit:*)` and `*.py` match nothing. A `prompt` or `agent` hook does not run under an event such as `SessionStart` or `PreCompact`. The fixes are unsafe, because the hook then starts to run.",
   examples: { bad: exampleHook("date", "sessionStart"), good: exampleHook("date") },
   *check(config, context): Iterable<Problem> {
     if (config.client !== "claude-code" || !(config.inPlugin || config.format === "settings")) return;
@@ -101,6 +102,9 @@ export const hookEvent: ConfigRule = {
             ? { safe: false, edits: [replace(range, `"${meant}"`)] }
             : undefined,
         };
+      }
+      for (const { at: place, message, hint } of unsupportedTypes(events)) {
+        yield { ...config.rangeOf([...at, ...place]), message, hint };
       }
       for (const { at: place, message, hint, meant } of deadMatchers(events)) {
         const range = config.rangeOf([...at, ...place]);

@@ -1,7 +1,7 @@
 // Which file a broken link or mention was meant to name.
 import { posix } from "node:path";
 import { groupBy } from "../../../core/collections.ts";
-import { ancestorsOf, childOf, lastSegment, resolveFrom } from "../../../core/paths.ts";
+import { ancestorsOf, childOf, isWithin, lastSegment, resolveFrom } from "../../../core/paths.ts";
 import type { Fix } from "../../../engine/finding.ts";
 import { replace } from "../../../engine/fixes.ts";
 import { nearMiss } from "../../../text/nearest.ts";
@@ -53,6 +53,12 @@ export function suggestPath(skill: Skill, reference: Reference): Suggestion {
   }
   const similar = own === undefined ? [] : similarPaths(skill, own).slice(0, 2).map(inSnapshot);
   const guess = similar[0] ?? atOtherDepth(skill, reference);
+  const { plugin, pluginRoot } = skill.placement;
+  if (guess !== undefined && plugin !== undefined && !isWithin(pluginRoot!, guess)) {
+    return {
+      hint: `${shown(guess)} exists, but is not installed with the plugin: copy it in, or link to it by URL`,
+    };
+  }
   if (guess !== undefined) {
     const meant = similar.length > 1 ? undefined : { path: guess, safe: false };
     return { hint: `Did you mean ${shown(guess)}?`, meant };

@@ -93,7 +93,9 @@ export const nameField: SkillRule = {
       yield {
         ...place,
         message,
-        hint: "Rename one to match the other",
+        hint: skill.folderName === "skills"
+          ? `Move the skill into skills/${name}/`
+          : "Rename one to match the other",
         clients: BROKEN_BY.nameAgainstSpecification,
       };
     }

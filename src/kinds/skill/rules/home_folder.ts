@@ -1,4 +1,5 @@
 import { lazy } from "../../../core/collections.ts";
+import { childOf, lastSegment } from "../../../core/paths.ts";
 import { replace } from "../../../engine/fixes.ts";
 import type { Problem } from "../../../engine/rule.ts";
 import { rangeInLine } from "../../../engine/source_file.ts";
@@ -8,6 +9,7 @@ import { type Markdown, readMarkdown } from "../../../text/markdown.ts";
 import { quoted } from "../../../text/secrets.ts";
 import { shellOf } from "../../../text/shell.ts";
 import { examples } from "../example.ts";
+import type { Skill } from "../skill.ts";
 import { type DecodedFile, isUnnamedPage, textFiles } from "../text_files.ts";
 import { ALL_ROLES, type SkillRule } from "./rule.ts";
 
@@ -53,7 +55,9 @@ export const homeFolder: SkillRule = {
       if (!mayNameHome(file.text) || isNamedAsRecord(file.path)) continue;
       if (!isNamedAsProse(file.path) && !PROGRAM.test(file.path)) continue;
       const severity = lazy(() => isUnnamedPage(skill, file.path) ? "info" : "warning");
-      for (const problem of homePathsIn(file)) yield { ...problem, severity: problem.severity ?? severity() };
+      for (const problem of homePathsIn(skill, file)) {
+        yield { ...problem, severity: problem.severity ?? severity() };
+      }
     }
   },
 };
@@ -66,7 +70,7 @@ export function personalPathIn(text: string): RegExpExecArray | undefined {
   return [...text.matchAll(HOME_PATH)].find(([, , name]) => !STAND_IN.test(name!) && !SHARED.test(name!));
 }
 
-function* homePathsIn({ path, text }: DecodedFile): Iterable<Problem> {
+function* homePathsIn(skill: Skill, { path, text }: DecodedFile): Iterable<Problem> {
   const lines = text.split("\n");
   const markdown = lazy(() => readMarkdown(lines));
   const languages = lazy(() =>
@@ -96,15 +100,35 @@ function* homePathsIn({ path, text }: DecodedFile): Iterable<Problem> {
     if (!isUsed) continue;
     const home = rangeInLine(at + 1, match.index, match.index + homes.length + name.length);
     const isBare = homes.startsWith("/") && /^$|[\s`]$/.test(line.slice(0, match.index).slice(-1));
+    const own = ownPathOf(skill, found);
     yield {
       path,
       ...rangeInLine(at + 1, match.index, match.index + found.length),
       severity: isOnLinux && speaksOfOtherMachines() ? "info" : undefined,
       message: `${quoted(found, 120)} is a path in one person's home folder`,
-      hint: "Start it at the skill's folder, the project or ~, or ask the user for it",
-      fix: isBare ? { safe: false, edits: [replace(home, "~")] } : undefined,
+      hint: own === undefined
+        ? "Start it at the skill's folder, the project or ~, or ask the user for it"
+        : `It ends in a file that is installed too, so write ${quoted(own, 200)}`,
+      fix: isBare && own === undefined ? { safe: false, edits: [replace(home, "~")] } : undefined,
     };
   }
+}
+
+/** How to name the file, if the path leads through the author's copy of the skill or the plugin. */
+function ownPathOf(
+  { folder, role, placement: { plugin, pluginRoot }, tree }: Skill,
+  path: string,
+): string | undefined {
+  const roots = [
+    ...role === "skill" ? [{ root: folder, start: "" }] : [],
+    ...plugin === undefined ? [] : [{ root: pluginRoot!, start: "${CLAUDE_PLUGIN_ROOT}/" }],
+  ];
+  for (const { root, start } of roots) {
+    const [, ...tails] = path.split(`/${lastSegment(root) || plugin}/`);
+    const tail = tails.at(-1)?.replace(/\/$/, "");
+    if (tail && tree(childOf(root, tail)) !== "absent") return start + tail;
+  }
+  return undefined;
 }
 
 /** Whether a line gives its path to use, and does not just show one. `language` is that of its code block. */

@@ -6,7 +6,7 @@ import type { Range } from "../../../engine/source_file.ts";
 import { quoted } from "../../../text/secrets.ts";
 import { textsIn } from "../../plugin/commands.ts";
 import { unsetInCommand } from "../../plugin/hook_input.ts";
-import { unknownEvents } from "../../plugin/hook_events.ts";
+import { unknownEvents, unsupportedTypes } from "../../plugin/hook_events.ts";
 import { deadMatchers } from "../../plugin/hook_matchers.ts";
 import { hasIgnoredKeys } from "../../plugin/agent_keys.ts";
 import { mismatches } from "../../plugin/shape.ts";
@@ -89,6 +89,7 @@ function* faultsOf({ folder, placement, tree }: Skill, hooks: unknown): Iterable
     yield { message, hint, word: event || "hooks", meant: meant && !taken.has(meant) ? meant : undefined };
     if (meant) taken.add(meant);
   }
+  for (const { type, message, hint } of unsupportedTypes(hooks)) yield { message, hint, word: type };
   const ships = (path: string): boolean =>
     placement.plugin !== undefined && tree(childOf(placement.pluginRoot!, path)) === "file";
   for (const run of textsIn(hooks)) {

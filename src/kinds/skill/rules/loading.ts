@@ -99,10 +99,12 @@ const flatFile: SkillRule = {
     bad: { ".claude/skills/sowing.md": exampleSkill()[`sowing/${ENTRY_FILE}`]! },
     good: exampleSkill({ folder: ".claude/skills/sowing", name: "sowing" }),
   },
-  *check({ entryName }): Iterable<Problem> {
+  *check({ entryName, folder, tree }): Iterable<Problem> {
+    const proper = `${entryName.replace(/\.md$/, "")}/${ENTRY_FILE}`;
+    const isTaken = tree(childOf(folder, proper)) !== "absent";
     yield {
       message: `No client loads this file: a skill is a folder with a ${ENTRY_FILE}`,
-      hint: `Move it to ${entryName.replace(/\.md$/, "")}/${ENTRY_FILE}`,
+      hint: isTaken ? `Merge it into ${proper}, or delete it` : `Move it to ${proper}`,
       clients: BROKEN_BY.entryFileName,
     };
   },

@@ -1,4 +1,5 @@
 import { groupBy } from "../../../core/collections.ts";
+import { resolveFrom } from "../../../core/paths.ts";
 import type { Fix } from "../../../engine/finding.ts";
 import { replace } from "../../../engine/fixes.ts";
 import type { Problem } from "../../../engine/rule.ts";
@@ -19,6 +20,7 @@ const AWK_LITERAL = /"[^"\n]{0,200}"|(?<=[~(',!&|] ?)\/[^/\n]{1,200}\//g;
 const SHELL_FUNCTION =
   /^([ \t]*)(?:function [\w:-]+(?: ?\(\))?|[\w:-]+ ?\(\)) ?\{(?:.*\}[ \t]*$|[^]{0,4000}?^\1\})/gm;
 const OWN_PATH = /\b(?:dirname|realpath|readlink -f) "?\$0/g;
+const FROM_OWN_FOLDER = /(\$\(dirname "?\$0"?\))"?\/([\w./-]{1,200})/;
 const PERL_CALL = /\bperl(?: -[\w.]+){1,4} '[^'\n]{0,400}'/g;
 const AMOUNT =
   /\$\d(?=\/(?:mo|y|day|h|user|seat)| (?:per|a month|million|billion|vs)\b|[-–]\$?\d)|(?<=\b(?:costs?|under) )\$[1-9](?![\w.,])/g;
@@ -76,6 +78,11 @@ export const replacedArgument: SkillRule = {
     ) {
       const first = uses[0];
       if (!first) continue;
+      const ownFolder = ownFolderProblem(skill, first);
+      if (ownFolder) {
+        yield ownFolder;
+        continue;
+      }
       const isAwk = uses.some(({ meaning }) => meaning === "a field of awk");
       yield {
         ...first.range,
@@ -89,6 +96,20 @@ export const replacedArgument: SkillRule = {
     }
   },
 };
+
+/** No script runs the line, so `$0` would not lead to the skill's files even if it were left alone. */
+function ownFolderProblem({ lines, folder, role, tree }: Skill, { range }: Use): Problem | undefined {
+  const match = FROM_OWN_FOLDER.exec(lines[range.line - 1]!);
+  const target = match && resolveFrom(folder, match[2]!);
+  if (role !== "skill" || !target || tree(target) !== "file") return undefined;
+  const whole = rangeInLine(range.line, match.index, match.index + match[1]!.length);
+  return {
+    ...whole,
+    message: `"$0" is not the skill's file, so this does not lead to ${quoted(match[2]!, 200)}`,
+    hint: "Write ${CLAUDE_SKILL_DIR}",
+    fix: { safe: false, edits: [replace(whole, "${CLAUDE_SKILL_DIR}")] },
+  };
+}
 
 function takesArguments({ frontMatter: { fields }, bodyText }: Skill): boolean {
   return fields.has("argument-hint") || fields.has("arguments") || bodyText.includes("$ARGUMENTS");
