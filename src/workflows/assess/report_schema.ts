@@ -32,7 +32,7 @@ const resultSchema = z.looseObject({
   ),
   command: z.string().optional().describe("The shell text of a command that failed"),
   no_files: z.literal(true).optional().describe("It passed, but none of the files that it names is there"),
-  warning: z.string().optional().describe("The target looks mistyped"),
+  warning: z.string().optional().describe("The target looks mistyped, or the regex cannot match"),
   judge: z.string().optional().describe("Who answered a review"),
   domain: z.string().optional().describe("Of a review"),
   unconfined: z.array(z.string()).optional().describe("Programs that ran outside the sandbox"),

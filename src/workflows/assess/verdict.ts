@@ -10,6 +10,7 @@ import type {
   QueryCheck,
   SearchCheck,
 } from "../../kinds/checkpoints/checkpoint.ts";
+import { lacksMultiline } from "../../kinds/checkpoints/line_breaks.ts";
 import type { CompatibilityReport } from "./compatibility_schema.ts";
 import { DEFAULT_EXCLUDES } from "./excludes.ts";
 
@@ -18,6 +19,7 @@ export type CheckpointStatus = typeof STATUSES[number];
 
 export const UNJUDGED = "nobody has judged it";
 export const UNMET_PRECONDITION = "a precondition does not hold";
+const NEVER_MATCHES = "the regex needs a line break, which it cannot match without multiline: true";
 
 /** A line of a command's output has no path. */
 export interface Violation {
@@ -55,7 +57,7 @@ export interface CheckpointVerdict {
   command?: string;
   /** None of the files that the check names is there. */
   noFiles?: boolean;
-  /** The target looks mistyped. */
+  /** Why a pass shows little: the target looks mistyped, or the regex cannot match. */
   warning?: string;
   /** Under a baseline or `--changed`: whether all of the failure was there before. */
   known?: boolean;
@@ -119,6 +121,7 @@ export function searchVerdict(check: SearchCheck, report: FileReport): Checkpoin
   return {
     status: all || negated ? "pass" : "fail",
     evidence: `${read}; ${all ? "each" : "none"} holds ${wanted}${ignoredPart(report)}`,
+    warning: negated && !literal && lacksMultiline(check) ? NEVER_MATCHES : undefined,
   };
 }
 

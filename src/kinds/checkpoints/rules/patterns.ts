@@ -4,14 +4,13 @@ import { nearMiss } from "../../../text/nearest.ts";
 import { compileRegex, describePatternError } from "../../../text/regex/mod.ts";
 import { quoted } from "../../../text/secrets.ts";
 import { sentence } from "../../../text/strings.ts";
-import type { Checkpoint, SearchCheck } from "../checkpoint.ts";
+import type { Checkpoint } from "../checkpoint.ts";
+import { lacksMultiline } from "../line_breaks.ts";
 import type { FieldRanges } from "../ranges.ts";
 import { type CheckpointRule, type EntryProblem, entryRule, exampleEntry } from "./rule.ts";
 
 const REGEX_SYNTAX =
   /\.[*+]|\\[sdwb][*+{]|\\[.([]|\[\[:\w+:\]\]|\[\^?(?:\w-\w)+\]|\(\?[i:=!]|^\^\w|\(\w+(?:\|\w+)+\)|^\w+(?:\|\w+)+$/;
-/** An escaped backslash, a character class, or a group that may be absent. */
-const NEEDS_NO_LINE_BREAK = /\\\\|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]])*\]|\((?:\\.|[^()])*\)[?*]/g;
 
 const invalidRegex = entryRule({
   id: "invalid_regex",
@@ -109,10 +108,6 @@ function regexProblem(pattern: string): string | undefined {
   } catch (error) {
     return describePatternError(error) ?? String(error);
   }
-}
-
-function lacksMultiline({ pattern, multiline }: SearchCheck): boolean {
-  return !multiline && /(?:\\n|\n)(?![?*])/.test(pattern.replace(NEEDS_NO_LINE_BREAK, ""));
 }
 
 function switchOnMultiline({ fields = {}, list, index }: Checkpoint, ranges: FieldRanges): Fix | undefined {
