@@ -103,17 +103,28 @@ test("a failure lists its matches and its command, and a pass that read no file 
     command("! grep -r eval lib/"),
     command("test -f index.ts"),
     command("test -f LICENSE"),
+    command("! grep -rq eval Dockerfile*"),
+    command("! grep -rq eval --include='*.tf' ."),
+    command("! grep -rq exec --include='*.js' ."),
+    { ...NO_EVAL, type: "regex_not", pattern: "ok\\neval" },
   ]);
   const { json: { checkpoints, summary } } = await assess(box);
   assert.deepEqual(checkpoints[0].matches.at(-1), { path: "src/b.js", line: 2, text: "eval(2); eval(3)" });
-  assert.deepEqual(checkpoints.filter((c) => c.no_files).map(({ id }) => id), ["C-1", "C-2", "C-3"]);
+  assert.deepEqual(checkpoints.filter((c) => c.no_files).map(({ id }) => id), [
+    "C-1",
+    "C-2",
+    "C-3",
+    "C-6",
+    "C-7",
+  ]);
   assert.deepEqual(checkpoints.flatMap(({ warning }) => warning ?? []), [
     "the target scr/** matches nothing, but src/** does",
+    "the regex needs a line break, which it cannot match without multiline: true",
   ]);
-  assert.equal(summary.no_files, 3);
+  assert.equal(summary.no_files, 5);
   assert.match(
     (await box.run(["assess", ...SHELF])).stdout,
-    /1 pass, 3 pass with no file, 2 fail[^]*src\/a.js:5: eval\(1\)\n +… and 3 more[^]*\$ test -f LICENSE[^]*warning: the target scr/,
+    /3 pass, 5 pass with no file, 2 fail[^]*src\/a.js:5: eval\(1\)\n +… and 3 more[^]*\$ test -f LICENSE[^]*warning: the target scr/,
   );
 });
 

@@ -25,6 +25,8 @@ export class ShellSession {
   #obstacle: Obstacle | undefined;
   #missedFile = false;
   #sawProject = false;
+  #searchedNothing = false;
+  #sawFile = false;
 
   constructor(
     readonly view: View,
@@ -34,11 +36,18 @@ export class ShellSession {
 
   /** Whether the check looked for files of the project, and learnt nothing but that they are missing. */
   get foundNoFile(): boolean {
-    return this.#missedFile && !this.#sawProject;
+    if (this.#sawFile) return false;
+    return this.#searchedNothing || (this.#missedFile && !this.#sawProject);
+  }
+
+  /** A walk lists folders whatever it finds, so the tool says whether it came upon a file that it wanted. */
+  noteSearch(foundFile: boolean): void {
+    if (foundFile) this.#sawFile = true;
+    else this.#searchedNothing = true;
   }
 
   askParent(request: ProgramRequest): Promise<ProgramReply> {
-    this.#sawProject = true;
+    this.#sawFile = true;
     return this.send(request);
   }
 
@@ -68,8 +77,15 @@ export class ShellSession {
     const found = path === "" ? undefined : this.view.find(absolute(cwd, path), follow);
     if (found && "hidden" in found) this.hidden.add(found.hidden);
     const entry = found && "node" in found && found.node ? { path: found.path, node: found.node } : undefined;
-    if (entry?.path.startsWith(`${this.view.project}/`)) this.#sawProject = true;
-    if (!entry && absolute(cwd, path).startsWith(`${this.view.project}/`)) this.#missedFile = true;
+    const inProject = (entry?.path ?? absolute(cwd, path)).startsWith(`${this.view.project}/`);
+    if (inProject && entry) {
+      this.#sawProject = true;
+      this.#sawFile ||= entry.node.kind !== "folder";
+    } else if (inProject) {
+      this.#missedFile = true;
+      // The shell passes on a pattern that matches nothing as it is.
+      this.#searchedNothing ||= /[*?]/.test(path);
+    }
     return entry;
   }
 
@@ -85,4 +101,8 @@ export function lacksOption(tool: string, option: string): Blocked {
     `the built-in ${tool} lacks ${option}`,
     `Do without it, or pass --allow-run ${tool} to use the real one`,
   );
+}
+
+export function shellLacks(feature: string): Blocked {
+  return new Blocked(`the built-in shell lacks ${feature}`, "Do without it, or pass --allow-run bash");
 }

@@ -7,15 +7,28 @@ import { snippet } from "../text/secrets.ts";
 import { head } from "../text/strings.ts";
 import { MemoryNode } from "./nodes.ts";
 import { Blocked, type ShellReport, type ShellTask } from "./protocol.ts";
+import { LAUNCH, REWRITE, routeCommands, routedSource, SOURCE_PATH } from "./routing.ts";
 import { lacksOption, type ShellSession } from "./session.ts";
 import { shellFileSystem } from "./shell_fs.ts";
-import { LAUNCH, REWRITE, routeCommands, routedSource, SOURCE_PATH, syntaxProblem } from "./syntax.ts";
+import { commandLine, type Script, simpleCommands, syntaxProblem } from "./syntax.ts";
+import { awk } from "./tools/awk.ts";
+import { cut } from "./tools/cut.ts";
+import { date } from "./tools/date.ts";
+import { ls, resolvedPath, stat } from "./tools/file_facts.ts";
 import { find } from "./tools/find.ts";
 import { grep } from "./tools/grep.ts";
+import { headOrTail } from "./tools/head_tail.ts";
 import { jq } from "./tools/jq.ts";
+import { MENDED_TOOLS } from "./tools/mended.ts";
+import { od } from "./tools/od.ts";
 import { gh, git, runOutside } from "./tools/outside.ts";
 import { launch, nestedShell, readScript } from "./tools/scripts.ts";
+import { sed } from "./tools/sed.ts";
+import { SHELL_HELPERS } from "./tools/shell_helpers.ts";
+import { sort } from "./tools/sort.ts";
+import { stockTool } from "./tools/stock.ts";
 import { type ExecResult, result, type Tool, type ToolCall } from "./tools/tool.ts";
+import { tr } from "./tools/tr.ts";
 import { xargs } from "./tools/xargs.ts";
 import { TEMPORARY_FOLDER } from "./view.ts";
 
@@ -38,6 +51,19 @@ const NOT_BUILT_IN = [
 const STOCK_TOOLS = getCommandNames().filter((name) => !NOT_BUILT_IN.includes(name)) as CommandName[];
 
 const OWN_TOOLS: Record<string, Tool> = {
+  ...MENDED_TOOLS,
+  ...SHELL_HELPERS,
+  awk,
+  cut,
+  date,
+  head: headOrTail,
+  tail: headOrTail,
+  ls,
+  od,
+  sed,
+  sort,
+  stat,
+  tr,
   grep,
   egrep: grep,
   fgrep: grep,
@@ -67,9 +93,8 @@ const LIMITS = {
   maxSedIterations: UNLIMITED,
   maxWorkUnits: UNLIMITED,
 };
-const LIMIT_REACHED = /executionLimits|limit exceeded|(?:size|depth|deadline) exceeded|exceeded [^\n]*limit/;
-const UNSUPPORTED_FEATURE =
-  /(?:unrecognized|invalid|unknown) option.*|.*(?:not supported|unsupported|not implemented).*/i;
+/** These go down a whole tree, and must not follow symlinks on the way. */
+const WALKS_TREE = /^shopt .*globstar|^ls .*-(?:\w*R|-recursive)/;
 const LONGEST_KEPT_OUTPUT = 256_000;
 
 export async function runShell(session: ShellSession, { script, expected }: ShellTask): Promise<ShellReport> {
@@ -125,16 +150,24 @@ function openShell(session: ShellSession): Bash {
     );
     return false;
   };
+  let walksTree = false;
   const bash = new Bash({
     commands: STOCK_TOOLS,
-    fs: shellFileSystem(session, hasProgram),
+    fs: shellFileSystem(session, hasProgram, () => !walksTree),
     cwd: session.view.project,
     env: { HOME: "/home/check", TMPDIR: TEMPORARY_FOLDER, ...variables },
     executionLimits: LIMITS,
     defenseInDepth: false,
     customCommands: [...tools].map(([name, tool]) => commandOf(name, tool, session)),
   });
-  bash.registerTransformPlugin({ name: "route", transform: ({ ast }) => (routeCommands(ast), { ast }) });
+  bash.registerTransformPlugin({
+    name: "route",
+    transform({ ast }): { ast: Script } {
+      walksTree ||= simpleCommands(ast).some((command) => WALKS_TREE.test(commandLine(command)));
+      routeCommands(ast);
+      return { ast };
+    },
+  });
   // `command -v` looks in this private table and never at the file system. A test checks that the pinned
   // version of just-bash still does so.
   const { commands } = bash as unknown as { commands: Map<string, unknown> };
@@ -158,24 +191,6 @@ function commandOf(name: string, tool: Tool, session: ShellSession): Command {
   };
 }
 
-async function stockTool({ name, args, shell }: ToolCall): Promise<ExecResult> {
-  // The sed of just-bash has no back-references, and a pattern with one would silently never match.
-  if (name === "sed" && args.some((arg) => /(?:^|[;{\s])s([/|#,@])(?:\\.|(?!\1)[^\\])*?\\[1-9]/.test(arg))) {
-    throw lacksOption(name, "back-references in a pattern");
-  }
-  const outcome = await shell.origCommand!(args);
-  const own = outcome.stderr.split("\n").filter((line) =>
-    line.startsWith(`${name}: `) && !/No such file|directory|can't read/.test(line)
-  );
-  const gap = own.find((line) =>
-    UNSUPPORTED_FEATURE.test(line) || LIMIT_REACHED.test(line) || name === "sed" || name === "awk"
-  );
-  if (outcome.exitCode !== 0 && gap !== undefined) {
-    throw lacksOption(name, `what this needs (${snippet(gap.slice(name.length + 2))})`);
-  }
-  return outcome;
-}
-
 /** Scripts use `trap` to remove their temporary files. That can be ignored, since the sandbox discards them. */
 function trap({ args: [handler = ""] }: ToolCall): ExecResult {
   if (/^(?:-|rm [^;&|\n]*|)$/.test(handler)) return result(0);
@@ -185,10 +200,11 @@ function trap({ args: [handler = ""] }: ToolCall): ExecResult {
   );
 }
 
-function realpath({ args, session, shell }: ToolCall): ExecResult {
+function realpath(call: ToolCall): ExecResult {
+  const { args } = call;
   const option = args.find((arg) => arg.startsWith("-"));
   if (option) throw lacksOption("realpath", option);
-  const paths = args.map((arg) => session.find(shell.cwd, arg)?.path);
+  const paths = args.map((arg) => resolvedPath(call, arg));
   return result(paths.includes(undefined) ? 1 : 0, paths.map((path) => path ? `${path}\n` : "").join(""));
 }
 

@@ -10,11 +10,19 @@ import { childPath } from "./view.ts";
 type EncodingOption = BufferEncoding | { encoding?: BufferEncoding | null };
 
 const PROGRAM_PATH = /^(?:\/usr(?:\/local)?)?\/bin(?:\/([^/]+))?$/;
+const NO_FILE = "/dev/null/none";
 const PROGRAM_FOLDER = new MemoryNode("folder");
 const PROGRAM = new MemoryNode("file", new Uint8Array(), 0o755);
 
-/** `hasProgram` is asked about every name that is looked up on the PATH. */
-export function shellFileSystem(session: ShellSession, hasProgram: (name: string) => boolean): IFileSystem {
+/**
+ * `hasProgram` is asked about every name that is looked up on the PATH. `entersLinks` says whether a listing
+ * shows a symlink to a folder as a folder, which a wildcard needs in order to look into it.
+ */
+export function shellFileSystem(
+  session: ShellSession,
+  hasProgram: (name: string) => boolean,
+  entersLinks: () => boolean,
+): IFileSystem {
   const { view } = session;
   const look = (path: string, follow: boolean): ViewEntry | undefined => {
     const program = PROGRAM_PATH.exec(path);
@@ -82,7 +90,8 @@ export function shellFileSystem(session: ShellSession, hasProgram: (name: string
       new Promise((resolve) => resolve(session.watch(() => method(...args))));
 
   return {
-    resolvePath: (base, path) => posix.resolve(base, path),
+    // An empty name is no file, though `resolve` would make it the current folder.
+    resolvePath: (base, path) => posix.resolve(base, path || NO_FILE),
     getAllPaths: () => [],
     exists: promised((path) => look(path, true) !== undefined),
     stat: promised((path) => statOf(need(path))),
@@ -93,7 +102,14 @@ export function shellFileSystem(session: ShellSession, hasProgram: (name: string
       return node.kind === "symlink" ? node.target() : fail("EINVAL: invalid argument", path);
     }),
     readdir: promised((path) => list(path).map(([name]) => name)),
-    readdirWithFileTypes: promised((path) => list(path).map(([name, node]) => ({ name, ...kindOf(node) }))),
+    readdirWithFileTypes: promised((path) =>
+      list(path).map(([name, node]) => ({
+        name,
+        ...kindOf(node),
+        isDirectory: node.kind === "folder" ||
+          (node.kind === "symlink" && entersLinks() && node.linksTo() === "folder"),
+      }))
+    ),
     readFileBuffer: promised((path) => contentOf(path).bytes()),
     readFile: promised((path, option) =>
       isBinary(option) ? toLatin1(contentOf(path).bytes()) : contentOf(path).text()

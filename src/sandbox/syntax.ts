@@ -1,20 +1,17 @@
-// just-bash reports a missing script only as status 127, which a check can hide. So before a script
-// runs, each command that names a file is routed through a tool of ours that can block the check.
+// Parses shell source with just-bash, and reads and builds the nodes of its syntax tree.
 import { Bash } from "just-bash/browser";
 import { lazy } from "../core/collections.ts";
 import { messageOf } from "../core/errors.ts";
 
 export type Script = ReturnType<Bash["transform"]>["ast"];
-export type SimpleCommand = Extract<
-  Script["statements"][number]["pipelines"][number]["commands"][number],
-  { type: "SimpleCommand" }
->;
+export type Statement = Script["statements"][number];
+export type Pipeline = Statement["pipelines"][number];
+export type ShellCommand = Pipeline["commands"][number];
+export type SimpleCommand = Extract<ShellCommand, { type: "SimpleCommand" }>;
 export type Word = SimpleCommand["args"][number];
-
-export const LAUNCH = "__launch";
-export const SOURCE_PATH = "__source_path";
-export const REWRITE = "__rewrite";
-const DISPATCH = "__dispatch";
+export type Condition = Extract<ShellCommand, { type: "ConditionalCommand" }>["expression"];
+type SyntaxNode = Statement | Pipeline | ShellCommand | Condition | Word | Word["parts"][number];
+export type NodeOf<Type extends SyntaxNode["type"]> = Extract<SyntaxNode, { type: Type }>;
 
 const parser = lazy(() => new Bash({ commands: [] }));
 
@@ -32,12 +29,20 @@ export function syntaxProblem(source: string): string | undefined {
   }
 }
 
-export function simpleCommands(node: object, found: SimpleCommand[] = []): SimpleCommand[] {
-  if ("type" in node && node.type === "SimpleCommand") found.push(node as SimpleCommand);
+export function nodesOf<Type extends SyntaxNode["type"]>(
+  type: Type,
+  node: object,
+  found: NodeOf<Type>[] = [],
+): NodeOf<Type>[] {
+  if ("type" in node && node.type === type) found.push(node as NodeOf<Type>);
   for (const child of Object.values(node)) {
-    if (typeof child === "object" && child !== null) simpleCommands(child, found);
+    if (typeof child === "object" && child !== null) nodesOf(type, child, found);
   }
   return found;
+}
+
+export function simpleCommands(node: object): SimpleCommand[] {
+  return nodesOf("SimpleCommand", node);
 }
 
 /** A word's text, if it holds no expansion. */
@@ -57,60 +62,42 @@ export function literalText({ parts }: { parts: Word["parts"] }): string | undef
   return text;
 }
 
-/** Rewrites `script` in place, and tells whether anything had to change. */
-export function routeCommands(script: Script): boolean {
-  let changed = false;
-  let dispatches = false;
-  for (const command of simpleCommands(script)) {
-    if (!command.name) continue;
-    const name = literalText(command.name);
-    const [first, ...others] = command.args;
-    if (name === undefined || name.includes("/")) {
-      dispatches ||= name === undefined;
-      [command.name, command.args] = [wordOf(name === undefined ? DISPATCH : LAUNCH), [
-        command.name,
-        ...command.args,
-      ]];
-    } else if (!first) continue;
-    else if (name === "source" || name === ".") command.args = [outputOf(SOURCE_PATH, [first]), ...others];
-    else if (name === "eval") command.args = [outputOf(REWRITE, command.args)];
-    else if ((name === "exec" || name === "command") && (literalText(first)?.includes("/") ?? true)) {
-      command.args = [wordOf(LAUNCH), ...command.args];
-    } else continue;
-    changed = true;
-  }
-  // A name that is known only at run time may be a path, a function or a builtin, so a shell function decides
-  // then.
-  if (dispatches) {
-    script.statements.unshift(
-      ...parseShell(`${DISPATCH}() { case "$1" in */*) ${LAUNCH} "$@";; *) "$@";; esac; }`).statements,
-    );
-  }
-  return changed;
-}
-
-/**
- * Applies `routeCommands` to source text. `eval` and `source` need this, because they parse their text
- * themselves.
- */
-export function routedSource(source: string): string {
-  const rewriter = new Bash({ commands: [] });
-  let changed = false;
-  rewriter.registerTransformPlugin({
-    name: "route",
-    transform: ({ ast }) => (changed = routeCommands(ast), { ast }),
-  });
-  const { script } = rewriter.transform(source);
-  return changed ? script : source;
-}
-
-function wordOf(value: string): Word {
+export function wordOf(value: string): Word {
   return { type: "Word", parts: [{ type: "Literal", value }] };
 }
 
 /** The word `"$(tool args…)"`. */
-function outputOf(tool: string, args: Word[]): Word {
+export function outputOf(tool: string, args: Word[]): Word {
   const [outer, inner] = simpleCommands(parseShell(`: "$(${tool})"`));
   inner!.args = args;
   return outer!.args[0]!;
+}
+
+/** The first command of `source`. */
+export function commandFrom(source: string): ShellCommand {
+  return parseShell(source).statements[0]!.pipelines[0]!.commands[0]!;
+}
+
+/** Turns `node` into `replacement` in place, so that its parent need not be known. */
+export function replaceNode(node: object, replacement: object): void {
+  for (const key of Object.keys(node)) Reflect.deleteProperty(node, key);
+  Object.assign(node, replacement);
+}
+
+/** "$" stands for a word that is known only at run time. */
+export function commandLine({ name, args }: SimpleCommand): string {
+  return name ? [name, ...args].map((word) => literalText(word) ?? "$").join(" ") : "";
+}
+
+export function pipelineOf(command: ShellCommand): Pipeline {
+  return { type: "Pipeline", commands: [command], negated: false };
+}
+
+export function statementOf(node: ShellCommand | Pipeline): Statement {
+  const pipeline = node.type === "Pipeline" ? node : pipelineOf(node);
+  return { type: "Statement", pipelines: [pipeline], operators: [], background: false };
+}
+
+export function groupOf(pipeline: Pipeline): ShellCommand {
+  return { type: "Group", body: [statementOf(pipeline)], redirections: [] };
 }

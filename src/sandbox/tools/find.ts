@@ -67,6 +67,7 @@ class Find {
     for (const { command, paths } of this.#batches) {
       if (paths.length > 0 && !await this.#execute([...command, ...paths])) this.#failed = true;
     }
+    if (this.#output.stdout !== "") this.call.session.noteSearch(true);
     return result(this.#failed ? 1 : 0, this.#output.stdout, this.#output.stderr);
   }
 

@@ -8,18 +8,22 @@ import {
   wildcardRegex,
 } from "../../text/regex/mod.ts";
 import { splitLines } from "../../text/strings.ts";
+import { textAsLatin1, toLatin1 } from "../latin1.ts";
 import { Blocked } from "../protocol.ts";
 import { lacksOption, type ViewEntry } from "../session.ts";
 import { childPath } from "../view.ts";
 import { type GrepSettings, grepText } from "./grep_text.ts";
 import {
+  bytesResult,
   type ExecResult,
+  inputBytes,
   inputText,
   type OptionTable,
   parseOptions,
   result,
   type ToolCall,
   UnknownOption,
+  usesBytes,
 } from "./tool.ts";
 
 const TROUBLE = 2;
@@ -43,7 +47,7 @@ export function grep(call: ToolCall): ExecResult {
     return result(TROUBLE, "", `grep: ${message}\n`);
   };
   try {
-    return new Grep(call).run();
+    return new Grep(call, usesBytes(call)).run();
   } catch (error) {
     // An option or pattern that GNU grep also refuses gives its exit status. One that only we lack blocks the
     // check.
@@ -94,8 +98,10 @@ class Grep {
   #stderr = "";
   #found = false;
   #troubled = false;
+  #readFile = false;
 
-  constructor(readonly call: ToolCall) {
+  /** `inBytes` is for the C locale, where each byte is a character. */
+  constructor(readonly call: ToolCall, readonly inBytes = false) {
     const { options, operands } = parseOptions(call.args, OPTIONS);
     const implied: [string, string][] = call.name === "grep" ? [] : [[call.name[0]!.toUpperCase(), ""]];
     this.#options = [...implied, ...options];
@@ -109,6 +115,8 @@ class Grep {
     const number = (...names: string[]): number | undefined =>
       names.flatMap((name) => this.#values(name).slice(-1)).map(Number)[0];
     const dialect = DIALECTS[this.#last(...Object.keys(DIALECTS)) ?? "G"]!;
+    const count = ["A", "B", "C", "m"].find((name) => Number.isNaN(number(name)));
+    if (count) throw new UnknownOption(`-${count} without a number`);
     this.#settings = {
       regex: this.#compile(dialect),
       longest: dialect !== "pcre",
@@ -127,21 +135,32 @@ class Grep {
     for (const operand of operands) {
       if (this.#settled()) break;
       if (operand === "-" || operand === "/dev/stdin") {
-        this.#examine("(standard input)", inputText(this.call), operands.length > 1);
+        this.#examine(
+          "(standard input)",
+          this.inBytes ? inputBytes(this.call) : inputText(this.call),
+          operands.length > 1,
+        );
         continue;
       }
       const entry = this.call.session.find(this.call.shell.cwd, this.#operands.length > 0 ? operand : ".");
       if (!entry) this.#complain(operand, "No such file or directory");
       else if (entry.node.kind !== "folder") {
-        if (this.#admits(suffixesOf(operand))) this.#examine(operand, entry.node.text(), operands.length > 1);
+        if (this.#admits(suffixesOf(operand))) this.#examine(operand, this.#read(entry), operands.length > 1);
       } else if (!recursive) this.#complain(operand, "Is a directory");
       else if (!this.#excludesFolder(suffixesOf(operand))) this.#walk(operand, entry, new Set());
     }
-    return result(
-      this.#settled() ? 0 : this.#troubled ? TROUBLE : this.#found ? 0 : 1,
-      this.#stdout,
-      this.#stderr,
-    );
+    if (this.#readFile || recursive) this.call.session.noteSearch(this.#readFile);
+    const status = this.#settled() ? 0 : this.#troubled ? TROUBLE : this.#found ? 0 : 1;
+    return (this.inBytes ? bytesResult : result)(status, this.#stdout, this.#stderr);
+  }
+
+  #read({ node }: ViewEntry): string {
+    this.#readFile = true;
+    return this.inBytes ? toLatin1(node.bytes()) : node.text();
+  }
+
+  #encode(text: string): string {
+    return this.inBytes ? textAsLatin1(text) : text;
   }
 
   #compile(dialect: Dialect): RegExp | undefined {
@@ -162,7 +181,7 @@ class Grep {
     const whole = this.#has("x") ? "line" : this.#has("w") ? "word" : undefined;
     return patterns.length === 0
       ? undefined
-      : compileRegex(patterns.join("\n"), dialect, { ignoreCase: this.#has("i"), whole });
+      : compileRegex(this.#encode(patterns.join("\n")), dialect, { ignoreCase: this.#has("i"), whole });
   }
 
   #walk(shown: string, folder: ViewEntry, above: Set<string>): void {
@@ -178,7 +197,7 @@ class Grep {
         : { path, node };
       if (!entry) this.#complain(label, "No such file or directory");
       else if (entry.node.kind === "file" && this.#admits([name])) {
-        this.#examine(label, entry.node.text(), true);
+        this.#examine(label, this.#read(entry), true);
       } else if (entry.node.kind === "folder" && !this.#excludesFolder([name])) {
         this.#walk(label, entry, above);
       }
@@ -186,7 +205,12 @@ class Grep {
     above.delete(folder.path);
   }
 
-  #examine(label: string, text: string, amongMany: boolean): void {
+  #examine(name: string, text: string, amongMany: boolean): void {
+    const label = this.#encode(name);
+    // `grep -axv '.*'` looks for such bytes, but here they have become a character that `.` matches.
+    if (this.#has("x") && this.#has("v") && this.#has("a") && text.includes("\uFFFD")) {
+      throw lacksOption("grep", "-axv on text that is not UTF-8");
+    }
     const binaryMode = this.#values("binary-files").at(-1) ??
       (this.#has("a") ? "text" : this.#has("I") ? "without-match" : "binary");
     const binary = binaryMode !== "text" && text.includes("\0");
@@ -205,7 +229,7 @@ class Grep {
     if (listing) {
       this.#stdout += (listing === "l") === count > 0 ? label + (this.#has("Z") ? "\0" : "\n") : "";
     } else if (this.#has("c")) this.#stdout += `${named ? `${label}:` : ""}${count}\n`;
-    else if (binary && count > 0) this.#stderr += `grep: ${label}: binary file matches\n`;
+    else if (binary && count > 0) this.#stderr += `grep: ${name}: binary file matches\n`;
     else if (output) {
       this.#stdout += (this.#stdout && this.#settings.before + this.#settings.after > 0 ? "--\n" : "") +
         output;

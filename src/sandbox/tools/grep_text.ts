@@ -66,10 +66,8 @@ function matches(regex: RegExp | undefined, line: string): boolean {
 
 function matchedParts(line: string, { regex, longest }: GrepSettings): string[] {
   const parts: string[] = [];
-  const extendable = longest && line.length <= LONGEST_EXTENDED_LINE && regex!.source.includes("|");
   for (let match = searchLines(regex!, line); match;) {
-    let end = match.index + match[0].length;
-    if (extendable) end = longestEnd(regex!, line, match.index, end);
+    const end = match.index + (longest ? longestMatch(regex!, match) : match)[0].length;
     const part = line.slice(reportedStart(match), end);
     if (part !== "") parts.push(part);
     match = searchLines(
@@ -81,11 +79,14 @@ function matchedParts(line: string, { regex, longest }: GrepSettings): string[] 
   return parts;
 }
 
-/** Finds the end of the longest match at `start`, by asking again for one that ends later until there is none. */
-function longestEnd(regex: RegExp, line: string, start: number, end: number): number {
-  const left = [...line.slice(end)].length;
-  if (left === 0) return end;
+/** The longest match that starts where `match` does. It asks again for one that ends later until there is none. */
+export function longestMatch(regex: RegExp, match: RegExpExecArray): RegExpExecArray {
+  const line = match.input;
+  if (line.length > LONGEST_EXTENDED_LINE || !regex.source.includes("|")) return match;
+  const left = [...line.slice(match.index + match[0].length)].length;
+  if (left === 0) return match;
   const longer = new RegExp(`${regex.source}(?![^]{${left}})`, regex.flags.replace("g", "y"));
-  longer.lastIndex = start;
-  return longer.test(line) ? longestEnd(regex, line, start, longer.lastIndex) : end;
+  longer.lastIndex = match.index;
+  const found = longer.exec(line);
+  return found ? longestMatch(regex, found) : match;
 }

@@ -31,7 +31,7 @@ export async function jq(call: ToolCall): Promise<ExecResult> {
   const missing = files.filter(({ node }) => !node || node.kind === "folder");
   const ignoresInput = flags.some((flag) => /^-\w*n|^--null/.test(flag)) && !/\binputs?\b/.test(filter);
   const texts = files.filter((file) => !missing.includes(file)).map(({ node }) => node!.text());
-  const input = paths.length > 0 || ignoresInput ? texts.join("") : inputText(call);
+  const input = paths.length > 0 || ignoresInput ? texts.join("") : inputText(call).replace(/^\uFEFF/, "");
   const { stdout, stderr, exitCode } = await printJq(call, input, filter, flags);
   const complaints = missing.map(({ path }) =>
     `jq: error: Could not open ${path}: No such file or directory\n`

@@ -1,6 +1,6 @@
 import type { ExecResult, ResolvedCommandContext } from "just-bash/browser";
 import { shellQuote } from "../../text/strings.ts";
-import { latin1AsText } from "../latin1.ts";
+import { latin1AsStrictText, latin1AsText } from "../latin1.ts";
 import { lacksOption, type ShellSession } from "../session.ts";
 
 export type { ExecResult };
@@ -17,6 +17,20 @@ export type Tool = (call: ToolCall) => ExecResult | Promise<ExecResult>;
 
 export function result(exitCode: number, stdout = "", stderr = ""): ExecResult {
   return { exitCode, stdout, stderr, stdoutKind: "text" };
+}
+
+/** `stdout` has one character for each byte. */
+export function bytesResult(exitCode: number, stdout: string, stderr = ""): ExecResult {
+  // just-bash drops a leading byte order mark when it decodes bytes.
+  const text = stdout.startsWith("\xEF\xBB\xBF") ? latin1AsStrictText(stdout) : undefined;
+  if (text !== undefined) return result(exitCode, text, stderr);
+  return { exitCode, stdout, stderr, stdoutKind: "bytes" };
+}
+
+/** Whether the check chose the C locale. Otherwise the tools behave as in C.UTF-8. */
+export function usesBytes({ shell }: ToolCall): boolean {
+  const { LC_ALL, LC_CTYPE, LANG } = shell.exportedEnv ?? {};
+  return ["C", "POSIX"].includes(LC_ALL || LC_CTYPE || LANG || "");
 }
 
 /** Reading standard input consumes it, which matters inside a `while read` loop. */
@@ -37,7 +51,9 @@ export function runSource(
 ): Promise<ExecResult> {
   const { cwd } = shell;
   const env = { ...shell.exportedEnv, ...variables };
-  return shell.exec!(source, {
+  // just-bash does not pass on to a further child what it was given.
+  const names = Object.keys(env).filter((name) => /^[A-Za-z_]\w*$/.test(name));
+  return shell.exec!(`export ${names.join(" ")} PWD; ${source}`, {
     cwd,
     env,
     replaceEnv: true,
