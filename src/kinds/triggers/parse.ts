@@ -38,7 +38,7 @@ export interface TriggerFile {
 
 const QUERY_KEYS = ["query", "prompt", "question", "q", "request", "user_prompt", "task", "input"];
 const LABEL_KEYS = ["should_trigger", "shouldTrigger", "should_activate", "should_fire", "expect_activation"];
-/** These have many other uses. They hold a label if it speaks of triggering, or else perhaps a skill's name. */
+/** These have many other uses. They hold a label only if it speaks of triggering. */
 const OPEN_KEYS = ["expect", "expected", "type", "label"];
 const SKILL_KEYS = ["skill_name", "skill", "skillName"];
 const TASK_KEYS = ["expected_output", "assertions", "expectations", "expected_behavior"];
@@ -53,7 +53,7 @@ const LIST_KEYS = [
   "prompts",
   "trigger_evals",
 ];
-const LABEL_WORDS = /^(?:(true|yes|1|(?:should.)?trigger)|false|no|0|(?:should.not|no)[-_ ]trigger)$/i;
+const LABEL_WORDS = /^(?:(true|yes|1|(?:should.)?trigger)|false|no|0|(?:should.not.|no[-_ ])trigger)$/i;
 /** A text with none of these holds no labelled request, and is not parsed. */
 const ANY_KEY = /should.?(?:not.?)?(?:trigger|activate|fire)|expect|assertions|positive/i;
 /** A broken file with one of these was meant as a trigger file. */
@@ -228,9 +228,11 @@ function readEntry(
 }
 
 function labelKey(item: Record<string, unknown>): string | undefined {
-  const isLabel = (text: unknown): boolean =>
-    typeof text === "string" && /trigger$/i.test(text) && LABEL_WORDS.test(text);
-  return LABEL_KEYS.find((key) => key in item) ?? OPEN_KEYS.find((key) => isLabel(item[key]));
+  const isLabel = (key: string): boolean => {
+    const form = key === "expect" ? /^(?:no[-_ ]|should.(?:not.)?)?trigger$/i : /^should.(?:not.)?trigger$/i;
+    return form.test(textOrNull(item[key]));
+  };
+  return LABEL_KEYS.find((key) => key in item) ?? OPEN_KEYS.find(isLabel);
 }
 
 function labelOf(value: unknown): boolean | undefined {

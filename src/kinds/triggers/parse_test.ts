@@ -137,7 +137,7 @@ Deno.test("a list or a label that is not read is named", () => {
   const withKey = (part) => problems("evals.json", `{"evals": [{"prompt": "a", ${part}}]}`);
   assert.deepEqual(withKey('"should_not_trigger": true'), ['1 "should_not_trigger" is no label']);
   assert.deepEqual(withKey('"trigger": false'), ['1 "trigger" is no label']);
-  assert.deepEqual(withKey('"outcome": "no_trigger"'), ['1 "outcome" is no label']);
+  assert.deepEqual(withKey('"expected": "no_trigger"'), ['1 "expected" is no label']);
   assert.deepEqual(withKey('"trigger": "on a frost", "slow": false'), []);
 });
 
