@@ -204,6 +204,25 @@ test("a use that the user interrupted is never clean, but can be corrected", asy
   assert.match(await talk.prompt("Not like that"), /^skillrev trust use logs --corrected$/m);
 });
 
+test("a use in which the user denied a call is not clean", async (box) => {
+  const trust = new Trust(box).place("trusted", "logs");
+  const content = "The user doesn't want to proceed with this tool use.";
+  const talk = new Conversation(box).turn("user", TASK).says(USING)
+    .turn("assistant", [{ type: "tool_use", id: "a", name: "Bash", input: { command: "gzip x" } }])
+    .turn("user", [{ type: "tool_result", tool_use_id: "a", content, is_error: true }]).says("Left alone.");
+  await talk.exchange("What time is it?", "Noon.");
+  assert.deepEqual(await standing(trust), { state: "trusted", uses: 0, corrections: 0 });
+});
+
+test("a proposal names the files beside it that it will lack", async (box) => {
+  box.write({
+    "logs/SKILL.md": skillText("logs", { body: "Run `scripts/a.sh` on `b.log`.\n" }),
+    "logs/scripts/a.sh": "",
+  });
+  const { notes } = await new Trust(box).json("propose", "logs", "--file", "logs/SKILL.md", "--hint", HINT);
+  assert.match(notes.join(), /will lack scripts\/a\.sh\./);
+});
+
 test("one use is corrected once, and the next can be corrected again", async (box) => {
   const trust = new Trust(box).place("autonomous", "logs");
   const talk = new Conversation(box).turn("user", TASK).says(USING);

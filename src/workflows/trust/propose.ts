@@ -1,9 +1,12 @@
+import { basename, dirname, join, resolve } from "node:path";
+import { unique } from "../../core/collections.ts";
 import { UserError } from "../../core/errors.ts";
 import { gateFinding } from "../../kinds/gated_text/rules.ts";
+import { isEntryFileName } from "../../kinds/skill/discover.ts";
 import { scanText } from "../../security/scan.ts";
-import { inputName, readInput } from "../../store/files.ts";
+import { inputName, lstat, readInput } from "../../store/files.ts";
 import { redact } from "../../text/secrets.ts";
-import { codePointCount, groupDigits } from "../../text/strings.ts";
+import { codePointCount, groupDigits, listSome } from "../../text/strings.ts";
 import { digestsOfFolder } from "./edits.ts";
 import { readSkillText } from "./header.ts";
 import { folderOf, type Home, requireName, STAGING, withHome } from "./home.ts";
@@ -45,6 +48,14 @@ export async function propose(request: ProposalRequest): Promise<ActionReport> {
     throw new UserError(`${source}: ${fault.message}`);
   }
   const notes = [warning ?? [], fault ? `${fault.message}, so verification will fail` : []].flat();
+  const leftBehind = filesBeside(request.file, text);
+  if (leftBehind.length > 0) {
+    notes.push(
+      `only the text is stored, so the skill will lack ${
+        listSome(leftBehind)
+      }. Put what it needs into the text`,
+    );
+  }
   const findings = scanText("SKILL.md", text).filter(({ severity }) => severity === "error")
     .map((hit) => gateFinding(source, hit, "Remove it, and propose the skill again"));
   if (findings.length > 0) {
@@ -58,6 +69,15 @@ export async function propose(request: ProposalRequest): Promise<ActionReport> {
     });
   }
   return await withHome((home) => store(home, { ...request, name, hint }, bytes, notes), true);
+}
+
+/** The files in a skill's own folder that its text names. */
+function filesBeside(file: string, text: string): string[] {
+  const folder = dirname(resolve(file));
+  // A draft in the project names the project's files, which will still be there.
+  if (!isEntryFileName(basename(file)) || folder === resolve(".")) return [];
+  const named = unique(text.match(/(?<![\w./-])(?:\.\/)?\w[\w/-]{0,200}\.\w{1,5}\b/g) ?? []);
+  return named.filter((path) => !isEntryFileName(path) && lstat(join(folder, path))?.isFile);
 }
 
 function store(

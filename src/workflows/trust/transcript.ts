@@ -23,7 +23,7 @@ export interface ConversationTask {
   calls: AgentCall[];
   /** What Stop hooks have asked of the agent. */
   hookFeedback: string[];
-  /** The user stopped the agent at some point of it. */
+  /** The user stopped the agent, or denied it a call, at some point of it. */
   wasInterrupted: boolean;
 }
 
@@ -50,6 +50,7 @@ const TAIL_BYTES = [8 << 20, 64 << 20] as const;
 const TURN_TYPES: readonly unknown[] = [undefined, "user", "assistant", "message"];
 const HOOK_FEEDBACK = /^\s*Stop hook feedback:/;
 const INTERRUPTION = /^\s*\[Request interrupted/;
+const DENIAL = /^\s*The user doesn't want to (?:proceed with|take) this/;
 /** What a client puts into the user's turn. */
 const CLIENT_TEXT =
   /^\s*<(?:system-reminder|bash-std|local-command-|task-notification|teammate-message|ide_)/;
@@ -176,6 +177,7 @@ function tasksIn(turns: readonly Turn[]): ConversationTask[] {
       }
       const call = type === "tool_result" ? callsById.get(tool_use_id) : undefined;
       if (call) call.result = { text: textsOf(itemsOf(content)).join("\n"), isError: Boolean(is_error) };
+      if (call?.result?.isError && DENIAL.test(call.result.text)) task.wasInterrupted = true;
     }
   }
   return tasks;
