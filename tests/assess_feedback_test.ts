@@ -54,6 +54,16 @@ test("--autofix shows all three outcomes and a regression", async (box) => {
   z.fromJSONSchema(JSON.parse((await box.run(["schema", "assess"])).stdout)).parse(json);
 });
 
+test("a fixer that only moves a file out of sight has fixed nothing", async (box) => {
+  writeSkill(box.write({ "a.js": "debugger\n" }), "demo", [{
+    type: "not_contains",
+    target: "*.js",
+    pattern: "debugger",
+  }]);
+  const { json } = await assess(box, "--autofix", "--fixer", "mv a.js a.ts");
+  assert.deepEqual(json.autofix.results.map(({ outcome }) => outcome), ["needs-review"]);
+});
+
 function miscalibrated(box: Sandbox) {
   box.write({ "Dockerfile": "USER app\n" });
   return writeSkill(box, "demo", [contains("Dockerfile", "USER.*app"), {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { LFS_POINTER } from "./spoiling.ts";
 import { assess, writeSkill } from "./assess_harness.ts";
-import { FAKE_TOKEN, filesUnder, type Sandbox, test } from "./harness.ts";
+import { FAKE_TOKEN, filesUnder, type Sandbox, skill, test } from "./harness.ts";
 
 const SHELF = ["--skills", "../shelf"];
 
@@ -348,4 +348,38 @@ test("the newest answer about the same content wins, in whichever clone it was i
   await judge("pass");
   box.write({ "src/db.js": BAD });
   assert.deepEqual(await codes(), { here: 1, clone: 1 });
+});
+
+test("an answer with no quote lapses when a file that it calls present changes", async (box) => {
+  writeSkill(box.commit({ "README.md": "# Lamps\n" }), "demo", [], {
+    llm_reviews: [{ id: "R-1", prompt: "Is it adequate?" }],
+  });
+  const { packetHash } = await packetOf(box, "general");
+  const reviews = { "demo/R-1": { status: "pass", reason: "It is.", present: ["README.md"] } };
+  await submit(box, { packetHash, judge: "test", reviews });
+  assert.equal(await statuses(box), "0 pass");
+  assert.match(await statuses(box.write({ "README.md": "" })), / pending$/);
+});
+
+test("a review that a change rewords can be judged as the base has it", async (box) => {
+  const asking = (word) => ({
+    "skills/demo/checkpoints.yaml": JSON.stringify({
+      version: 1,
+      skill_id: "demo",
+      llm_reviews: [{
+        id: "R-1",
+        target: "a.js",
+        prompt: `Is ${word} query bound?`,
+        desc: "Queries are bound",
+      }],
+    }),
+  });
+  box.commit({ ...skill("demo"), ...asking("every"), "a.js": "query();\n" }).write(asking("each"));
+  const changed = ["--changed", "HEAD"];
+  const { packetHash } = (await box.json(["assess", "packet", "general", ...changed])).json;
+  const reviews = { "demo/R-1": { status: "pass", reason: "It is.", present: ["a.js"] } };
+  await box.run(["assess", "import", ...changed, "--input", "-"], {
+    stdin: JSON.stringify({ packetHash, judge: "test", reviews }),
+  });
+  assert.equal((await box.json(["assess", ...changed])).json.checkpoints[0].status, "pass");
 });

@@ -19,6 +19,10 @@ import {
 } from "./options.ts";
 import { emit, onlyFormats } from "./output.ts";
 
+const AS_CHANGED = [
+  "--changed <base>",
+  "ask what assess --changed asks: the reviews as the base has them",
+] as const;
 const NAMES = "skills, review domains or built-in packs; default: all skills";
 
 export function addAssess(program: Command, finish: Finish): void {
@@ -116,6 +120,7 @@ function addPacket(assess: CommandUnknownOpts, finish: Finish): void {
   const command = assess.command("packet")
     .description("write a packet for each review domain; name one domain to print it")
     .argument("[names...]", NAMES)
+    .option(...AS_CHANGED)
     .addHelpText("after", examples("assess packet", "assess packet security --format markdown"));
   withOutput(withJudge(withAssessFlags(command)), ["text", "json", "markdown"]).action(
     async (names, flags) => {
@@ -156,6 +161,7 @@ function addImport(assess: CommandUnknownOpts, finish: Finish): void {
     .description("check answers to packets and store those that hold")
     .argument("[names...]", "the names that the packets were made with")
     .requiredOption("--input <path>", "an answer, a folder of answers, or - for standard input")
+    .option(...AS_CHANGED)
     .addHelpText("after", examples("assess import --input answer.json"));
   withOutput(withAssessFlags(command), ["text", "json"]).action(async (names, flags) => {
     const { importReviews, withAssessContext } = await import("../workflows/assess/mod.ts");

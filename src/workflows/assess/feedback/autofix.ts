@@ -63,8 +63,12 @@ export async function autofix(
   const now = byKey(runs);
   const results = failures.map((failure): Autofix["results"][number] => {
     const named = { skill: failure.skill.id, id: failure.checkpoint.id };
-    const { status, evidence, known } = now.get(failure.key)?.verdict ?? NO_LONGER_APPLIES;
-    if (status === "pass") return { ...named, outcome: "auto-fixed", detail: redact(evidence) };
+    const { status, evidence, known, noFiles } = now.get(failure.key)?.verdict ?? NO_LONGER_APPLIES;
+    // A file that is renamed or deleted takes its matches out of sight.
+    const lostItsFiles = noFiles && failure.checkpoint.check.kind !== "command";
+    if (status === "pass" && !lostItsFiles) {
+      return { ...named, outcome: "auto-fixed", detail: redact(evidence) };
+    }
     if (known) return { ...named, outcome: "auto-fixed", detail: "only what is known still fails" };
     const touched = status !== "fail" || evidence !== failure.verdict.evidence ||
       stateBefore.get(failure.key) !== stateAfter.get(failure.key);

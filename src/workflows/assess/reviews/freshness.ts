@@ -71,9 +71,11 @@ export function lapseOf(
   const answer = bound?.reviews[id];
   if (packet.rubric !== rubric) return RUBRIC_CHANGED;
   const sameBasis = hasSameBasis(review, packet, id);
-  const watched = new Set(
-    [...answer?.evidence ?? [], ...sameBasis ? [] : filesFor(review, packet)].map(({ path }) => path),
-  );
+  const watched = new Set([
+    ...[...answer?.evidence ?? [], ...sameBasis ? [] : filesFor(review, packet)].map(({ path }) => path),
+    // With no quote, an answer rests on what the judge read in the files that it calls present.
+    ...answer?.evidence.length === 0 && !isReleased(packet) ? answer.present : [],
+  ]);
   const changed = [...packet.sources, ...bound?.quotedFiles ?? []].filter(({ path, sha256 }) =>
     watched.has(path) && files.quotable(path)?.digest() !== sha256
   );
