@@ -4,6 +4,7 @@ import {
   answerTo,
   BASELINE,
   findingIn,
+  importAnswer,
   judged,
   packetFor,
   seedTask,
@@ -179,4 +180,43 @@ test("check's own output, and results in a second format, hold up nothing", asyn
   );
   await succeeds(box, ["check", "status", "--output=json=status.json"]);
   await succeeds(box.write({ "verdict.py": null, "verdict.json": JSON.stringify(report, null, 2) }), CLOSE);
+});
+
+test("the cycles of one stage do not count for the next", async (box) => {
+  const notes = `${W}/.notes/${TODAY}-exec.md`;
+  const cycles = "Red (1) → Green (1) → Refactor (no)\n".repeat(2);
+  seedWork(box, { type: "software" }, { [notes]: cycles });
+  assert.equal((await judged(box, "post-exec", { met: { R2: 0.75 } })).verdict, "ACCEPT");
+  await nextStage(box);
+  assert.equal((await packetFor(box, "post-exec")).subject.cycles.completed, 0);
+  assert.equal(
+    (await packetFor(box.write({ [notes]: cycles + cycles }), "post-exec")).subject.cycles.completed,
+    2,
+  );
+});
+
+test("a plan is told that its stage cannot be accepted, and its criteria cannot be deleted", async (box) => {
+  seedTask(box, {}, { [CRITERIA]: "- It builds\n", [RESULTS]: "Result: PASS\n" });
+  await judged(box, "post-plan");
+  await succeeds(box, ["check", "status", "--set=executing"]);
+  box.commit({ "work.txt": "done\n", [CRITERIA]: null });
+  await box.refuses(["check", "--checkpoint", "post-exec"], /criteria\.md passed with the plan, and is gone/);
+  await judged(box.commit({ [CRITERIA]: "- It builds\n" }), "post-exec");
+  await succeeds(box, CLOSE);
+  await succeeds(box, ["check", "status", "--set=planning"]);
+  assert.match((await packetFor(box, "post-plan")).subject.notes.join(), /Every requirement is met already/);
+});
+
+test("a test failure stands when its report is deleted", async (box) => {
+  const review = async (...args) => (await box.json(["check", "--checkpoint", "post-exec", ...args])).json;
+  seedWork(box);
+  await review("--test", "echo failed > junit.xml; false");
+  box.write({ "junit.xml": null });
+  assert.equal((await review()).testRun.status, "failed");
+});
+
+test("tests that leave a helper running pass, and a packet saved as Markdown is no work", async (box) => {
+  const run = ["--test", "sleep 60 & true", "--output", "markdown=packet.md"];
+  const packet = await packetFor(seedWork(box), "post-exec", ...run);
+  assert.equal((await importAnswer(box, answerTo(packet))).json.verdict, "ACCEPT");
 });

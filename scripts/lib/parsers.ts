@@ -9,6 +9,7 @@ import { apmLock, skillsLock } from "../../src/workflows/audit/locks.ts";
 import { contextAnswerSchema } from "../../src/workflows/check/answer.ts";
 import { readRule } from "../../src/workflows/check/library/rules.ts";
 import { readCriteria } from "../../src/workflows/check/task/criteria.ts";
+import { readCycles } from "../../src/workflows/check/task/cycles.ts";
 import * as task from "../../src/workflows/check/task/documents.ts";
 import { namedFiles } from "../../src/workflows/check/task/named_files.ts";
 import { readAdaptation } from "../../src/workflows/check/task/profile.ts";
@@ -251,7 +252,7 @@ export const PARSERS = {
   "task-profile": (bytes): unknown => readAdaptation(documentOf(bytes)),
   "task-notes": (bytes): unknown => {
     const document = documentOf(bytes);
-    return [task.readAnchor(document), task.readCycles(document), task.stageName(document, 1)];
+    return [task.readAnchor(document), readCycles(document), task.stageName(document, 1)];
   },
   "task-results": (bytes): unknown => {
     const document = documentOf(bytes);

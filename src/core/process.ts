@@ -15,6 +15,8 @@ export interface ProgramCall {
   timeoutMs: number;
   /** The limit for standard output and for standard error, each. */
   maxBytes: number;
+  /** Once the program has ended: how long what it left running may keep its output open. Default: up to the timeout. */
+  lingerMs?: number;
   signal?: AbortSignal;
 }
 
@@ -100,18 +102,26 @@ export async function runProgram(call: ProgramCall): Promise<ProgramResult> {
   }
   const readers = [child.stdout.getReader(), child.stderr.getReader()] as const;
   let stopped: ProgramResult["stopped"];
+  const endAll = (): void => {
+    killTrees(running.has(child.pid) ? [child.pid] : [], `${RUN_VARIABLE()}=${serial}`);
+    for (const reader of readers) reader.cancel().catch(() => {});
+  };
   const stop = (reason: ProgramResult["stopped"]): void => {
     if (stopped) return;
     stopped = reason;
-    killTrees(running.has(child.pid) ? [child.pid] : [], `${RUN_VARIABLE()}=${serial}`);
-    for (const reader of readers) reader.cancel().catch(() => {});
+    endAll();
+  };
+  let lingerTimer: ReturnType<typeof setTimeout> | undefined;
+  const endLeftovers = (status: Deno.CommandStatus): Deno.CommandStatus => {
+    if (call.lingerMs !== undefined) lingerTimer = setTimeout(endAll, call.lingerMs);
+    return status;
   };
   const timeOut = (): void => stop("timeout");
   const timer = setTimeout(timeOut, Math.min(call.timeoutMs, 2 ** 31 - 1));
   signal?.addEventListener("abort", timeOut);
   try {
     const [status, stdout, stderr] = await Promise.all([
-      ended,
+      ended.then(endLeftovers),
       collect(readers[0], call.maxBytes, () => stop("output")),
       collect(readers[1], call.maxBytes, () => {}),
     ]);
@@ -122,6 +132,7 @@ export async function runProgram(call: ProgramCall): Promise<ProgramResult> {
     return { stopped, code: status.code, endedBy: status.signal, stdout, stderr };
   } finally {
     clearTimeout(timer);
+    clearTimeout(lingerTimer);
     signal?.removeEventListener("abort", timeOut);
   }
 }

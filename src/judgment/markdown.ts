@@ -5,7 +5,7 @@ import { plain, withoutWorkflowCommands } from "../report/terminal.ts";
 import { plural } from "../text/strings.ts";
 import { type Packet, type Source, sourceLines } from "./packet.ts";
 
-export const MARKDOWN_PACKET_START = /^# Review packet: [\w-]+\n\npacketHash: [\da-f]{64}\n/;
+export const MARKDOWN_PACKET_START = /^# Review packet: [\w-]+\n\npacketHash: ([\da-f]{64})\n/;
 
 /** A source line as the judge sees it. */
 export function shownLine(line: string): string {

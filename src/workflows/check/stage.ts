@@ -6,6 +6,7 @@ import { ALLOW_INCOMPLETE } from "../../judgment/unread.ts";
 import { listSome } from "../../text/strings.ts";
 import { demandDigests } from "./lifecycle/inputs.ts";
 import { seenResults } from "./lifecycle/result_files.ts";
+import { executionNotes, readCycles } from "./task/cycles.ts";
 import type { ChangedFile } from "./task/diff.ts";
 import { stageName } from "./task/documents.ts";
 import { openDocument } from "./task/history.ts";
@@ -85,6 +86,7 @@ export async function closeStage(task: Task, isMet = false): Promise<void> {
     commit: work?.head ?? null,
     convergence: last.convergence ?? null,
   };
+  const spentCycles = executionNotes(task.folder).flatMap(readCycles).map(({ digest }) => digest);
   await task.apply({
     message: `stage ${stage.current} closed${isMet ? " → satisfied" : ""}`,
     status: [
@@ -92,6 +94,6 @@ export async function closeStage(task: Task, isMet = false): Promise<void> {
       [["stage", "history", stage.history.length], entry],
       [["status"], isMet ? "satisfied" : status],
     ],
-    ledger: { stageClosed: !isMet, failures: {}, loop: undefined, results: seenResults(task) },
+    ledger: { stageClosed: !isMet, failures: {}, loop: undefined, results: seenResults(task), spentCycles },
   });
 }

@@ -25,6 +25,7 @@ export interface TestOutcome {
 }
 
 const MAX_OUTPUT_BYTES = 256 << 20;
+const LINGER_MS = 2000;
 const TAIL_BYTES = 8000;
 const TAIL_LINES = 40;
 const ENDED_FROM_OUTSIDE: readonly Deno.Signal[] = ["SIGTERM", "SIGHUP", "SIGQUIT", "SIGKILL"];
@@ -44,6 +45,7 @@ export async function runTest(test: TestCommand, task: Task): Promise<TestOutcom
     cwd: testFolder(task),
     timeoutMs: timeoutSeconds * 1000,
     maxBytes: MAX_OUTPUT_BYTES,
+    lingerMs: LINGER_MS,
     signal,
   }).catch((error) => {
     if (!isNotFound(error) && !(error instanceof Deno.errors.PermissionDenied)) throw error;
@@ -60,7 +62,10 @@ export async function runTest(test: TestCommand, task: Task): Promise<TestOutcom
   }
   if (shellCouldNotRun(result)) {
     const cause = snippet(decodeLossy(stderr), 200) || `exit status ${code}`;
-    throw new UserError(`the test cannot be started: ${cause}`, NOTHING_RECORDED);
+    const what = stdout.length > 0
+      ? "the test calls something that cannot be started"
+      : "the test cannot be started";
+    throw new UserError(`${what}: ${cause}`, NOTHING_RECORDED);
   }
   return { exit: code, tail: [stdout, stderr].flatMap(lastLines).slice(-TAIL_LINES) };
 }

@@ -4,20 +4,25 @@ import { describeChanges } from "../../../judgment/packet.ts";
 import { hashJson, sha256 } from "../../../store/hash.ts";
 import { listSome } from "../../../text/strings.ts";
 import { requirementTerms } from "../task/documents.ts";
-import { openDocument } from "../task/history.ts";
+import { entriesOf, openDocument } from "../task/history.ts";
 import type { Approval, Ledger } from "../task/ledger.ts";
 import type { Task } from "../task/task.ts";
 import { PLAN, TARGET } from "../task/work.ts";
 import { BASELINE } from "./inputs.ts";
 
+const UNDO_OR_REPLAN = "Undo that, or set the status re-planning and review it again";
+
 /** What a PASS would approve now. */
-export function presentApproval({ folder }: Task): Required<Approval> {
+export function presentApproval(
+  { folder }: Task,
+): Approval & Required<Pick<Approval, "target" | "requirements">> {
   const baseline = openDocument(folder, BASELINE);
   const terms = baseline ? requirementTerms(baseline) : [];
   return {
     plan: sha256(folder.read(PLAN)?.text ?? ""),
     target: sha256(folder.read(TARGET)?.text ?? ""),
     requirements: Object.fromEntries(terms.map(({ id, cells }) => [id, hashJson(cells).slice(0, 16)])),
+    criteriaFile: entriesOf(folder, ".test", "-criteria.md").at(-1),
   };
 }
 
@@ -50,8 +55,11 @@ export function sinceApproval(task: Task): { isPlanChanged: boolean; notes: stri
   if (changes.length > 0) {
     throw new UserError(
       `${BASELINE} is not the one that passed with the plan: ${listSome(changes)}`,
-      "Undo that, or set the status re-planning and review it again",
+      UNDO_OR_REPLAN,
     );
+  }
+  if (approved.criteriaFile !== undefined && present.criteriaFile === undefined) {
+    throw new UserError(`${approved.criteriaFile} passed with the plan, and is gone`, UNDO_OR_REPLAN);
   }
   const added = Object.keys(present.requirements).filter((id) => !Object.hasOwn(requirements, id));
   const isPlanChanged = plan !== present.plan;
@@ -63,4 +71,13 @@ export function sinceApproval(task: Task): { isPlanChanged: boolean; notes: stri
       ...added.length > 0 ? [`${BASELINE} has gained ${listSome(added)} since the plan passed`] : [],
     ],
   };
+}
+
+/** A stage is accepted only if it raises the convergence, so its plan is told in time when that cannot be. */
+export function convergenceNotes(task: Task): string[] {
+  const before = lastApproval(task.ledger)?.requirements;
+  if (task.status.stage.history.at(-1)?.convergence !== 1 || !before) return [];
+  const isNew = (id: string): boolean => !Object.hasOwn(before, id);
+  if (Object.keys(presentApproval(task).requirements).some(isNew)) return [];
+  return [`Every requirement is met already, so this stage cannot be accepted until ${BASELINE} gains one`];
 }

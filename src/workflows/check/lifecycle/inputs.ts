@@ -1,5 +1,4 @@
 // Everything that a checkpoint reads from a task's folder, read once.
-import { sum } from "../../../core/collections.ts";
 import { UserError } from "../../../core/errors.ts";
 import { hashJson, sha256 } from "../../../store/hash.ts";
 import type { OpenFolder } from "../../../store/open_folder.ts";
@@ -11,10 +10,10 @@ import { meets } from "../decide/statuses.ts";
 import type { TaskCheckpoint } from "../decide/verdict.ts";
 import { adaptationFor, libraryProfiles } from "../library/profiles.ts";
 import { readCriteria } from "../task/criteria.ts";
+import { executionNotes, unspentCycles } from "../task/cycles.ts";
 import {
   readAnchor,
   readBaseline,
-  readCycles,
   readPlan,
   requireClosedFences,
   section,
@@ -92,7 +91,7 @@ export async function readTaskInputs(
   const { current, outdated } = await todaysResults(task, checkpoint, day);
   const results = open(current);
   for (const document of [baseline, profile, criteria, results]) if (document) requireWhole(document);
-  const notes = executing ? entriesOf(folder, ".notes", "-exec.md").flatMap((path) => open(path) ?? []) : [];
+  const notes = executing ? executionNotes(folder) : [];
   const testsFirst = isSoftware(status.type) ||
     profiles.some((document) => profileSection(document, "Verification Cycle"));
   const newest = HISTORY_FOLDERS.map((history) => open(entriesOf(folder, history).at(-1)));
@@ -181,14 +180,14 @@ function countCycles(
 ): CycleCount | null {
   const steps = plan.steps.length || status.completed_steps;
   if (!steps) return null;
-  const noted = notes.map(readCycles);
+  const noted = unspentCycles(notes, ledger.spentCycles);
   const recorded = ledger.findings.filter(({ stage, state, red }) =>
     stage === status.stage.current && state === "closed" && red
   );
   return {
     steps,
-    completed: sum(noted.map(({ completed }) => completed)) + recorded.length,
-    skippedRed: sum(noted.map(({ skippedRed }) => skippedRed)),
+    completed: noted.filter(({ red, green }) => red > 0 && green > 0).length + recorded.length,
+    skippedRed: noted.filter(({ red }) => red <= 0).length,
     hasBaseline: folder.info("vh-baseline.md") !== undefined ||
       entriesOf(folder, ".test", "vh-baseline.md").length > 0,
   };

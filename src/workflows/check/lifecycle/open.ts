@@ -16,7 +16,7 @@ import { nextStep } from "../task/next_step.ts";
 import { withTask } from "../open_task.ts";
 import type { Task } from "../task/task.ts";
 import { PLAN, Work } from "../task/work.ts";
-import { sinceApproval } from "./approval.ts";
+import { convergenceNotes, sinceApproval } from "./approval.ts";
 import { conclude } from "./conclude.ts";
 import { BASELINE, readTaskInputs, type TaskInputs } from "./inputs.ts";
 import { taskPacket } from "./packet.ts";
@@ -84,7 +84,7 @@ export async function openRound(
     return { report: reportOf({ checkpoint, name: task.name, testRun, ...testsRequired(checkpoint) }) };
   }
   const leads = scan.slice(0, MOST_SCAN_FINDINGS);
-  const found = { leads, testRun: tests?.run, notes: drift?.notes ?? [] };
+  const found = { leads, testRun: tests?.run, notes: plans ? convergenceNotes(task) : drift?.notes ?? [] };
   return { packet: await taskPacket(task, library, checkpoint, inputs, found) };
 }
 

@@ -33,13 +33,14 @@ export async function seeTests(
 }
 
 export async function isCurrent(run: TestRun, work: Work | undefined): Promise<boolean> {
-  return work !== undefined && run.work === await work.testedState();
+  return work !== undefined && [run.work, run.workBefore].includes(await work.testedState());
 }
 
 async function runOn(task: Task, work: Work | undefined, test: TestCommand): Promise<SeenTests | undefined> {
   const command = commandText(test);
   task.options.notify(`running the tests: ${command}`);
   const before = await work?.editedFiles();
+  const stateBefore = await work?.testedState();
   const { exit, tail } = await runTest(test, task);
   const changes = changedPaths({ files: before }, { files: await work?.editedFiles() })
     .map((path) => `${path} has changed`);
@@ -54,7 +55,9 @@ async function runOn(task: Task, work: Work | undefined, test: TestCommand): Pro
     return undefined;
   }
   // Taken after the run, so that what the tests leave behind does not make their result stale.
-  return { run: { command, exit, work: await work?.testedState() }, tail };
+  const run: TestRun = { command, exit, work: await work?.testedState() };
+  if (exit !== 0) run.workBefore = stateBefore;
+  return { run, tail };
 }
 
 export function testRunReport(seen: SeenTests | undefined): TestRunReport {

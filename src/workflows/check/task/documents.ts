@@ -156,18 +156,6 @@ export function readAnchor(document: Document): Anchor {
   return { path: document.path, convergence: fraction(stated), scores: Object.fromEntries(scores) };
 }
 
-/** `Red (N) → Green (N)` records. N counts tests, so `Red (0)` means that the red step was skipped. */
-export function readCycles({ lines }: Document): { completed: number; skippedRed: number } {
-  const records = lines.flatMap((
-    { text },
-  ) => [...bare(text).matchAll(/\bRed ?\(([^()]{0,80})\) ?(?:→|-+>) ?Green ?\(([^()]{0,80})\)/gi)]);
-  const some = (count = ""): boolean => parseInt(count) > 0;
-  return {
-    completed: records.filter(([, red, green]) => some(red) && some(green)).length,
-    skippedRed: records.filter(([, red]) => !some(red)).length,
-  };
-}
-
 export function namesStageAfter({ lines }: Document, stage: number): boolean {
   return lines.some(({ title }) => Number(/^Stage (\d+)\b/i.exec(title)?.[1]) > stage);
 }

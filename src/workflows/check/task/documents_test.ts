@@ -4,7 +4,8 @@ import { UserError } from "../../../core/errors.ts";
 import { readDocument, rowText } from "../../../text/document.ts";
 import { readRule } from "../library/rules.ts";
 import { readCriteria } from "./criteria.ts";
-import { readAnchor, readBaseline, readCycles, readPlan } from "./documents.ts";
+import { readCycles, unspentCycles } from "./cycles.ts";
+import { readAnchor, readBaseline, readPlan } from "./documents.ts";
 import { readAdaptation } from "./profile.ts";
 import { readResults, unshownCriteria } from "./results.ts";
 
@@ -136,9 +137,13 @@ Deno.test("results are read as people write them", () => {
       doc(
         "Red (2) → Green (2) → Refactor (no)\n**Red (1 failing)** -> Green (1)\nRed (0) → Green (3)\nRed (1) → Green (0)",
       ),
-    ),
-    { completed: 2, skippedRed: 1 },
+    ).map(({ red, green }) => `${red} ${green}`),
+    ["2 2", "1 1", "0 3", "1 0"],
   );
+  const cycle = "Red (1) → Green (1)";
+  assert.deepEqual(readCycles(doc(`<!-- ${cycle} -->\n\n~~${cycle}~~\n\n- [ ] ${cycle}`)), []);
+  const spent = readCycles(doc(cycle)).map(({ digest }) => digest);
+  assert.equal(unspentCycles([doc(`${cycle}\n${cycle}`)], spent).length, 1);
 });
 
 Deno.test("a result names its criterion by all its words, its own title or its id", () => {
@@ -184,6 +189,30 @@ Deno.test("the same criterion under two titles needs a result for each", () => {
       const results = readResults(doc(`# Results\n- It starts: PASS\n${text}`), criteria);
       assert.deepEqual(unshownCriteria(criteria, results), unshown, text);
     }
+  }
+});
+
+Deno.test("a summary does not stand against a test runner's failure or a criterion that is not done", () => {
+  const failing = [
+    "- Limit: not tested",
+    "- [x] Limit: TODO",
+    "- Limit: broken",
+    "not ok 2 - Limit",
+    "  ✕ Limit (3 ms)",
+    '<testcase name="Limit"><failure/></testcase>',
+    "--- FAIL: TestLimit (0.00s)",
+  ];
+  for (const line of failing) assert.equal(readResults(doc(`Result: PASS\n\n${line}`)).failedLine, 3, line);
+  const output = "```\n1 failed, 3 passed in 0.1s\n```";
+  assert.equal(readResults(doc(`Result: PASS\n${output}`)).failedLine, 3);
+  for (
+    const text of [
+      `- Limit: PASS\n${output}`,
+      "Result: PASS\n- Links: broken links are named",
+      "Result: PASS\n0 failed",
+    ]
+  ) {
+    assert.equal(readResults(doc(text)).failedLine, undefined, text);
   }
 });
 

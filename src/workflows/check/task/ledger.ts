@@ -42,6 +42,8 @@ const testRunSchema = z.object({
   exit: z.int(),
   /** A digest of the work that the tests ran on. There is none without Git. */
   work: z.string().optional(),
+  /** For a failure: the same before the run, which may have left a report behind. */
+  workBefore: z.string().optional(),
 });
 
 /** Digests of what a PASS approved. */
@@ -50,6 +52,8 @@ const approvalSchema = z.object({
   target: z.string().optional(),
   /** By id. */
   requirements: digestsSchema.optional(),
+  /** The path of the test criteria, if there were any. */
+  criteriaFile: z.string().optional(),
 });
 
 const ledgerSchema = z.object({
@@ -84,6 +88,8 @@ const ledgerSchema = z.object({
   testRun: testRunSchema.optional(),
   /** For a digest of each results file that a verdict has seen, one of the stage and criteria that it was for. */
   results: digestsSchema.optional(),
+  /** Digests of the test-first cycles that were on record when the last stage was closed. */
+  spentCycles: z.array(z.string()).optional(),
   stageClosed: z.boolean().default(false),
   startCommit: z.string().optional(),
   findings: z.array(findingSchema).default([]),

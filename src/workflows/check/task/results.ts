@@ -29,7 +29,7 @@ const LEADING_PASS = new RegExp(`^${PASS}[\\s:—–-]*`, "iu");
 /** "pass rate" and "OK to skip" only start like an outcome. */
 const PASS_IN_PROSE = /^(?:[Pp]ass(?:ed|es)?|[Oo][Kk]) (?!in \d)\p{L}/u;
 const FAIL = String
-  .raw`(?:❌|✗|✘|\[ \]|\[?(?:fail(?:ed|s|ure)?|not[ -](?:run|pass(?:ed)?|ok)|skip(?:ped)?|error|pending|partial)\b\]?)`;
+  .raw`(?:❌|✗|✘|\[ \]|\[?(?:fail(?:ed|s|ure)?|not[ -](?:run|pass(?:ed)?|ok|tested|done|checked|verified|implemented)|(?:untested|todo|tbd|broken)(?! \p{L})|skip(?:ped)?|error|pending|partial)\b\]?)`;
 const LEADING_FAIL = new RegExp(`^${FAIL}`, "iu");
 const MARK = /^(?:[✅✓✔❌✗✘]|\[[ x]\]|\[?[A-Z]{2,}\b)/u;
 const OVERALL = /^(?:#+ )?(?:overall(?: result)?|result|verdict)s?:/i;
@@ -43,6 +43,9 @@ const SUMMARY_TITLE = /^(?:overall|summary|results?|verdict|conclusion|total)\b/
 /** "Error handling" and "Failed logins" are subjects, so the whole title must be an outcome. */
 const FAILING_TITLE =
   /^\P{L}*(?:tests? )?(?:fail(?:ed|ing|s|ures?)?|skipped|pending|not[ -](?:run|passed))(?: tests| criteria| checks)?\P{L}*$/iu;
+/** As TAP, pytest, Jest, Vitest, Mocha, Go, Cargo and JUnit write one. */
+const RUNNER_FAILURE =
+  /^\s*(?:not ok \d(?!.*# TODO)|FAILED \S+::|[✕×] |--- FAIL:|test result: FAILED|(?:=+ |Tests:? +)?[1-9]\d* fail(?:ed|ing)(?:$|,| in | \|))|<failure\b/;
 const NOTHING = /^\W*(?:none|no|nothing|n\/a|0)\b|^\P{L}*$/iu;
 /** Bounds the work on a hostile line. */
 const MOST_PARTS = 20;
@@ -160,12 +163,16 @@ export function readResults(document: Document, criteria: readonly string[] = []
   const titles = titlesAbove(lines);
   const texts = new Map(lines.map(({ number, text }) => [number, text]));
   const results = seen.map((one) => underTitles(one, titles.get(one.line)!, texts.get(one.line)!));
-  return {
-    passes: results.filter(({ outcome }) => outcome === "passed").map(({ names }) => names),
-    failedLine:
-      results.filter(({ outcome }) => outcome === "failed").map(({ line }) => line).sort((a, b) => a - b)[0],
-    overallPass,
-  };
+  const passes = results.filter(({ outcome }) => outcome === "passed").map(({ names }) => names);
+  const failed = results.filter(({ outcome }) => outcome === "failed").map(({ line }) => line);
+  // Beside single results, a runner's output may be that of the red step.
+  const contradicting = passes.length === 0 ? runnerFailures(document) : [];
+  return { passes, failedLine: [...failed, ...contradicting].sort((a, b) => a - b)[0], overallPass };
+}
+
+/** The numbers of the lines, in code too, on which a test runner reports a failure. */
+function runnerFailures({ text }: Document): number[] {
+  return text.split("\n").flatMap((line, at) => RUNNER_FAILURE.test(line.slice(0, 1000)) ? [at + 1] : []);
 }
 
 /** Under a title such as "Failed", a tick only says that the test was run. */

@@ -277,7 +277,7 @@ function glanceAt(place: string): { isEmpty: boolean; isOutput?: boolean; packet
   const text = decodeLossy(bytes);
   // A program is work, whatever it quotes.
   if (!ANSWER_NAME.test(place) || text.startsWith("#!")) return { isEmpty: text === "" };
-  const packetHash = /"packetHash"\s*:\s*"(\w+)"/.exec(text)?.[1];
+  const packetHash = (MARKDOWN_PACKET_START.exec(text) ?? /"packetHash"\s*:\s*"(\w+)"/.exec(text))?.[1];
   const isOutput = MARKDOWN_PACKET_START.test(text) || OWN_OUTPUT.test(text);
   return { isEmpty: bytes.length === 0, isOutput, packetHash };
 }
