@@ -24,7 +24,7 @@ import {
   FOLDERS,
   HOLDS,
   READ_OPTIONS,
-} from "./tools/shell_helpers.ts";
+} from "./tools/inserted_commands.ts";
 import { parseOptions, UnknownOption } from "./tools/tool.ts";
 
 const INTEGER_COMPARISON = /^-(?:eq|ne|lt|le|gt|ge)$/;

@@ -3,7 +3,7 @@
 import { Bash } from "just-bash/browser";
 import { correctScript } from "./corrections.ts";
 import { literalText, nodesOf, outputOf, parseShell, type Script, simpleCommands, wordOf } from "./syntax.ts";
-import { OWN_BUILTINS } from "./tools/shell_helpers.ts";
+import { OWN_BUILTINS } from "./tools/inserted_commands.ts";
 
 export const LAUNCH = "__launch";
 export const SOURCE_PATH = "__source_path";

@@ -8,25 +8,27 @@ import { head } from "../text/strings.ts";
 import { MemoryNode } from "./nodes.ts";
 import { Blocked, type ShellReport, type ShellTask } from "./protocol.ts";
 import { LAUNCH, REWRITE, routeCommands, routedSource, SOURCE_PATH } from "./routing.ts";
-import { lacksOption, type ShellSession } from "./session.ts";
+import type { ShellSession } from "./session.ts";
 import { shellFileSystem } from "./shell_fs.ts";
 import { commandLine, type Script, simpleCommands, syntaxProblem } from "./syntax.ts";
 import { awk } from "./tools/awk.ts";
 import { cut } from "./tools/cut.ts";
 import { date } from "./tools/date.ts";
-import { ls, resolvedPath, stat } from "./tools/file_facts.ts";
+import { echo, printf } from "./tools/echo_printf.ts";
 import { find } from "./tools/find.ts";
 import { grep } from "./tools/grep.ts";
 import { headOrTail } from "./tools/head_tail.ts";
+import { INSERTED_COMMANDS } from "./tools/inserted_commands.ts";
 import { jq } from "./tools/jq.ts";
-import { MENDED_TOOLS } from "./tools/mended.ts";
+import { runJustBashTool } from "./tools/just_bash.ts";
+import { WRAPPED_TOOLS } from "./tools/just_bash_wrappers.ts";
 import { od } from "./tools/od.ts";
 import { gh, git, runOutside } from "./tools/outside.ts";
+import { basename, dirname, readlink, realpath } from "./tools/paths.ts";
 import { launch, nestedShell, readScript } from "./tools/scripts.ts";
 import { sed } from "./tools/sed.ts";
-import { SHELL_HELPERS } from "./tools/shell_helpers.ts";
 import { sort } from "./tools/sort.ts";
-import { stockTool } from "./tools/stock.ts";
+import { ls, stat } from "./tools/stat_ls.ts";
 import { type ExecResult, result, type Tool, type ToolCall } from "./tools/tool.ts";
 import { tr } from "./tools/tr.ts";
 import { xargs } from "./tools/xargs.ts";
@@ -48,11 +50,11 @@ const NOT_BUILT_IN = [
   "gunzip",
   "zcat",
 ];
-const STOCK_TOOLS = getCommandNames().filter((name) => !NOT_BUILT_IN.includes(name)) as CommandName[];
+const JUST_BASH_TOOLS = getCommandNames().filter((name) => !NOT_BUILT_IN.includes(name)) as CommandName[];
 
 const OWN_TOOLS: Record<string, Tool> = {
-  ...MENDED_TOOLS,
-  ...SHELL_HELPERS,
+  ...WRAPPED_TOOLS,
+  ...INSERTED_COMMANDS,
   awk,
   cut,
   date,
@@ -75,7 +77,12 @@ const OWN_TOOLS: Record<string, Tool> = {
   bash: nestedShell,
   sh: nestedShell,
   trap,
+  basename,
+  dirname,
+  readlink,
   realpath,
+  echo,
+  printf,
   [LAUNCH]: launch,
   [SOURCE_PATH]: sourcePath,
   [REWRITE]: ({ args }) => result(0, routedSource(args.join(" "))),
@@ -132,7 +139,7 @@ function failureOfShell(code: number, stderr: string): Blocked | undefined {
 function openShell(session: ShellSession): Bash {
   const { allowed, variables } = session.context;
   const tools = new Map<string, Tool>([
-    ...STOCK_TOOLS.map((name) => [name, stockTool] as const),
+    ...JUST_BASH_TOOLS.map((name) => [name, runJustBashTool] as const),
     ...Object.entries(OWN_TOOLS),
     ...allowed.filter((name) => !name.includes("/")).map((name) =>
       [name, (call: ToolCall) => runOutside(call)] as const
@@ -152,7 +159,7 @@ function openShell(session: ShellSession): Bash {
   };
   let walksTree = false;
   const bash = new Bash({
-    commands: STOCK_TOOLS,
+    commands: JUST_BASH_TOOLS,
     fs: shellFileSystem(session, hasProgram, () => !walksTree),
     cwd: session.view.project,
     env: { HOME: "/home/check", TMPDIR: TEMPORARY_FOLDER, ...variables },
@@ -198,14 +205,6 @@ function trap({ args: [handler = ""] }: ToolCall): ExecResult {
     "the built-in shell lacks trap, except to remove files",
     "Do without it, or pass --allow-run bash",
   );
-}
-
-function realpath(call: ToolCall): ExecResult {
-  const { args } = call;
-  const option = args.find((arg) => arg.startsWith("-"));
-  if (option) throw lacksOption("realpath", option);
-  const paths = args.map((arg) => resolvedPath(call, arg));
-  return result(paths.includes(undefined) ? 1 : 0, paths.map((path) => path ? `${path}\n` : "").join(""));
 }
 
 /** Prints the file that `source` should read: the named one, or a copy that `routeCommands` has rewritten. */

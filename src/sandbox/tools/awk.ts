@@ -2,7 +2,7 @@
 import { lacksOption } from "../session.ts";
 import { correctedProgram } from "./awk_program.ts";
 import { Inputs } from "./inputs.ts";
-import { stockTool } from "./stock.ts";
+import { runJustBashTool } from "./just_bash.ts";
 import { type ExecResult, parseOrBlock, type ToolCall } from "./tool.ts";
 
 const TROUBLE = 2;
@@ -40,7 +40,7 @@ export async function awk(call: ToolCall): Promise<ExecResult> {
   const hasReturns = usesFields && new Inputs(call, files).files.some(({ bytes }) => bytes.includes("\r"));
   const corrected = correctedProgram(start.join("") + program, variables, hasReturns);
   const args = [...variables.flatMap((variable) => ["-v", variable]), corrected.source, ...files];
-  const outcome = await stockTool({ ...call, args }).catch((error) => {
+  const outcome = await runJustBashTool({ ...call, args }).catch((error) => {
     throw corrected.explain(error);
   });
   return outcome.stderr.includes("No such file") ? { ...outcome, exitCode: TROUBLE } : outcome;

@@ -1,7 +1,7 @@
 // GNU date. The time is worked out here, and just-bash only prints it.
 import { quoted } from "../../text/secrets.ts";
 import { lacksOption } from "../session.ts";
-import { stockTool } from "./stock.ts";
+import { runJustBashTool } from "./just_bash.ts";
 import { type ExecResult, type OptionTable, parseOrBlock, result, type ToolCall } from "./tool.ts";
 
 const OPTIONS: OptionTable = {
@@ -57,7 +57,7 @@ export async function date(call: ToolCall): Promise<ExecResult> {
 
   const print = async (...args: string[]): Promise<string> => {
     const at = ["-d", `@${Math.floor(time.getTime() / 1000)}`, ...options.has("u") ? ["-u"] : []];
-    const { stdout, exitCode } = await stockTool({ ...call, args: [...at, ...args] });
+    const { stdout, exitCode } = await runJustBashTool({ ...call, args: [...at, ...args] });
     if (exitCode !== 0) throw lacksOption("date", `the time ${time.toISOString()}`);
     return stdout.slice(0, -1);
   };

@@ -14,10 +14,12 @@ export class Inputs {
         continue;
       }
       const node = call.session.find(call.shell.cwd, name)?.node;
-      if (node && node.kind !== "folder") this.files.push({ name, bytes: toLatin1(node.bytes()) });
-      else {this.#errors += `${call.name}: ${name}: ${
-          node ? "Is a directory" : "No such file or directory"
-        }\n`;}
+      if (node && node.kind !== "folder") {
+        this.files.push({ name, bytes: toLatin1(node.bytes()) });
+        continue;
+      }
+      const cause = node ? "Is a directory" : "No such file or directory";
+      this.#errors += `${call.name}: ${name}: ${cause}\n`;
     }
   }
 

@@ -1,15 +1,10 @@
 // Tools of just-bash that need a small correction, or a guard against what they would silently get wrong.
-import { posix } from "node:path";
 import { compileRegex } from "../../text/regex/mod.ts";
 import { shellQuote } from "../../text/strings.ts";
-import { textAsLatin1 } from "../latin1.ts";
 import { lacksOption } from "../session.ts";
-import { withHighBytes, withHighBytesDecoded } from "./escapes.ts";
-import { resolvedPath } from "./file_facts.ts";
 import { Inputs, joinRecords, linesWithEnds, recordsOf } from "./inputs.ts";
-import { stockTool } from "./stock.ts";
+import { runJustBashTool } from "./just_bash.ts";
 import {
-  bytesResult,
   type ExecResult,
   inputBytes,
   parseOrBlock,
@@ -21,34 +16,29 @@ import {
 
 const DIGEST_LENGTHS: Record<string, number> = { md5sum: 32, sha1sum: 40, sha256sum: 64 };
 
-export const MENDED_TOOLS: Record<string, Tool> = {
+export const WRAPPED_TOOLS: Record<string, Tool> = {
   base64,
-  basename,
-  cat: (call) => stockTool({ ...call, args: call.args.map((arg) => arg === "/dev/stdin" ? "-" : arg) }),
+  cat: (call) => runJustBashTool({ ...call, args: call.args.map((arg) => arg === "/dev/stdin" ? "-" : arg) }),
   comm,
   diff,
-  dirname,
-  echo,
   env,
   expr,
   md5sum: checksum,
   sha1sum: checksum,
   sha256sum: checksum,
   nl,
-  printf,
-  readlink,
   seq: refusing(/^-f|^--format/),
   tac,
   touch: refusing(/^-[a-z]*[rt]|^--reference/),
   uniq,
 };
 
-/** For options that just-bash ignores or misreads without a word. */
+/** Blocks the options that just-bash would silently ignore or misread. */
 function refusing(options: RegExp): Tool {
   return (call) => {
     const option = call.args.find((arg) => options.test(arg));
     if (option) throw lacksOption(call.name, option);
-    return stockTool(call);
+    return runJustBashTool(call);
   };
 }
 
@@ -60,25 +50,11 @@ function base64(call: ToolCall): ExecResult | Promise<ExecResult> {
   const decodes = call.args.includes("-d") || call.args.includes("--decode");
   const texts = decodes ? new Inputs(call, operandsOf(call)).lines() : [];
   const isValid = texts.every((line) => /^[A-Za-z\d+/=]*$/.test(line)) && texts.join("").length % 4 === 0;
-  return isValid ? stockTool(call) : result(1, "", "base64: invalid input\n");
-}
-
-function basename(call: ToolCall): ExecResult | Promise<ExecResult> {
-  const { args } = call;
-  if (args.length > 2 && !args.some((arg) => arg.startsWith("-"))) {
-    return result(1, "", `basename: extra operand '${args[2]}'\n`);
-  }
-  return args[0] === "/" ? result(0, "/\n") : stockTool(call);
-}
-
-function dirname(call: ToolCall): ExecResult {
-  const { operands } = parseOrBlock(call, { flags: "", valued: "", long: {} });
-  if (operands.length === 0) return result(1, "", "dirname: missing operand\n");
-  return result(0, joinRecords(operands.map((path) => posix.dirname(path).replace(/(?<=.)\/+$/, ""))));
+  return isValid ? runJustBashTool(call) : result(1, "", "base64: invalid input\n");
 }
 
 async function comm(call: ToolCall): Promise<ExecResult> {
-  const outcome = await stockTool(call);
+  const outcome = await runJustBashTool(call);
   const [one, other] = new Inputs(call, operandsOf(call)).files.map(({ bytes }) => bytes);
   const isSorted = (text = ""): boolean =>
     recordsOf(text).every((line, at, lines) => at === 0 || lines[at - 1]! <= line);
@@ -91,36 +67,13 @@ function diff(call: ToolCall): Promise<ExecResult> {
   if (operandsOf(call).some((path) => session.find(shell.cwd, path)?.node.kind === "folder")) {
     throw lacksOption("diff", "the comparison of folders");
   }
-  return stockTool(call);
-}
-
-function echo(call: ToolCall): Promise<ExecResult> {
-  return printEscaped(call, () => /^-n?e/.test(call.args[0] ?? ""));
-}
-
-function printf(call: ToolCall): Promise<ExecResult> {
-  const { args } = call;
-  if (args[0] === "-v") {
-    return stockTool({ ...call, args: args.with(2, withHighBytesDecoded("printf", args[2] ?? "")) });
-  }
-  const format = args[0] === "--" ? 1 : 0;
-  return printEscaped(call, (at) => at === format || (at > format && args[format]!.includes("%b")));
-}
-
-/** just-bash prints the escape for a byte above 127 as a character, or not at all. */
-async function printEscaped(call: ToolCall, hasEscapes: (at: number) => boolean): Promise<ExecResult> {
-  if (!call.args.some((arg, at) => hasEscapes(at) && withHighBytes(arg) !== arg)) {
-    return await stockTool(call);
-  }
-  const args = call.args.map(textAsLatin1).map((arg, at) => hasEscapes(at) ? withHighBytes(arg) : arg);
-  const { exitCode, stdout, stderr } = await stockTool({ ...call, args });
-  return bytesResult(exitCode, stdout, stderr);
+  return runJustBashTool(call);
 }
 
 /** The env of just-bash does not export what it sets. */
 function env(call: ToolCall): Promise<ExecResult> {
   const start = call.args.findIndex((arg) => !/^[A-Za-z_]\w*=/.test(arg));
-  if (start < 0 || call.args[start]!.startsWith("-")) return stockTool(call);
+  if (start < 0 || call.args[start]!.startsWith("-")) return runJustBashTool(call);
   const variables = Object.fromEntries(call.args.slice(0, start).map((arg) => arg.split(/=(.*)/s, 2)));
   return runSource(call, call.args.slice(start).map(shellQuote).join(" "), inputBytes(call), variables);
 }
@@ -139,7 +92,7 @@ function expr(call: ToolCall): ExecResult | Promise<ExecResult> {
   const isBroken = args.some((arg, at) =>
     /\d\D|[^-\d]\d/.test(arg) && (isOperator(args[at - 1]) || isOperator(args[at + 1]))
   );
-  return isBroken ? result(2, "", "expr: non-integer argument\n") : stockTool(call);
+  return isBroken ? result(2, "", "expr: non-integer argument\n") : runJustBashTool(call);
 }
 
 async function checksum(call: ToolCall): Promise<ExecResult> {
@@ -154,7 +107,7 @@ async function checksum(call: ToolCall): Promise<ExecResult> {
     }
   }
   // just-bash prints the complaints on standard output.
-  const { exitCode, stdout, stderr } = await stockTool(call);
+  const { exitCode, stdout, stderr } = await runJustBashTool(call);
   const lines = linesWithEnds(stdout);
   const complaints = lines.filter((line) => line.startsWith(`${name}: `));
   const others = lines.filter((line) => !line.startsWith(`${name}: `));
@@ -162,15 +115,8 @@ async function checksum(call: ToolCall): Promise<ExecResult> {
 }
 
 async function nl(call: ToolCall): Promise<ExecResult> {
-  const outcome = await stockTool(call);
+  const outcome = await runJustBashTool(call);
   return { ...outcome, stdout: outcome.stdout.replace(/^( *)\t/gm, "$1 ") };
-}
-
-function readlink(call: ToolCall): ExecResult | Promise<ExecResult> {
-  const [option, path, ...others] = call.args;
-  if (option !== "-f" || path === undefined || others.length > 0) return stockTool(call);
-  const resolved = resolvedPath(call, path);
-  return resolved === undefined ? result(1) : result(0, `${resolved}\n`);
 }
 
 function tac(call: ToolCall): ExecResult {
@@ -182,7 +128,7 @@ async function uniq(call: ToolCall): Promise<ExecResult> {
   if (operandsOf(call).length > 1 && !call.args.some((arg) => /^-[fsw]$/.test(arg))) {
     throw lacksOption("uniq", "an output file");
   }
-  const outcome = await stockTool(call);
+  const outcome = await runJustBashTool(call);
   if (!call.args.some((arg) => /^-\w*c|^--count$/.test(arg))) return outcome;
   const lines = recordsOf(outcome.stdout).map((line) => line.replace(/^ *\d+/, (count) => count.padStart(7)));
   return { ...outcome, stdout: joinRecords(lines) };

@@ -7,7 +7,7 @@ const LIMIT_REACHED = /executionLimits|limit exceeded|(?:size|depth|deadline) ex
 const UNSUPPORTED_FEATURE =
   /(?:unrecognized|invalid|unknown) option.*|invalid date format.*|.*(?:not supported|unsupported|not implemented).*/i;
 
-export async function stockTool({ name, args, shell }: ToolCall): Promise<ExecResult> {
+export async function runJustBashTool({ name, args, shell }: ToolCall): Promise<ExecResult> {
   const outcome = await shell.origCommand!(args);
   const own = outcome.stderr.split("\n").filter((line) =>
     line.startsWith(`${name}: `) && !/No such file|directory|can't read/.test(line)

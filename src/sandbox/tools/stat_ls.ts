@@ -1,9 +1,8 @@
-// The tools that describe files. Those of just-bash make up modes and times.
-
+// The stat and ls of just-bash make up modes and times, so these give the real ones.
 import type { FileNode } from "../nodes.ts";
 import { lacksOption } from "../session.ts";
 import { absolute } from "../view.ts";
-import { stockTool } from "./stock.ts";
+import { runJustBashTool } from "./just_bash.ts";
 import { type ExecResult, type OptionTable, parseOrBlock, result, type ToolCall } from "./tool.ts";
 
 const STAT_OPTIONS: OptionTable = {
@@ -37,7 +36,7 @@ export function stat(call: ToolCall): ExecResult | Promise<ExecResult> {
   const printed = options.get("printf")?.replaceAll("\\n", "\n").replaceAll("\\t", "\t");
   if (printed?.includes("\\")) throw lacksOption("stat", "escapes but \\n and \\t");
   const format = options.has("c") ? `${options.get("c")}\n` : printed;
-  if (format === undefined) return stockTool(call);
+  if (format === undefined) return runJustBashTool(call);
   let stdout = "";
   let stderr = parsed.operands.length === 0 ? "stat: missing operand\n" : "";
   for (const name of parsed.operands) {
@@ -57,7 +56,7 @@ export async function ls(call: ToolCall): Promise<ExecResult> {
   const { args, session, shell } = call;
   const flags = args.filter((arg) => /^-[^-]/.test(arg)).join("");
   const operands = args.filter((arg) => !arg.startsWith("-"));
-  const outcome = await stockTool(call);
+  const outcome = await runJustBashTool(call);
   if (outcome.stdout !== "") session.noteSearch(true);
   const unseen = outcome.exitCode === 0
     ? undefined
@@ -93,12 +92,4 @@ function modeText(node: FileNode): string {
     if (mode & (0o4000 >> at)) letters[place] = letters[place] === "x" ? letter : letter.toUpperCase();
   }
   return KIND_LETTERS[node.kind] + letters.join("");
-}
-
-/** As `realpath` gives it: all but the last name must exist. */
-export function resolvedPath({ session, shell }: ToolCall, path: string): string | undefined {
-  const found = session.find(shell.cwd, path)?.path;
-  if (found !== undefined || path === "") return found;
-  const missing = session.view.find(absolute(shell.cwd, path), true);
-  return missing && "path" in missing ? missing.path : undefined;
 }

@@ -24,7 +24,7 @@ export const OWN_BUILTINS: ReadonlyMap<string, string> = new Map([
   ["wait", "__wait"],
 ]);
 
-export const SHELL_HELPERS: Record<string, Tool> = {
+export const INSERTED_COMMANDS: Record<string, Tool> = {
   __test: (call) => test({ ...call, name: "test" }),
   __bracket: (call) => test({ ...call, name: "[" }),
   __compgen: compgen,
