@@ -8,7 +8,8 @@ const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 export function toLatin1(bytes: Uint8Array): string {
   let text = "";
   for (let at = 0; at < bytes.length; at += CHUNK) {
-    text += String.fromCharCode(...bytes.subarray(at, at + CHUNK));
+    // A spread is several times slower here.
+    text += Reflect.apply(String.fromCharCode, undefined, bytes.subarray(at, at + CHUNK));
   }
   return text;
 }
@@ -30,5 +31,6 @@ export function textAsLatin1(text: string): string {
 /** Undefined if the bytes are not UTF-8. */
 export function latin1AsStrictText(text: string): string | undefined {
   const decoded = latin1AsText(text);
+  if (decoded !== text && !decoded.includes("\uFFFD")) return decoded;
   return textAsLatin1(decoded) === text ? decoded : undefined;
 }

@@ -1,14 +1,13 @@
 // Runs one command check in just-bash. Where a tool of just-bash differs from the real one, ours replaces it.
 import { Bash, type Command, type CommandName, getCommandNames } from "just-bash/browser";
 import { messageOf } from "../core/errors.ts";
-import { encodeUtf8, normalizeNewlines } from "../text/decode.ts";
+import { normalizeNewlines } from "../text/decode.ts";
 import { compileRegex, describePatternError, searchLines } from "../text/regex/mod.ts";
 import { snippet } from "../text/secrets.ts";
 import { head } from "../text/strings.ts";
-import { MemoryNode } from "./nodes.ts";
 import { Blocked, type ShellReport, type ShellTask } from "./protocol.ts";
-import { LAUNCH, REWRITE, routeCommands, routedSource, SOURCE_PATH } from "./routing.ts";
-import type { ShellSession } from "./session.ts";
+import { Router } from "./routing.ts";
+import { shellLacks, type ShellSession } from "./session.ts";
 import { shellFileSystem } from "./shell_fs.ts";
 import { commandLine, type Script, simpleCommands, syntaxProblem } from "./syntax.ts";
 import { awk } from "./tools/awk.ts";
@@ -18,14 +17,13 @@ import { echo, printf } from "./tools/echo_printf.ts";
 import { find } from "./tools/find.ts";
 import { grep } from "./tools/grep.ts";
 import { headOrTail } from "./tools/head_tail.ts";
-import { INSERTED_COMMANDS } from "./tools/inserted_commands.ts";
 import { jq } from "./tools/jq.ts";
 import { runJustBashTool } from "./tools/just_bash.ts";
 import { WRAPPED_TOOLS } from "./tools/just_bash_wrappers.ts";
 import { od } from "./tools/od.ts";
 import { gh, git, runOutside } from "./tools/outside.ts";
 import { basename, dirname, readlink, realpath } from "./tools/paths.ts";
-import { launch, nestedShell, readScript } from "./tools/scripts.ts";
+import { nestedShell } from "./tools/scripts.ts";
 import { sed } from "./tools/sed.ts";
 import { sort } from "./tools/sort.ts";
 import { ls, stat } from "./tools/stat_ls.ts";
@@ -54,7 +52,6 @@ const JUST_BASH_TOOLS = getCommandNames().filter((name) => !NOT_BUILT_IN.include
 
 const OWN_TOOLS: Record<string, Tool> = {
   ...WRAPPED_TOOLS,
-  ...INSERTED_COMMANDS,
   awk,
   cut,
   date,
@@ -83,9 +80,6 @@ const OWN_TOOLS: Record<string, Tool> = {
   realpath,
   echo,
   printf,
-  [LAUNCH]: launch,
-  [SOURCE_PATH]: sourcePath,
-  [REWRITE]: ({ args }) => result(0, routedSource(args.join(" "))),
 };
 
 const MAX_BYTES = 32 << 20;
@@ -114,7 +108,7 @@ export async function runShell(session: ShellSession, { script, expected }: Shel
   const { exitCode: code, stdout, stderr } = await openShell(session)
     .exec(source, { rawScript: true, signal: session.stop.signal })
     .catch((error) => result(126, "", messageOf(error)));
-  const obstacle = session.obstacle ?? failureOfShell(code, stderr);
+  const obstacle = session.obstacle ?? failureOfShell(code, stderr) ?? missedUnsetVariable(code, stderr);
   if (obstacle) throw new Blocked(obstacle.reason, obstacle.hint);
   return {
     code,
@@ -136,11 +130,21 @@ function failureOfShell(code: number, stderr: string): Blocked | undefined {
   return new Blocked(`the shell gave up: ${errorText}`, "Make the command do or print less");
 }
 
+/** Under `set -u` an unset variable ends Bash, but inside a block or a function just-bash carries on. */
+function missedUnsetVariable(code: number, stderr: string): Blocked | undefined {
+  const name = /^(?:bash: conditional expression: )?(\w+): unbound variable$/m.exec(stderr)?.[1];
+  return code === 0 && name ? shellLacks(`the error of set -u for ${snippet(name)}`) : undefined;
+}
+
 function openShell(session: ShellSession): Bash {
   const { allowed, variables } = session.context;
+  let walksTree = false;
+  const router = new Router((script) => {
+    walksTree ||= simpleCommands(script).some((command) => WALKS_TREE.test(commandLine(command)));
+  });
   const tools = new Map<string, Tool>([
     ...JUST_BASH_TOOLS.map((name) => [name, runJustBashTool] as const),
-    ...Object.entries(OWN_TOOLS),
+    ...Object.entries({ ...OWN_TOOLS, ...router.tools }),
     ...allowed.filter((name) => !name.includes("/")).map((name) =>
       [name, (call: ToolCall) => runOutside(call)] as const
     ),
@@ -157,7 +161,6 @@ function openShell(session: ShellSession): Bash {
     );
     return false;
   };
-  let walksTree = false;
   const bash = new Bash({
     commands: JUST_BASH_TOOLS,
     fs: shellFileSystem(session, hasProgram, () => !walksTree),
@@ -170,8 +173,7 @@ function openShell(session: ShellSession): Bash {
   bash.registerTransformPlugin({
     name: "route",
     transform({ ast }): { ast: Script } {
-      walksTree ||= simpleCommands(ast).some((command) => WALKS_TREE.test(commandLine(command)));
-      routeCommands(ast);
+      session.watch(() => router.route(ast));
       return { ast };
     },
   });
@@ -205,15 +207,4 @@ function trap({ args: [handler = ""] }: ToolCall): ExecResult {
     "the built-in shell lacks trap, except to remove files",
     "Do without it, or pass --allow-run bash",
   );
-}
-
-/** Prints the file that `source` should read: the named one, or a copy that `routeCommands` has rewritten. */
-function sourcePath(call: ToolCall): ExecResult {
-  const [path = ""] = call.args;
-  const source = readScript(call, path);
-  const routed = routedSource(source);
-  if (routed === source) return result(0, path.includes("/") ? path : `./${path}`);
-  const copy = `${TEMPORARY_FOLDER}/.source-${crypto.randomUUID()}`;
-  call.session.view.write(copy, new MemoryNode("file", encodeUtf8(routed)), routed.length);
-  return result(0, copy);
 }

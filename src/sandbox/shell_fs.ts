@@ -89,7 +89,7 @@ export function shellFileSystem(
     <Args extends unknown[], Result>(method: (...args: Args) => Result) => (...args: Args): Promise<Result> =>
       new Promise((resolve) => resolve(session.watch(() => method(...args))));
 
-  return {
+  const methods: IFileSystem = {
     // An empty name is no file, though `resolve` would make it the current folder.
     resolvePath: (base, path) => posix.resolve(base, path || NO_FILE),
     getAllPaths: () => [],
@@ -138,6 +138,8 @@ export function shellFileSystem(
       if (found) view.write(found.path, undefined);
     }),
   };
+  // For each command, just-bash copies every method of a plain object, but not those that an object inherits.
+  return Object.create(methods);
 }
 
 function fail(cause: string, path: string): never {

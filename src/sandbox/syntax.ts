@@ -101,3 +101,21 @@ export function statementOf(node: ShellCommand | Pipeline): Statement {
 export function groupOf(pipeline: Pipeline): ShellCommand {
   return { type: "Group", body: [statementOf(pipeline)], redirections: [] };
 }
+
+/** The corrections add a `$(…)`, which in just-bash changes `$?`. So a command that reads that gets none. */
+export function readsStatus(command: object): boolean {
+  return nodesOf("ParameterExpansion", command).some(({ parameter }) =>
+    /^(?:\?$|PIPESTATUS)/.test(parameter)
+  );
+}
+
+/** Quotes a word, so that it is neither split nor taken for a pattern. */
+export function quotedWord({ parts }: Word): Word {
+  return {
+    type: "Word",
+    parts: parts.map((part) => {
+      if (part.type === "Glob") return { type: "SingleQuoted", value: part.pattern };
+      return /Quoted$|^Escaped$/.test(part.type) ? part : { type: "DoubleQuoted", parts: [part] };
+    }),
+  };
+}

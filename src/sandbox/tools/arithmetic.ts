@@ -25,7 +25,7 @@ const OPERATIONS: Record<string, (a: bigint, b: bigint) => bigint | boolean> = {
   "*": (a, b) => a * b,
   "/": (a, b) => a / b,
   "%": (a, b) => a % b,
-  "**": (a, b) => a ** b,
+  "**": power,
 };
 
 type Variables = (name: string) => string;
@@ -37,7 +37,7 @@ export function calculate(expression: string, variables: Variables): bigint | un
   try {
     return evaluate(expression, variables, 0);
   } catch (error) {
-    // BigInt throws these too, for a division by zero and a negative exponent.
+    // BigInt throws one too, for a division by zero.
     if (error instanceof RangeError) return undefined;
     throw error;
   }
@@ -78,6 +78,14 @@ function evaluate(expression: string, variables: Variables, depth: number): bigi
   const value = operation(0);
   if (tokens.length > 0) throw new RangeError("an operator is missing");
   return value();
+}
+
+/** It keeps 64 bits at each step, so that a large exponent takes no time. */
+function power(base: bigint, exponent: bigint): bigint {
+  if (exponent < 0n) throw new RangeError("the exponent is negative");
+  if (exponent === 0n) return 1n;
+  const half = power(base, exponent / 2n);
+  return BigInt.asIntN(64, half * half * (exponent % 2n === 1n ? base : 1n));
 }
 
 function chosen(condition: Value, one: Value, other: Value): Value {

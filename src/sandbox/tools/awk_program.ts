@@ -13,6 +13,11 @@ const CALLABLE = new Set(
 const LACKING = /^(?:RS|RT|IGNORECASE|FPAT|FIELDWIDTHS|CONVFMT|PROCINFO|ARGIND|BEGINFILE|ENDFILE|switch)$/;
 const BUILT_IN = /^(?:F?NR|NF|FILENAME|O?FS|ORS|RSTART|RLENGTH|ARG[CV]|ENVIRON|getline)$/;
 const COMPARISON = /^(?:[=!<>]=|[<>])$/;
+/** A concatenation ends at these tokens. */
+const BOUNDARY =
+  /^(?:[;{}\n)\],?:|]|&&|\|\||>>|!?~|[-+*/%^=!<>]?=|[<>]|in|if|else|while|for|do|printf?|return|exit|getline|)$/;
+/** The time of the corrections grows with the square of the length. */
+const LONGEST_PROGRAM = 16_000;
 const STATEMENT_END = /^[;}\n]?$/;
 const REGEX_ESCAPES: Record<string, string> = { "<": "\\b", ">": "\\b", "y": "\\b", "b": "\\x08" };
 
@@ -47,7 +52,13 @@ export function correctedProgram(
   hasReturns: boolean,
 ): { source: string; explain(error: unknown): unknown } {
   for (const variable of variables) refuseEscapes(variable);
-  const body = new AwkProgram(awkTokens(program), variables.map((text) => text.split("=")[0]!)).corrected(
+  if (program.length > LONGEST_PROGRAM) throw lacksOption("awk", "room for so long a program");
+  const tokens = awkTokens(program);
+  const count = (brackets: RegExp): number => tokens.filter(({ text }) => brackets.test(text)).length;
+  if (count(/^[([]$/) !== count(/^[)\]]$/)) {
+    throw lacksOption("awk", "what this needs (a bracket has no partner)");
+  }
+  const body = new AwkProgram(tokens, variables.map((text) => text.split("=")[0]!)).corrected(
     hasReturns,
   );
   const helpers = Object.entries(HELPERS).filter(([name]) =>
@@ -71,12 +82,14 @@ export function correctedProgram(
 class AwkProgram {
   /** The tokens as they were written. */
   readonly #texts: string[];
+  readonly #counters = new Map<string, boolean>();
 
   constructor(readonly tokens: AwkToken[], readonly given: readonly string[]) {
     this.#texts = tokens.map(({ text }) => text);
   }
 
   corrected(hasReturns: boolean): string {
+    for (const at of this.tokens.keys()) this.#groupConcatenation(at);
     for (const [at, token] of this.tokens.entries()) {
       const text = this.#text(at);
       if (/^\/.*\/$/s.test(text)) token.text = `/${correctedRegex(text.slice(1, -1))}/`;
@@ -86,6 +99,23 @@ class AwkProgram {
       else if (/^[A-Za-z_]/.test(text)) this.#correctName(at);
     }
     return this.tokens.map(({ before, text, after }) => before + text + after).join("");
+  }
+
+  /** just-bash compares before it concatenates, so it would read `$0 ~ "^" name` as `($0 ~ "^") name`. */
+  #groupConcatenation(start: number): void {
+    if (!BOUNDARY.test(this.#text(start - 1)) && !/^[([]$/.test(this.#text(start - 1))) return;
+    if (/^(?:if|while|for)$/.test(this.#text(start - 1))) return;
+    let end = start - 1;
+    let operands = 0;
+    while (!BOUNDARY.test(this.#text(end + 1))) {
+      const isOperator = /^(?:[-+*/%^]|\+\+|--)$/.test(this.#text(end + 1));
+      end = isOperator ? end + 1 : operandEnd(this.tokens, end + 1);
+      if (!isOperator) operands++;
+    }
+    // A `>` that follows may be the redirection of `print`.
+    const neighbours = [this.#text(start - 1), this.#text(end + 1).replace(/^>$/, "")];
+    if (operands < 2 || !neighbours.some((text) => COMPARISON.test(text) || /^!?~$/.test(text))) return;
+    this.#surround(start, end, "(", ")");
   }
 
   /** just-bash takes the carriage return at the end of a line for a blank, though it belongs to a field. */
@@ -101,6 +131,12 @@ class AwkProgram {
 
   #correctString(at: number): void {
     const text = this.#text(at);
+    if (text === '"/dev/stdout"' && /^>>?$/.test(this.#text(at - 1))) {
+      // just-bash would write to a file of that name.
+      this.tokens[at - 1]!.text = "";
+      this.tokens[at]!.text = "";
+      return;
+    }
     refuseEscapes(text);
     const decoded = withHighBytesDecoded("awk", text);
     // just-bash reads the escapes of a format twice.
@@ -194,14 +230,16 @@ class AwkProgram {
 
   /** Whether the program never gives the variable anything but a number. */
   #isCounter(name: string): boolean {
-    return this.#texts.every((text, at) => {
+    const isCounter = this.#counters.get(name) ?? this.#texts.every((text, at) => {
       if (text !== name) return true;
       const end = operandEnd(this.tokens, at);
       if (this.#text(end + 1) !== "=") return !this.#isFilled(at);
       const valueEnd = operandEnd(this.tokens, end + 2);
-      const isNumber = /^(?:[\d.]+|F?NR|NF|length|index|match|int|split|g?sub)$/.test(this.#text(end + 2));
+      const isNumber = /^(?:[\d.]+|!|F?NR|NF|length|index|match|int|split|g?sub)$/.test(this.#text(end + 2));
       return isNumber && /^[-+*/;})\n]?$/.test(this.#text(valueEnd + 1));
     });
+    this.#counters.set(name, isCounter);
+    return isCounter;
   }
 
   /** Whether the name stands where it gets a value without `=`: after getline, in a loop or among arguments. */
@@ -242,11 +280,14 @@ class AwkProgram {
 
   /** Puts text around the operand that begins at `start`. */
   #wrap(start: number, opening: string, closing: string): void {
-    const first = this.tokens[start];
-    if (!first) return;
-    const last = this.tokens[operandEnd(this.tokens, start)]!;
-    first.before += ` ${opening}`;
-    last.after = closing + last.after;
+    if (start >= this.tokens.length) return;
+    const end = operandEnd(this.tokens, start);
+    this.#surround(start, /^(?:\+\+|--)$/.test(this.#text(end + 1)) ? end + 1 : end, opening, closing);
+  }
+
+  #surround(start: number, end: number, opening: string, closing: string): void {
+    this.tokens[start]!.before += ` ${opening}`;
+    this.tokens[end]!.after = closing + this.tokens[end]!.after;
   }
 
   #copy(from: number, to: number): string {
@@ -259,7 +300,12 @@ class AwkProgram {
 }
 
 /** just-bash reads a regex as RE2 does, and one that RE2 refuses never matches. */
-function correctedRegex(pattern: string): string {
+function correctedRegex(written: string): string {
+  // awk has no lazy repeats, so `.*?` is an optional `.*`.
+  const pattern = written.replace(
+    /\\.|\[\^?\]?(?:\[:\w+:\]|[^\]])*\]|([*+]\?)/g,
+    (piece, lazy?: string) => lazy ? "*" : piece,
+  );
   const bare = pattern.replace(/\\./g, "x").replace(/\[\^?\]?(?:\[:\w+:\]|[^\]])*\]/g, "x");
   compileRegex(bare, "extended");
   const odd = /[*+?}][?*+]|\(\?|(?:^|[(|])[*+?]|\{,/.exec(bare)?.[0];

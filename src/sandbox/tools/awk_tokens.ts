@@ -2,7 +2,8 @@
 
 const TOKEN =
   /"(?:\\[^]|[^"\\])*"|[A-Za-z_]\w*|(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|\+\+|--|&&|\|\||>>|!~|[-+*/%^=!<>]=|[^]/y;
-const REGEX = /\/(?:\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\n])*\]|[^/\n])*\//y;
+/** No text fits two of its alternatives, so a regex that never ends is given up at once. */
+const REGEX = /\/(?:\\.|\[(?=(\^?\]?(?:\[:\w+:\]|\\.|[^\]\n])*\]))\1|[^[\\/\n])*\//y;
 const BLANK = /(?:[ \t]|\\\n|#.*)*/y;
 
 export interface AwkToken {

@@ -41,7 +41,10 @@ const NAMED_DAYS: Record<string, string> = {
 };
 
 export async function date(call: ToolCall): Promise<ExecResult> {
-  const parsed = parseOrBlock({ ...call, args: call.args.map((arg) => ISO_FORMATS[arg] ?? arg) }, OPTIONS);
+  const parsed = parseOrBlock({
+    ...call,
+    args: call.args.map((arg) => Object.hasOwn(ISO_FORMATS, arg) ? ISO_FORMATS[arg]! : arg),
+  }, OPTIONS);
   const options = new Map(parsed.options);
   const [format, ...others] = options.has("R")
     ? ["+%a, %d %b %Y %T %z", ...parsed.operands]
@@ -80,15 +83,17 @@ function modified(value: string, modifier: string, letter: string): string {
 }
 
 /** Undefined if GNU date refuses the text too. */
-function timeOf(written: string, zone: string): Date | undefined {
+export function timeOf(written: string, zone: string): Date | undefined {
   const text = written.replace(/^(\d\d?)\/(\d\d?)\/(\d{4})/, "$3-$1-$2")
     .replace(/^\d{4}-\d\d?-\d\d?/, (day) => day.replace(/\b\d\b/g, "0$&"));
   if (/^(?:[a-z]{5,}|null|none)$/i.test(text) && !DATE_WORD.test(text)) return undefined;
-  if (/^@-?\d+$/.test(text)) return new Date(Number(text.slice(1)) * 1000);
+  if (/^@-?\d+$/.test(text)) return inRange(new Date(Number(text.slice(1)) * 1000));
   const iso = ISO_DATE.exec(text);
   const worded = WORDED_DATE.exec(text);
   const isLocal = text === "" || (iso && !iso[5]) || (worded && !worded[1]);
-  if (isLocal && !/^(?:Etc\/)?(?:UTC|GMT)0?$/.test(zone)) return inZone(timeOf(text, "UTC"), zone);
+  if (isLocal && !/^(?:Etc\/)?(?:UTC|GMT)0?$/.test(zone)) {
+    throw lacksOption("date", `a local time in the zone ${quoted(zone)}`);
+  }
   if (text === "") return new Date(new Date().setUTCHours(0, 0, 0, 0));
   // GNU date refuses an offset right after the year, which is how Git prints one by default.
   if (worded && /\d{4} [-+]\d{4}$/.test(text)) return undefined;
@@ -116,15 +121,12 @@ function moved(time: Date, steps: string): Date {
     else time.setTime(time.getTime() + count * SECONDS[unit.slice(0, 3)]! * 1000);
     rest = rest.slice(step.length);
   }
-  return time;
+  return inRange(time);
 }
 
-/** The moment at which the clocks in `timeZone` show what those in UTC show at `time`. */
-function inZone(time: Date | undefined, timeZone: string): Date | undefined {
-  if (!time) return undefined;
-  const offsetAt = (moment: number): number =>
-    Date.parse(`${new Date(moment).toLocaleString("en-US", { timeZone, hourCycle: "h23" })} UTC`) - moment;
-  return new Date(time.getTime() - offsetAt(time.getTime() - offsetAt(time.getTime())));
+function inRange(time: Date): Date {
+  if (!valid(time)) throw lacksOption("date", "a time so far from now");
+  return time;
 }
 
 function valid(time: Date): Date | undefined {

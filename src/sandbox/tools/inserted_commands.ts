@@ -1,12 +1,11 @@
-// The commands that a script calls after `corrections.ts` and `routing.ts` have rewritten it.
-import { compileRegex } from "../../text/regex/mod.ts";
+// The commands that a script calls after `corrections/` and `routing.ts` have rewritten it.
 import { quoted } from "../../text/secrets.ts";
 import { latin1AsStrictText } from "../latin1.ts";
 import { Blocked } from "../protocol.ts";
 import { shellLacks } from "../session.ts";
 import { calculate } from "./arithmetic.ts";
 import { compareIntegers, test } from "./test.ts";
-import { type ExecResult, type OptionTable, result, runSource, type Tool, type ToolCall } from "./tool.ts";
+import { type ExecResult, result, runSource, type Tool, type ToolCall } from "./tool.ts";
 
 export const ARITHMETIC = "__arithmetic";
 export const CHECK_REGEX = "__check_regex";
@@ -14,7 +13,6 @@ export const COMPARE = "__compare";
 export const DECODE = "__decode";
 export const FOLDERS = "__folders";
 export const HOLDS = "__holds";
-export const READ_OPTIONS: OptionTable = { flags: "ers", valued: "adinNptu", long: {} };
 
 /** A builtin of just-bash wins over a tool of the same name, so ours have other names. */
 export const OWN_BUILTINS: ReadonlyMap<string, string> = new Map([
@@ -82,13 +80,9 @@ function compare(call: ToolCall): ExecResult {
 }
 
 /** just-bash reads the regex of `=~` in another dialect. */
-function checkRegex({ args: [text = "", pattern = ""] }: ToolCall): ExecResult {
+function checkRegex({ args: [pattern = ""] }: ToolCall): ExecResult {
   const escape = /\\[<>`'1-9]|\\(?![bBsSwW])[A-Za-z]/.exec(pattern.replaceAll("\\\\", ""))?.[0];
   if (escape) throw shellLacks(`${escape} in the regex of =~`);
-  if (!text.includes("\n") || !/(?<!\\)\./.test(pattern)) return result(0);
-  const regex = compileRegex(pattern.replaceAll("\n", "\v"), "extended");
-  const needsLineBreak = regex.exec(text.replaceAll("\n", "\v"))?.[0].includes("\v");
-  if (needsLineBreak) throw shellLacks("a . that matches a line break in the regex of =~");
   return result(0);
 }
 

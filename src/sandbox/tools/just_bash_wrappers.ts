@@ -27,6 +27,7 @@ export const WRAPPED_TOOLS: Record<string, Tool> = {
   sha1sum: checksum,
   sha256sum: checksum,
   nl,
+  paste,
   seq: refusing(/^-f|^--format/),
   tac,
   touch: refusing(/^-[a-z]*[rt]|^--reference/),
@@ -117,6 +118,14 @@ async function checksum(call: ToolCall): Promise<ExecResult> {
 async function nl(call: ToolCall): Promise<ExecResult> {
   const outcome = await runJustBashTool(call);
   return { ...outcome, stdout: outcome.stdout.replace(/^( *)\t/gm, "$1 ") };
+}
+
+/** The paste of just-bash does not read standard input unless it is named. */
+function paste(call: ToolCall): Promise<ExecResult> {
+  const table = { flags: "s", valued: "d", long: { "serial": "s", "delimiters=": "d" } };
+  const { options, operands } = parseOrBlock(call, table);
+  const flags = options.flatMap(([option, value]) => option === "d" ? ["-d", value] : "-s");
+  return runJustBashTool({ ...call, args: [...flags, ...operands.length > 0 ? operands : ["-"]] });
 }
 
 function tac(call: ToolCall): ExecResult {

@@ -26,7 +26,9 @@ export function od(call: ToolCall): ExecResult {
     option === "t" ? value : SHORT_FORMATS[option] ?? []
   );
   const format = FORMATS[formats.join()];
-  if (!format) throw lacksOption("od", "any format but one of -b, -c, -tx1 and -tu1");
+  if (!format || !Object.hasOwn(FORMATS, formats.join())) {
+    throw lacksOption("od", "any format but one of -b, -c, -tx1 and -tu1");
+  }
   const address = ADDRESSES[options.get("A") ?? "o"];
   const limit = options.get("N");
   if (!address || !/^[1-9]\d*$/.test(limit ?? "1")) throw lacksOption("od", "this value of -A or -N");

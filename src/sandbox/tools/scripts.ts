@@ -16,6 +16,8 @@ import {
   type ToolCall,
 } from "./tool.ts";
 
+/** The variable that stands for `BASH_SOURCE`. */
+export const SCRIPT_NAME = "__script";
 const SHELL_SHEBANG = /^#![ \t]*(?:\S*\/env +)?(?:\S*\/)?(?:ba|da)?sh\b(.*)/;
 const SYSTEM_PROGRAM = /^(?:\/usr(?:\/local)?)?\/bin\/([^/]+)$/;
 
@@ -60,7 +62,8 @@ export function nestedShell(call: ToolCall): ExecResult | Promise<ExecResult> {
     rest.map(shellQuote).join(" ")
   }; `;
   const input = operand === undefined ? "" : inputBytes(call);
-  return runSource(call, `${setup}BASH_SOURCE=(${shellQuote(name)}); ${source}`, input, { "0": name });
+  const naming = operand === undefined || letters.includes("c") ? "" : `${SCRIPT_NAME}=${shellQuote(name)}; `;
+  return runSource(call, setup + naming + source, input, { "0": name });
 }
 
 /** A command whose name is a path. */

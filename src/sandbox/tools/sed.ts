@@ -1,10 +1,10 @@
-// GNU sed: its options and its files. The sed of just-bash ends ranges early and reads regexes in another dialect.
+// Handles the options and files of GNU sed. The sed of just-bash ends ranges early and reads regexes in another dialect.
 import { latin1AsStrictText, latin1AsText, textAsLatin1 } from "../latin1.ts";
 import { lacksOption } from "../session.ts";
 import { Inputs, recordsOf } from "./inputs.ts";
 import { SedRun, type SedSettings } from "./sed_run.ts";
 import { SedScript } from "./sed_script.ts";
-import { type ExecResult, type OptionTable, parseOrBlock, type ToolCall, usesBytes } from "./tool.ts";
+import { type ExecResult, type OptionTable, parseOrBlock, result, type ToolCall, usesBytes } from "./tool.ts";
 
 const OPTIONS: OptionTable = {
   flags: "nErsiuz",
@@ -28,6 +28,7 @@ export async function sed(call: ToolCall): Promise<ExecResult> {
   const { options, operands } = parseOrBlock({ ...call, args }, OPTIONS);
   const flags = options.map(([option]) => option).join("");
   const hasOptionScript = /[ef]/.test(flags);
+  if (!hasOptionScript && operands.length === 0) return result(1, "", "sed: no script is given\n");
   const inputs = new Inputs(call, operands.slice(hasOptionScript ? 0 : 1));
   // Text that is not UTF-8 would not come out as it went in.
   const inBytes = usesBytes(call) ||
@@ -44,7 +45,8 @@ export async function sed(call: ToolCall): Promise<ExecResult> {
   const source = hasOptionScript ? pieces.join("\n") : decode(textAsLatin1(operands[0] ?? ""));
   const { commands } = new SedScript(source, /[Er]/.test(flags), inBytes);
   const end = flags.includes("z") ? "\0" : "\n";
-  const settings: SedSettings = { commands, quiet: flags.includes("n"), end, readFile };
+  const quiet = flags.includes("n") || /^#n(?:\n|$)/.test(source);
+  const settings: SedSettings = { commands, quiet, end, readFile };
 
   const groups = /[is]/.test(flags) ? inputs.files.map((file) => [file]) : [inputs.files];
   const { fs, cwd } = call.shell;

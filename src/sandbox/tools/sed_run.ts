@@ -4,9 +4,6 @@ import { CONTROL_ESCAPES } from "./escapes.ts";
 import { longestMatch } from "./grep_text.ts";
 import { BREAK, type SedAddress, type SedCommand } from "./sed_script.ts";
 
-/** The command `l` wraps a longer line. */
-const LONGEST_LISTED = 69;
-
 export interface SedSettings {
   commands: readonly SedCommand[];
   quiet: boolean;
@@ -77,7 +74,7 @@ export class SedRun {
     return true;
   }
 
-  /** The commands after which the next one runs. */
+  /** Runs a command that neither jumps nor ends the cycle. */
   #apply(command: SedCommand): void {
     const { name, argument, detail = "" } = command;
     const { end } = this.settings;
@@ -85,7 +82,6 @@ export class SedRun {
     else if (name === "p") this.#print();
     else if (name === "P") this.#write(this.#space.split(end)[0] + end);
     else if (name === "=") this.#write(`${this.#lineNumber}\n`);
-    else if (name === "l") this.#write(`${listed(this.#space)}$\n`);
     else if (name === "i") this.#write(`${argument}\n`);
     else if (name === "a") this.#appended += argument && `${argument}\n`;
     else if (name === "r") this.#appended += this.settings.readFile(argument);
@@ -216,16 +212,4 @@ function valueOf(escaped: string, match: RegExpExecArray): string {
 
 function inCase(text: string, mode: string): string {
   return mode === "U" ? text.toUpperCase() : mode === "L" ? text.toLowerCase() : text;
-}
-
-function listed(text: string): string {
-  const shown = text.replace(/[^ -~]|\\/g, (sign) => {
-    const name = sign === "\\"
-      ? sign
-      : Object.keys(CONTROL_ESCAPES).find((key) => CONTROL_ESCAPES[key] === sign);
-    if (!name) throw lacksOption("sed", "l on text that is not ASCII");
-    return `\\${name}`;
-  });
-  if (shown.length > LONGEST_LISTED) throw lacksOption("sed", "l on a long line");
-  return shown;
 }

@@ -60,9 +60,12 @@ export class SedScript {
     const from = this.#address();
     const to = from && this.#take(/ *, */y) ? this.#address() ?? this.#refuse() : undefined;
     const negated = this.#take(/\s*(!?)\s*/y)![1] === "!";
-    const [name] = this.#take(/[{=:abcdDgGhHilnNpPqQrstTxyz]/y) ?? this.#refuse();
+    const [name] = this.#take(/[{=:abcdDgGhHinNpPqQrstTxyz]/y) ?? this.#refuse();
+    const startsAtZero = from?.kind === "line" && from.line === 0 && from.step === 0;
+    if (startsAtZero && to?.kind !== "regex") this.#refuse();
     const command: SedCommand = { name, from, to, negated, argument: "" };
-    if (":btTqQ".includes(name)) command.argument = this.#take(/ *([^\s;}]*)/y)![1]!;
+    if ("qQ".includes(name)) command.argument = this.#take(/ *(\d*)/y)![1]!;
+    else if (":btT".includes(name)) command.argument = this.#take(/ *([^\s;}]*)/y)![1]!;
     else if (name === "r") command.argument = this.#take(/ *(.*)/y)![1]!;
     else if ("aic".includes(name)) {
       const text = this.#take(/ *(?:\\\n?)?((?:\\[^]|[^\n])*)/y)![1]!;
@@ -72,9 +75,11 @@ export class SedScript {
       const pattern = this.#until(delimiter, name === "s");
       command.argument = this.#until(delimiter, false);
       if (name === "y") {
-        return { ...command, detail: unescaped(pattern), argument: unescaped(command.argument) };
+        command.detail = unescaped(pattern);
+        command.argument = unescaped(command.argument);
+        return [...command.detail].length === [...command.argument].length ? command : this.#refuse();
       }
-      command.detail = this.#take(/[gpiI\d]*/y)![0];
+      command.detail = this.#take(/(?:[gpiI]|[1-9]\d*)*/y)![0];
       command.regex = this.#compile(pattern, /i/i.test(command.detail));
     }
     return command;

@@ -1,5 +1,4 @@
 // GNU sort in the C locale, which orders by bytes.
-import { compareText } from "../../core/collections.ts";
 import { lacksOption } from "../session.ts";
 import { Inputs, joinRecords } from "./inputs.ts";
 import { type ExecResult, type OptionTable, parseOrBlock, result, type ToolCall } from "./tool.ts";
@@ -29,7 +28,16 @@ const KEY = /^([1-9]\d*)(?:\.([1-9]\d*))?([bdfhMnrV]*)(?:,([1-9]\d*)(?:\.([1-9]\
 const MONTHS = "JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC".split(" ");
 const TROUBLE = 2;
 
-type Order = (a: string, b: string) => number;
+/** Each line's values are worked out once, and then compared with `<`. */
+interface SortKey {
+  read(line: string): string | number;
+  isReversed: boolean;
+}
+
+interface Row {
+  line: string;
+  values: (string | number)[];
+}
 
 export async function sort(call: ToolCall): Promise<ExecResult> {
   const parsed = parseOrBlock(call, OPTIONS);
@@ -39,28 +47,33 @@ export async function sort(call: ToolCall): Promise<ExecResult> {
   if (separator !== undefined && separator.length !== 1) {
     throw lacksOption("sort", `the separator ${separator}`);
   }
-  const keys = parsed.options.filter(([option]) => option === "k").map(([, key]) => key);
-  const orders = (keys.length > 0 ? keys : ["1"]).map((key) => orderByKey(key, flags, separator));
-  if (!/[su]/.test(flags)) orders.push(orderOf(options.has("r") ? "r" : ""));
-  const order: Order = (a, b) => orders.reduce((found, next) => found || next(a, b), 0);
+  const written = parsed.options.filter(([option]) => option === "k").map(([, key]) => key);
+  const keys = (written.length > 0 ? written : ["1"]).flatMap((key) => keysFor(key, flags, separator));
+  if (!/[su]/.test(flags)) keys.push({ read: (line) => line, isReversed: options.has("r") });
+  const order = (a: Row, b: Row): number => {
+    const at = a.values.findIndex((value, place) => value !== b.values[place]);
+    if (at < 0) return 0;
+    const isLess = a.values[at]! < b.values[at]!;
+    return isLess === keys[at]!.isReversed ? 1 : -1;
+  };
 
   const end = options.has("z") ? "\0" : "\n";
   const inputs = new Inputs(call, parsed.operands);
   if (!inputs.isComplete) return inputs.result("", TROUBLE);
-  const lines = inputs.lines(end);
-  const follows = (line: string, at: number): boolean =>
-    at === 0 || order(lines[at - 1]!, line) < (options.has("u") ? 0 : 1);
+  const rows = inputs.lines(end).map((line): Row => ({ line, values: keys.map((key) => key.read(line)) }));
+  const follows = (row: Row, at: number): boolean =>
+    at === 0 || order(rows[at - 1]!, row) < (options.has("u") ? 0 : 1);
   if (/[cC]/.test(flags)) {
-    return lines.every(follows) ? result(0) : result(1, "", options.has("c") ? "sort: disorder\n" : "");
+    return rows.every(follows) ? result(0) : result(1, "", options.has("c") ? "sort: disorder\n" : "");
   }
-  const sorted = joinRecords(lines.sort(order).filter(follows), end);
+  const sorted = joinRecords(rows.sort(order).filter(follows).map(({ line }) => line), end);
   if (!options.has("o")) return inputs.result(sorted);
   const { fs, cwd } = call.shell;
   await fs.writeFile(fs.resolvePath(cwd, options.get("o")!), sorted, "binary");
   return result(0);
 }
 
-function orderByKey(key: string, globalFlags: string, separator: string | undefined): Order {
+function keysFor(key: string, globalFlags: string, separator: string | undefined): SortKey[] {
   const match = KEY.exec(key);
   if (!match) throw lacksOption("sort", `the key ${key}`);
   const [, firstField, firstByte = 1, firstFlags = "", lastField, lastByte, lastFlags = ""] = match;
@@ -78,23 +91,21 @@ function orderByKey(key: string, globalFlags: string, separator: string | undefi
     const end = lastByte ? startOf(last) + Number(lastByte) : endOf(last);
     return line.slice(startOf(Number(firstField)) + Number(firstByte) - 1, end);
   };
-  const order = orderOf(flags);
-  return (a, b) => order(partOf(a), partOf(b));
+  return readersFor(flags).map((read) => ({
+    read: (line) => read(partOf(line)),
+    isReversed: flags.includes("r"),
+  }));
 }
 
-function orderOf(flags: string): Order {
-  const prepare = (text: string): string => {
+function readersFor(flags: string): SortKey["read"][] {
+  if (flags.includes("n")) return [numberOf];
+  if (flags.includes("h")) return [unitOf, numberOf];
+  if (flags.includes("M")) return [monthOf];
+  return [(text) => {
     const kept = flags.includes("d") ? text.replace(/[^A-Za-z\d \t]/g, "") : text;
-    return flags.includes("f") ? kept.replace(/[a-z]+/g, (letters) => letters.toUpperCase()) : kept;
-  };
-  const ascending: Order = (a, b) => {
-    if (flags.includes("n")) return numberOf(a) - numberOf(b);
-    if (flags.includes("h")) return unitOf(a) - unitOf(b) || numberOf(a) - numberOf(b);
-    if (flags.includes("M")) return monthOf(a) - monthOf(b);
-    return (flags.includes("V") ? compareVersions : compareText)(prepare(a), prepare(b));
-  };
-  const direction = flags.includes("r") ? -1 : 1;
-  return (a, b) => direction * Math.sign(ascending(a, b));
+    const folded = flags.includes("f") ? kept.replace(/[a-z]+/g, (letters) => letters.toUpperCase()) : kept;
+    return flags.includes("V") ? versionOf(folded) : folded;
+  }];
 }
 
 function numberOf(text: string): number {
@@ -111,22 +122,19 @@ function monthOf(text: string): number {
 }
 
 /** Hidden names come first, and endings such as `.tar.gz` count only where the rest is equal. */
-function compareVersions(a: string, b: string): number {
-  const rank = (text: string): number => text === "" ? 0 : text.startsWith(".") ? 1 : 2;
-  const stem = (text: string): string => text.replace(/(?<=.)(?:\.[A-Za-z~][A-Za-z\d~]*)+$/, "");
-  return rank(a) - rank(b) || compareVersionParts(stem(a), stem(b)) || compareVersionParts(a, b);
+function versionOf(text: string): string {
+  const rank = text === "" ? 0 : text.startsWith(".") ? 1 : 2;
+  const stem = text.replace(/(?<=.)(?:\.[A-Za-z~][A-Za-z\d~]*)+$/, "");
+  const sortable = sortableVersion(stem);
+  return rank + sortable + (stem === text ? sortable : sortableVersion(text));
 }
 
-function compareVersionParts(a: string, b: string): number {
-  const left = a.split(/(\d+)/);
-  const right = b.split(/(\d+)/);
-  for (let at = 0; at < Math.max(left.length, right.length); at++) {
-    const one = left[at] ?? "";
-    const other = right[at] ?? "";
-    const found = at % 2 === 1 ? Number(one) - Number(other) : compareText(weighed(one), weighed(other));
-    if (found !== 0) return found;
-  }
-  return 0;
+/** Each number is preceded by its length, so that 10 comes after 9. */
+function sortableVersion(text: string): string {
+  return text.replace(
+    /(\D*)0*(\d*)/g,
+    (_, letters: string, digits: string) => weighed(letters) + String.fromCharCode(digits.length) + digits,
+  );
 }
 
 /** A tilde sorts before the end of the text, and a letter before any other sign. */

@@ -1,4 +1,5 @@
 // Rewrites a script so that `set -e` ends it where Bash would, and nowhere else.
+import { getCommandNames } from "just-bash/browser";
 import {
   commandLine,
   groupOf,
@@ -11,15 +12,23 @@ import {
   simpleCommands,
   type Statement,
   statementOf,
-} from "./syntax.ts";
+} from "../syntax.ts";
 
-export function correctErrexit(script: Script): void {
+/** These commands never run shell code in the shell that calls them. */
+const PLAIN_COMMANDS = new Set([...getCommandNames(), "", "[", "test", "read", ":", "cd", "command"]);
+
+/** `isLoaded` says that the code came from `source` or `eval`, whose caller may have set the option. */
+export function correctErrexit(script: Script, isLoaded: boolean): void {
   const lines = simpleCommands(script).map(commandLine);
-  if (!lines.some((line) => /^set .*(?:-[a-z]*e|errexit)/.test(line))) return;
+  const sharesCode = isLoaded || lines.some((line) => /^(?:source|\.|eval) /.test(line));
+  if (!sharesCode && !lines.some((line) => /^set .*(?:-[a-z]*e|errexit)/.test(line))) return;
   const functions = nodesOf("FunctionDef", script);
+  const mayBeFunction = (called: string): boolean =>
+    called === "$" || functions.some(({ name }) => name === called) ||
+    (sharesCode && !PLAIN_COMMANDS.has(called));
   const isCompound = (command: ShellCommand): boolean =>
     command.type === "SimpleCommand"
-      ? functions.some(({ name }) => name === commandLine(command).split(" ")[0])
+      ? mayBeFunction(commandLine(command).split(" ")[0]!)
       : command.type !== "ConditionalCommand" && command.type !== "ArithmeticCommand";
 
   for (const statement of nodesOf("Statement", script)) suspendInTests(statement, isCompound);
