@@ -4,7 +4,20 @@ import { asCharacters, plainTar, tar, zip } from "../lib/archives.ts";
 import { LAYOUT_FILES, PACKET, type ParserName, SPEC_FILES } from "../lib/parsers.ts";
 import { PLUGIN_FILES } from "../lib/plugin_parsers.ts";
 import { filesBelow, ROOT } from "../lib/project.ts";
-import { JSON_TEXT, JSON_VALUES, MARKDOWN, REGEX, SHELL, SPEC, TASK, YAML } from "./tokens.ts";
+import {
+  ARITHMETIC,
+  AWK,
+  DATE,
+  JSON_TEXT,
+  JSON_VALUES,
+  MARKDOWN,
+  REGEX,
+  SED,
+  SHELL,
+  SPEC,
+  TASK,
+  YAML,
+} from "./tokens.ts";
 
 export interface Target {
   seeds: readonly string[];
@@ -162,6 +175,30 @@ export const TARGETS: Record<ParserName, Target> = {
   "regex-basic": patterns,
   "regex-fixed": patterns,
   "regex-wildcard": patterns,
+  "sandbox-sed": {
+    seeds: ["/^---$/,/^---$/{//!p}", ":a;N;$!ba;s/\\(a\\)\\n/\\u\\1/2g", "1~2y/ab/cd/;$a\\\nend"],
+    tokens: [...SED, ...REGEX],
+  },
+  "sandbox-awk": {
+    seeds: [
+      'BEGIN { FS = "|" } $0 ~ "^" v { n = split($2, a, /,/); seen[$1] } END { exit n / length(a) == 0 }',
+      'function f(s) { return int(s) } /a+/ && $NF != "1" { printf "%d\\n", f($1) }',
+    ],
+    tokens: [...AWK, ...REGEX],
+  },
+  "sandbox-arithmetic": {
+    seeds: ["(a + 0x1f) * 2 ** 3 % 7", "a > 0 && 10#08 / b ? -1 : ~2 << 3"],
+    tokens: ARITHMETIC,
+  },
+  "sandbox-date": {
+    seeds: [
+      "2020-03-31T10:00:00+02:00 30 days ago",
+      "Tue, 5 Jan 2021 10:00:00 GMT",
+      "@1600000000",
+      "last week",
+    ],
+    tokens: DATE,
+  },
   "spec-outcomes": spec(SPEC_FILES.outcomes),
   "spec-prd": spec(SPEC_FILES.prd),
   "spec-stories": spec(SPEC_FILES.stories),

@@ -43,3 +43,13 @@ export const TASK = split(
   "Covers: ¦R1¦R0¦Step 1¦PASS¦FAIL¦✅¦❌¦[x] ¦[ ] ¦Result: ¦3 failed¦↑¦↓¦threshold: ¦0.6¦Security¦Red (1) → Green (1)¦" +
     "**Current convergence:** ¦## Audit Adaptation\n¦## Stage 1: ¦| Weight ",
 );
+
+export const SED = split("s/¦y/¦/¦;¦{¦}¦!¦,¦,+2¦0,¦~¦:a¦ba¦a\\\n¦q5¦#¦\\x¦\\xff¦\\n¦I");
+
+export const AWK = split(
+  '{¦}¦;¦,¦/¦$¦++¦ == ¦ ~ ¦ in ¦for (¦split(¦length(¦exit¦getline¦function f(¦FS = ¦"1.0"¦\\377¦#',
+);
+
+export const ARITHMETIC = split("(¦)¦?¦:¦,¦**¦<<¦/¦%¦-¦!¦&&¦||¦0x¦64#¦08¦a");
+
+export const DATE = split("@¦T¦Z¦ UTC¦+¦-¦/¦:¦.¦ ago¦ years¦ month¦next ¦yesterday¦Feb ¦31");

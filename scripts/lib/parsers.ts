@@ -37,6 +37,11 @@ import { parseSettings } from "../../src/settings/load.ts";
 import { parseBaseline } from "../../src/catalog/baseline_file.ts";
 import { updatedBaseline } from "../../src/catalog/baseline_update.ts";
 import { fix } from "../../src/library/mod.ts";
+import { Blocked } from "../../src/sandbox/protocol.ts";
+import { calculate } from "../../src/sandbox/tools/arithmetic.ts";
+import { correctedProgram } from "../../src/sandbox/tools/awk_program.ts";
+import { timeOf } from "../../src/sandbox/tools/date.ts";
+import { SedScript } from "../../src/sandbox/tools/sed_script.ts";
 import { FOR_PLANS } from "../../src/security/gates.ts";
 import { scanText } from "../../src/security/scan.ts";
 import { scanSkill } from "../../src/security/skill_scan.ts";
@@ -228,6 +233,11 @@ export const PARSERS = {
   "regex-basic": regexIn("basic"),
   "regex-fixed": regexIn("fixed"),
   "regex-wildcard": (bytes): unknown => wildcardRegex(decodeLossy(bytes), bytes.length % 2 === 0),
+  "sandbox-sed": (bytes): unknown => new SedScript(decodeLossy(bytes), bytes.length % 2 === 0, false),
+  "sandbox-awk": (bytes): unknown => correctedProgram(decodeLossy(bytes), [], bytes.length % 2 === 0),
+  "sandbox-arithmetic": (bytes): unknown =>
+    calculate(decodeLossy(bytes), (name) => name === "a" ? "b + 1" : "2"),
+  "sandbox-date": (bytes): unknown => timeOf(decodeLossy(bytes), "UTC")?.toISOString(),
   "spec-outcomes": specWith("outcomes"),
   "spec-prd": specWith("prd"),
   "spec-stories": specWith("stories"),
@@ -283,9 +293,8 @@ export async function crashOf(name: ParserName, bytes: Uint8Array): Promise<stri
     await PARSERS[name](bytes);
     return undefined;
   } catch (error) {
-    if (error instanceof UserError || (name.startsWith("regex-") && describePatternError(error))) {
-      return undefined;
-    }
+    if (error instanceof UserError || error instanceof Blocked) return undefined;
+    if (/^(?:regex|sandbox)-/.test(name) && describePatternError(error)) return undefined;
     return String(error instanceof Error ? error.stack : error).split("\n").slice(0, 4).map((line) =>
       line.slice(0, 200)
     ).join("\n");
