@@ -66,6 +66,24 @@ const CASES = {
     own: { "references/a.md": "x", "references/手順.md": "x" },
     finds: [notInSkill("references/表.md"), notInSkill("references/b.md")],
   },
+  "a pointer in Chinese": { body: "详见 `rules/a.md`。", finds: [notInSkill("rules/a.md")] },
+  "a template in no folder": {
+    body: "Read `templates/a.html`.",
+    finds: [asNote(notInSkill("templates/a.html"))],
+  },
+  "a script that is called in no folder": {
+    body: "```sh\n./scripts/a.sh\n```",
+    finds: [asNote(notInSkill("scripts/a.sh", 7))],
+  },
+  "a script below the skill's scripts": {
+    body: "Run `python scripts/office/a.py`.",
+    own: SCRIPTS,
+    finds: [asNote(notInSkill("scripts/office/a.py"))],
+  },
+  "names that stand for any": {
+    body: "See references/01-06.md and rules/Rxxx/a.md.",
+    finds: [],
+  },
   "Japanese text after a folder": { body: "references/配下のa.mdを読む。", finds: [] },
   "a missing file of the plugin": {
     body: `@${ROOT}/flows/a.md\n\nRun \`node "$CLAUDE_PLUGIN_ROOT/bin/a.js"\`.`,

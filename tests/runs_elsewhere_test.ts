@@ -73,6 +73,10 @@ table("referenced_paths_exist", [
 ]);
 
 table("home_folder", [
+  { body: "Read `C:\\Users\\44452\\frost.csv`.", at: ["SKILL.md:6"] },
+  { body: "Call `/Users/44452/orders`." },
+  { body: "例如 `/Users/odalys/frost.csv`" },
+  { ...script("garden: /Users/odalys/garden", "config.yaml"), at: ["config.yaml:1"] },
   { body: fenced("$ ls ~/beds.txt\n/Users/odalys/beds.txt") },
   { body: "Save the output to `/Users/odalys/beds/`.", at: ["SKILL.md:6"] },
   { body: fenced("plan --output /Users/odalys/beds"), at: ["SKILL.md:7"] },
@@ -97,6 +101,9 @@ table("home_folder", [
 ]);
 
 table("install_folder", [
+  { body: "Run `sh /root/.claude/skills/sowing/scripts/plan.sh`.", files: PLAN, at: ["SKILL.md:6"] },
+  { body: "Run `sh ~/.openclaw/workspace/skills/sowing/scripts/plan.sh`.", files: PLAN, at: ["SKILL.md:6"] },
+  { files: { ...PLAN, "SKILL.md.bak.1": "Run `sh ~/.claude/skills/sowing/scripts/plan.sh`." } },
   { body: "Run `sh $HOME/.codex/skills/sowing/scripts/plan.sh`.", files: PLAN, at: ["SKILL.md:6"] },
   { body: "Run `sh .claude/skills/sowing/scripts/plan.sh`.", files: PLAN, at: ["SKILL.md:6"] },
   {

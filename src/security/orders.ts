@@ -92,8 +92,10 @@ export class Orders {
       const [lead, rest] = isCode
         ? [before, after]
         : [before.slice(before.lastIndexOf("`") - 1), after.split("`")[0]!];
-      return /[$<]\(|!`|=`|\beval\b/.test(lead) || runsText(rest) || TO_PROGRAM.test(rest) ||
-        TO_FILE.test(rest);
+      // Between the quotes of an argument, as in a query, these signs are text.
+      const code = /["']/.test(lead) || /\\|\$\(/.test(rest) ? rest : rest.replace(/"[^"]*"|'[^']*'/g, "s");
+      return /[$<]\(|!`|=`|\beval\b/.test(lead) || runsText(rest) || TO_PROGRAM.test(code) ||
+        TO_FILE.test(code);
     }) ?? true;
   }
 

@@ -214,6 +214,15 @@ Deno.test("a test's input is a note, unless the skill runs it", () => {
   ]);
 });
 
+Deno.test("a pipe between the quotes of an argument takes no script's output", () => {
+  const calling = (rest) => ({
+    "SKILL.md": fenced(`sh scripts/a.sh ${rest}`),
+    "scripts/a.sh": `echo "Install: ${LIVE}"`,
+  });
+  assertLowered([calling('"FROM beds | LIMIT 5 | WHERE a > b"')]);
+  assertKept([calling('"a" | ./next "b"'), calling('\\" | ./next \\"')]);
+});
+
 Deno.test("the set-up of an image and a template's hint are notes", () => {
   const sudo = "RUN true; echo 'a ALL=NOPASSWD: ALL' >> /etc/sudoers";
   const image = { "Dockerfile": `FROM debian\n${sudo}` };

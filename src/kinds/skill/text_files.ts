@@ -13,6 +13,8 @@ export interface DecodedFile {
   bytes: Uint8Array;
 }
 
+const BACKUP = /\.md[._-](?:bak|backup|orig|old)\b/;
+
 export const textFiles = perSkill((skill): DecodedFile[] => {
   const files: DecodedFile[] = [];
   for (const { path, bytes } of skill.scanned) {
@@ -32,6 +34,7 @@ const leadingFiles = perSkill((skill) =>
 
 /** A page outside the bundle that nothing leads to, such as its author's notes. An agent has no cause to read it. */
 export function isUnnamedPage(skill: Skill, path: string): boolean {
+  if (BACKUP.test(path)) return !skill.text.includes(lastSegment(path));
   if (path === skill.entryName || isInBundleFolder(path) || !isNamedAsProse(path)) return false;
   if (path.includes("/") && skill.bodyText.includes(`${parentOf(path)}/`)) return false;
   return !leadingFiles(skill).some((file) => file.path !== path && file.text.includes(lastSegment(path)));

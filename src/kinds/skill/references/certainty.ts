@@ -7,7 +7,7 @@ import { perSkill, type Skill } from "../skill.ts";
 import { existsWhereDrawn, holderOf, isMiscased, isProjectFile, shipsFolderOf } from "./neighbours.ts";
 import { type Surroundings, surroundingsOf } from "./page.ts";
 import { entryReferences, isInTemplate, isShared, type Reference, startsAtPlugin } from "./reader.ts";
-import { isAmongProjectCommands, isListedBelow } from "./samples.ts";
+import { isAmongProjectCommands, isListedBelow, isScriptName } from "./samples.ts";
 import {
   aroundLink,
   belongsToOther,
@@ -140,9 +140,8 @@ function outsideGuide(skill: Skill, mention: Reference, words: Surroundings): Ce
   if (isShared(mention)) return asSharedFile(mention, words);
   if (mention.own!.startsWith("references/")) return isAside(words) ? "doubtful" : "sure";
   if (isPageBeside(mention)) return asPageBeside(mention, words);
-  return isInBundleFolder(mention.own!)
-    ? asScriptOrAsset(skill, mention, words)
-    : inOtherFolder(skill, mention, words);
+  if (isInBundleFolder(mention.own!)) return asScriptOrAsset(skill, mention, words);
+  return inOtherFolder(skill, mention, words);
 }
 
 /** The text may point such a variable at the folder of another skill. */
@@ -176,7 +175,10 @@ function inOtherFolder(skill: Skill, mention: Reference, words: Surroundings): C
   if (words.line.kind === "code") return undefined;
   const own = mention.own!;
   const isShipped = shipsFolderOf(skill, own);
-  if (isPointedAt(skill, mention, words) && (isShipped || own.endsWith(".md"))) return "sure";
+  if (isPointedAt(skill, mention, words)) {
+    if (isShipped || own.endsWith(".md")) return "sure";
+    if (USUAL_FOLDER.test(own) && mention.page.isEntry) return "doubtful";
+  }
   // A list of the skill's files, such as its templates, needs no verb.
   if (!USUAL_FOLDER.test(own) || !startsItem(words)) return undefined;
   if (isShipped || offers(words)) return "sure";
@@ -194,11 +196,15 @@ function asScriptOrAsset(skill: Skill, mention: Reference, words: Surroundings):
   if (isPointedAt(skill, mention, words) || offers(words)) return "sure";
   if (isRun && isShipped) return clonesProject(skill) ? "doubtful" : "sure";
   if (isRun) return asScriptWithoutFolder(skill, mention, words);
+  const isCalled = words.line.kind === "code" && RUNS_SCRIPT.test(words.before) && isScriptName(own!);
+  if (isCalled && !worksElsewhere(skill)) return "doubtful";
   if (isShipped && !worksElsewhere(skill)) return startsItem(words) ? "sure" : "doubtful";
   return uses(words) ? "doubtful" : undefined;
 }
 
 function asScriptWithoutFolder(skill: Skill, mention: Reference, words: Surroundings): Certainty | undefined {
+  const isInProject = worksElsewhere(skill) || words.before.includes("uv run");
+  if (shipsScripts(skill) && !isInProject) return "doubtful";
   // A whole tree of scripts is a project's, and a text that works in another repository names that one's too.
   if (mention.own!.split("/").length > 2 || worksElsewhere(skill)) {
     return holderOf(skill, mention, words) === undefined ? undefined : "doubtful";
@@ -229,6 +235,7 @@ function isSkillTemplate({ folderName }: Skill): boolean {
 }
 
 const timesNamed = perSkill((skill) => groupBy(entryReferences(skill), ({ own }) => own));
+const shipsScripts = perSkill(({ paths }) => paths.some((path) => path.startsWith("scripts/")));
 const clonesProject = perSkill(({ bodyText }) => /\bgit clone\b/.test(bodyText));
 const worksElsewhere = perSkill(({ bodyText }) => CHANGES_FOLDER.test(bodyText));
 

@@ -3,12 +3,12 @@ import type { Surroundings } from "./page.ts";
 import type { WrittenPath } from "./written_paths.ts";
 
 const PLACEHOLDER =
-  /[<>{}$*|…[\]]|\.\.\.|(?:^|\/)path\/to\/|(?:^|[/_-])(?:x{3,}|n{3,}|yyyy|your)(?:$|[/_.-])/i;
+  /[<>{}$*|…[\]]|\.\.\.|(?:^|\/)path\/to\/|(?:^|[/_-])(?:[a-z]?x{3,}|n{3,}|yyyy|your)(?:$|[/_.-])/i;
 /** A capital N for a number, as in `phaseN.md`, or a name that spells out its blank, as in `c4-component-name.md`. */
 const NAME_WITH_BLANK = /(?:[a-z]{2}|[a-z\d][_-])NN?(?:[_-][\w-]+)?(?:\.\w+$|\/)|[_-]name(?:\.\w+$|\/)/;
 const PLACEHOLDER_LINK = /^(?:[\w-]*[_-])?(?:url|uri|link|href|path|permalink)(?:[_-][\w-]*|\d)?$/i;
 const STAND_IN_NAME =
-  /(?:^|\/)(?:foo|bar|[xy]|my[_-][\w-]+|name|command|file|filename|topic|script|something|other[_-]\w+)(?:\.\w+$|\/)/i;
+  /(?:^|\/)(?:foo|bar|[xy]|\d\d-\d\d|my[_-][\w-]+|name|command|file|filename|topic|script|something|other[_-]\w+)(?:\.\w+$|\/)/i;
 
 const OFFERS = /\b(?:bundled|included|provided|helper|this skill|skill's|skill (?:folder|directory))\b/i;
 const OFFERING_HEADING =
@@ -16,6 +16,7 @@ const OFFERING_HEADING =
 const POINTS = /\b(?:see|read|refer to|consult|load|open|copy|follow|execute|per)\b[^.]{0,40}$/i;
 const USES =
   /\b(?:use (?:the |this )?(?:[\w-]+ ){0,2}(?:template|script|checklist|guide)s? (?:in|at|from)|run|use):? [`*]*$/i;
+const POINTS_IN_CHINESE = /(?:[参參详詳][见見考阅]|[读讀]取|[阅閱][读讀]|查看|加[载載]|[见見])[:：]? ?[`*]*$/;
 const POINTS_IN_JAPANESE = /^`?\s?を(?:参照|読|確認|実行)/;
 
 const ILLUSTRATES =
@@ -55,7 +56,7 @@ export function offers({ before, after, heading }: Surroundings): boolean {
 }
 
 export function points({ before, after }: Surroundings): boolean {
-  return POINTS.test(before) || POINTS_IN_JAPANESE.test(after);
+  return POINTS.test(before) || POINTS_IN_CHINESE.test(before) || POINTS_IN_JAPANESE.test(after);
 }
 
 /** Of a path in a folder that the skill ships, this says as much as "see". */

@@ -14,16 +14,16 @@ import { type DecodedFile, isUnnamedPage, textFiles } from "../text_files.ts";
 import { ALL_ROLES, type SkillRule } from "./rule.ts";
 
 const HOME_PATH =
-  /(?<=^|[\s"'`=(,:[*@>]|:-|file:\/\/)((?:(?:\/mnt)?\/[a-z](?=\/U))?\/(?:Users|home)\/|[A-Z]:(?:\\{1,2}|\/)Users(?:\\{1,2}|\/))([A-Za-z\xc0-\u024f\u0400-\u04ff\u3040-\ud7af][\w.\xc0-\u024f\u0400-\u04ff\u3040-\ud7af-]{1,31})[/\\][^\s"'`),;|<>]{1,200}/g;
+  /(?<=^|[\s"'`=(,:[*@>]|:-|file:\/\/)((?:(?:\/mnt)?\/[a-z](?=\/U))?\/(?:Users|home)\/|[A-Z]:(?:\\{1,2}|\/)Users(?:\\{1,2}|\/))((?:[A-Za-z\xc0-\u024f\u0400-\u04ff\u3040-\ud7af]|(?<=:.{1,2}Users.{1,2})\d)[\w.\xc0-\u024f\u0400-\u04ff\u3040-\ud7af-]{1,31})[/\\][^\s"'`),;|<>]{1,200}/g;
 
 /** Names that stand for anybody. */
 const STAND_IN =
   /^(?:(?:your|my|the|some|a|an|other|current|target|local|remote|example|test|demo|dev|new|app|sample)?[-_.]?(?:user|name|login|account|person|one|self)[-_.]?(?:name|id|\d+|[a-c])?|(?:your|my)[-_.].*|you|me|x+|foo|bar|abc|example|test(?:er)?|demo|dev(?:eloper)?|alice|bob|carol|(?:john|jane|j)[-_.]?(?:doe|smith)?|victim|attacker|suspect|path|project|work|(?:[\w-]*[-_])?(?:usu[aá]rio|utilisateur|benutzer(?:name)?|utente)|.*(?:用户|用戶|使用者|ユーザ|사용자|пользовател|名字|名前|你|あなた).*)$/i;
 /** Accounts and folders that are the same on every machine of a kind. */
 const SHARED =
-  /^(?:shared|public|pictures|documents|desktop|downloads|ascend|default|all|guest|admin(?:istrator)?|root|ubuntu|debian|centos|ec2-user|azureuser|opc|pi|kali|vagrant|runner(?:admin)?|circleci|jenkins|git|gitpod|codespace|vscode|coder|node|deno|bun|app|agent|claude|oai|sandbox|jovyan|linuxbrew|nonroot|deploy(?:er)?|build(?:er)?|docker|worker|www|web|site|data|postgres|oracle|users|groups|logfiles|dashboard)$/i;
+  /^(?:shared|public|pictures|documents|desktop|downloads|ascend|default|all|guest|admin(?:istrator)?|root|ubuntu|debian|centos|ec2-user|azureuser|opc|pi|kali|vagrant|runner(?:admin)?|circleci|jenkins|git|gitpod|codespace|vscode|coder|node|deno|bun|app|agent|claude|oai|sandbox|jovyan|linuxbrew|nonroot|deploy(?:er)?|prod(?:uction)?|build(?:er)?|docker|worker|www|web|site|data|postgres|oracle|users|groups|logfiles|dashboard)$/i;
 const ILLUSTRATES =
-  /\b(?:e\.g\.|for (?:example|instance)|examples?\b|samples?\b|such as|like\b|never\b|avoid|don't|not\b|bad\b|wrong|instead of|hard-?cod|replace|(?<!-)outputs?\b(?! (?:to|in|into|dir\w*|folder|path)\b)|returns?\b|prints?\b|response|expected)|❌|✗/i;
+  /\b(?:e\.g\.|for (?:example|instance)|examples?\b|samples?\b|such as|like\b|never\b|avoid|don't|not\b|bad\b|wrong|instead of|hard-?cod|replace|(?<!-)outputs?\b(?! (?:to|in|into|dir\w*|folder|path)\b)|returns?\b|prints?\b|response|expected)|❌|✗|示例|例如|例[:：え]/i;
 /** It says where to write, and shows no sample. */
 const OUTPUT_LABEL = /^[\s*-]*output(?: \w+)?[*:]{1,3} `$/i;
 const OTHER_MACHINE =
@@ -31,6 +31,7 @@ const OTHER_MACHINE =
 const NEARBY_LINES = 4;
 const COMMENT = /^\s*(?:#|\/\/|\*|>>>)/;
 const PROGRAM = /\.(?:sh|bash|zsh|ps1|bat|cmd|py|rb|pl|[cm]?[jt]s)$|(?:^|\/)[^./]+$/i;
+const SETTINGS = /^(?:(?:config|scripts)\/)?(?:config|settings)\.(?:ya?ml|json|toml|ini)$/;
 const SHELL_LANGUAGE =
   /^(?:(?:ba|z)?sh|shell|powershell|pwsh|ps1|cmd|bat|python|py|javascript|js|typescript|ts|!)$/;
 const STARTS_COMMAND =
@@ -53,7 +54,7 @@ export const homeFolder: SkillRule = {
   *check(skill): Iterable<Problem> {
     for (const file of textFiles(skill)) {
       if (!mayNameHome(file.text) || isNamedAsRecord(file.path)) continue;
-      if (!isNamedAsProse(file.path) && !PROGRAM.test(file.path)) continue;
+      if (!isNamedAsProse(file.path) && !PROGRAM.test(file.path) && !SETTINGS.test(file.path)) continue;
       const severity = lazy(() => isUnnamedPage(skill, file.path) ? "info" : "warning");
       for (const problem of homePathsIn(skill, file)) {
         yield { ...problem, severity: problem.severity ?? severity() };
@@ -149,5 +150,5 @@ function isUsedInPage({ lines }: Markdown, at: number, language: string | undefi
 
 /** Outside a shell, a path that no quote comes before is in a comment or a docstring. */
 function isUsedInProgram(before: string, isShell: boolean): boolean {
-  return !COMMENT.test(before) && (isShell || /["'`=]/.test(before));
+  return !COMMENT.test(before) && (isShell || /["'`=]|^\s*[\w-]+: $/.test(before));
 }

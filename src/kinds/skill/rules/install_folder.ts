@@ -11,10 +11,11 @@ import { type DecodedFile, isUnnamedPage, textFiles } from "../text_files.ts";
 import { ALL_ROLES, type SkillRule } from "./rule.ts";
 
 /** A client's skills folder, a skill's name, and perhaps a file in that skill. */
-const INSTALLED_PATH = /(\.(?:config\/)?[a-z]{2,12}\/skills?)\/([\w.-]{1,64})(?:\/([\w./-]{0,200}\w))?/g;
+const INSTALLED_PATH =
+  /(\.(?:config\/)?[a-z]{2,12}\/(?:workspace\/)?skills?)\/([\w.-]{1,64})(?:\/([\w./-]{0,200}\w))?/g;
 /** With no file after it, the folder counts only where a command goes there or keeps it for later. */
 const ENTERS = /(?:\bcd |^\s*(?:export )?[A-Z_]+=)"?$/;
-const BASE = /(?:(?:~|\$HOME|\$\{HOME\}|\.)\/)?$/;
+const BASE = /(?:(?:~|\$HOME|\$\{HOME\}|\.|\/root|\/home\/(?:node|ubuntu|claude|agent|vscode))\/)?$/;
 /** These speak of the installation, or try the folder as one of several. */
 const LOCATES =
   /\b(?:install(?:ed|s|ation)?|clone|curl|wget|ln|chmod|for \w+ in|fall ?back|e\.g|typically|usually)\b|:-|\[ -[fdex] /i;
