@@ -160,6 +160,14 @@ Deno.test("awk's $1 is not rewritten unasked where the prose uses that argument"
   assert.deepEqual([await isSafe("List beds:"), await isSafe("List beds longer than $1 m:")], [true, false]);
 });
 
+Deno.test("awk's $0 is not rewritten unasked where the file asks for arguments", async () => {
+  const text = `---\nname: beds\ndescription: Lists beds.\nargument-hint: <count>\n---\n${
+    fenced("awk 'NR <= $0' a")
+  }`;
+  const { findings } = await lint({ files: { "beds/SKILL.md": text } });
+  assert.equal(findings.find(({ rule }) => rule === "replaced_argument").fix.safe, false);
+});
+
 Deno.test("a skill that takes no arguments gets one note for its prose, and one for each block", async () => {
   const body = `Free: $0.\n\nSoil: $8.\n${fenced("beds.map { $0.name }", "swift")}`;
   const { findings } = await lint({ files: exampleSkill({ body }) });

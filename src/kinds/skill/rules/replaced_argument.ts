@@ -52,7 +52,7 @@ export const replacedArgument: SkillRule = {
   detail:
     "Claude Code replaces `$0` to `$9` with the words that follow the skill's name, in code too. This counts in an " +
     "awk program, a shell function or whole script, `dirname $0`, a line of Perl, languages with a `$1` of their own, and a price such as `$5/month`. Outside awk it is only a note " +
-    "if the skill asks for no arguments, and then any other `$1` gets a note too. The fix writes `$(1)` in awk and `${1}` in a shell, which mean the same. It is safe only in awk, where the prose does not use that argument.",
+    "if the skill asks for no arguments, and then any other `$1` gets a note too. The fix writes `$(1)` in awk and `${1}` in a shell, which mean the same. It is safe only in awk, where the file asks for no arguments and its prose does not use that one.",
   examples: examples({ body: "Run `awk '{ print $1 }' frost.txt`." }, {
     body: "Run `awk '{ print $(1) }' frost.txt`.",
   }),
@@ -91,7 +91,7 @@ export const replacedArgument: SkillRule = {
           `${quoted(first.text)} ${first.meaning === "meant as text" ? "seems" : "is"} ${first.meaning}, ` +
           `but Claude Code replaces it with an argument of the ${skill.role}`,
         hint: `Write ${rewritten(first)}${isCode(first) ? ", or move the code to a script" : ""}`,
-        fix: fixOf(uses, named),
+        fix: fixOf(uses, named, asksForArguments),
       };
     }
   },
@@ -173,9 +173,10 @@ function rewritten({ text, meaning }: Use): string {
 
 /**
  * Other clients show a backslash as it is, and in a function `$1` may be quoted for another program. A placeholder
- * that the prose has `named` may be meant as the argument in the code too.
+ * that the prose has `named` may be meant as the argument in the code too, as may any where the file asks for arguments.
  */
-function fixOf(uses: readonly Use[], named: ReadonlySet<string>): Fix {
-  const safe = uses.every(({ meaning, text }) => meaning === "a field of awk" && !named.has(text));
+function fixOf(uses: readonly Use[], named: ReadonlySet<string>, asksForArguments: boolean): Fix {
+  const isOnlyAwk = uses.every(({ meaning, text }) => meaning === "a field of awk" && !named.has(text));
+  const safe = isOnlyAwk && !asksForArguments;
   return { safe, edits: uses.map((use) => replace(use.range, rewritten(use))) };
 }
