@@ -196,6 +196,16 @@ Deno.test("a description with sample dialogues that are not indented becomes a b
   });
 });
 
+Deno.test("a key that is indented by mistake is not quoted into the value above it", async () => {
+  const fixFor = async (key) => {
+    const text = `---\nname: a\ndescription: ${WHEN}\nlicense: MIT\n ${key}: true\n---\nSow.\n`;
+    const { findings } = await lint({ files: { [PATH]: text } });
+    return findings.find(({ severity }) => severity === "error").fix;
+  };
+  assert.equal(await fixFor("disable-model-invocation"), undefined);
+  assert.equal((await fixFor("see")).safe, false);
+});
+
 Deno.test("many values that lack quotes are all mended, though only the first findings carry the fix", async () => {
   const keys = Array.from({ length: 50 }, (_, at) => `k${at}: a: b\n`).join("");
   const files = { "a/SKILL.md": `---\nname: a\n${keys}---\nSow.\n` };

@@ -3,6 +3,7 @@ import type { Edit, Fix } from "../../engine/finding.ts";
 import { insert, replace, withEdits } from "../../engine/fixes.ts";
 import { rangeInLine } from "../../engine/source_file.ts";
 import { openingLine, readFrontMatter } from "../../text/front_matter.ts";
+import { isKnownKey } from "./rules/keys.ts";
 import type { Skill } from "./skill.ts";
 import {
   entryAt,
@@ -14,7 +15,7 @@ import {
 } from "./yaml_entries.ts";
 
 const MAPPING_KEYS = ["metadata", "hooks"];
-const KEY_LIKE_LINE = /^\s+[a-z][\w-]*:(?: |$)/;
+const KEY_LIKE_LINE = /^\s+([a-z][\w-]*):(?: |$)/;
 const NEXT_KEY = /^(?!user:|assistant:)[a-z][\w-]*:/;
 /** In double quotes: a valid escape, or else a character that needs one. */
 const ESCAPE_OR_BARE = /\\(?:[0abtnvfre "/\\N_LP]|x[\da-fA-F]{2}|u[\da-fA-F]{4})|["\\]/g;
@@ -84,12 +85,15 @@ function quotingFix(skill: Skill): Fix {
     if (!entry || /^(?:#|$)/.test(entry.written[0]!)) continue;
     line = entry.valueRange.endLine;
     if (parseWritten(entry.written) || !isMeantAsText(entry)) continue;
+    const innerKeys = entry.written.slice(1).flatMap((text) => KEY_LIKE_LINE.exec(text)?.[1] ?? []);
+    // A key that was indented by mistake would vanish into the value.
+    if (innerKeys.some(isKnownKey)) continue;
     edits.push(...innerEscapes(entry) ?? quoteEdits(entry));
     // The author may have meant the mark of a block, and only left out the line break after it.
     isGuess ||= /^[|>][-+]? /.test(entry.written[0]!);
     // What was meant as a comment would become a part of the value.
     isGuess ||= entry.written.some((text) => / # /.test(text));
-    isGuess ||= entry.written.slice(1).some((text) => KEY_LIKE_LINE.test(text));
+    isGuess ||= innerKeys.length > 0;
   }
   return { safe: !isGuess && !touchesGrant(skill, edits), edits };
 }

@@ -24,6 +24,10 @@ const CLIENT_OF_KEY = new Map(
 /** Keys that only describe a skill. Any other changes what a client does once it is spelt right. */
 const DESCRIPTIVE_KEYS = ["name", "description", "license", "compatibility", "metadata", "argument-hint"];
 
+export function isKnownKey(key: string): boolean {
+  return STANDARD_KEYS.includes(key) || CLIENT_OF_KEY.has(key);
+}
+
 /** These are close to a known key, and mean something else. */
 const OTHER_WORDS = ["mode", "models", "agents"];
 
