@@ -67,8 +67,12 @@ export function readTasks(document: Document | undefined): TaskWithBody[] {
 
 function ends(task: Block, block: Block): boolean {
   if (block.level > 0) return block.level <= (task.level || 6);
-  const isBeside = task.level === 0 && block.marker === "" && block.indent <= task.indent;
-  return isBeside && (/^(?:-{3,}|\*{3,})$/.test(block.text) || NAMES_REST.test(bareText(block.text)));
+  return isParagraphAfter(task, block) &&
+    (/^(?:-{3,}|\*{3,})$/.test(block.text) || NAMES_REST.test(bareText(block.text)));
+}
+
+export function isParagraphAfter(task: Block, block: Block): boolean {
+  return block !== task && task.level === 0 && block.marker === "" && block.indent <= task.indent;
 }
 
 function hasBox({ text }: Block): boolean {

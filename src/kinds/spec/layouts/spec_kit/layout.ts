@@ -1,10 +1,10 @@
 // spec-kit: `specs/NNN-name/{spec,plan,tasks}.md`. A task has the tag of its story, and seldom names a requirement.
 import { childOf, lastSegment, parentOf } from "../../../../core/paths.ts";
 import type { Citation, SpecParts, TracedItem } from "../../folder_spec.ts";
-import { bareText, type Block, blocksOf, unpadded } from "../blocks.ts";
+import { bareText, blocksOf, unpadded } from "../blocks.ts";
 import { type Layout, linkCounter, TASK_FILE } from "../layout.ts";
 import { StruckText } from "../struck.ts";
-import { readTasks } from "../tasks.ts";
+import { isParagraphAfter, readTasks } from "../tasks.ts";
 import { missedRequirements, readRequirements, requirementCitations } from "./requirements.ts";
 import { readStories } from "./stories.ts";
 
@@ -67,10 +67,6 @@ export const SPEC_KIT: Layout = {
     };
   },
 };
-
-function isParagraphAfter(task: Block, block: Block): boolean {
-  return block !== task && task.level === 0 && block.marker === "" && block.indent <= task.indent;
-}
 
 /** Reads `[US1]`, `[US1/2/3]`, `[US1, US2]` and `[US1-US3]`. With no numbered story, a tag can name nothing. */
 function storyCitations(
