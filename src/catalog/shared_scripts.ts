@@ -8,7 +8,7 @@ import { withinLimit } from "../engine/limits.ts";
 import { toFinding } from "../engine/rule.ts";
 import { LIMITS } from "../kinds/skill/freeze.ts";
 import { isScriptPath } from "../kinds/skill/imports/reader.ts";
-import { runsScript } from "../kinds/skill/imports/runs.ts";
+import { isRunBy } from "../kinds/skill/imports/runs.ts";
 import { unreadableSkill } from "../kinds/skill/rules/layout.ts";
 import { readTexts } from "../project/prefetch.ts";
 import { type Entry, findEntry, isRegular, MODE, readFile } from "../project/snapshot.ts";
@@ -42,9 +42,7 @@ export async function findSharedScripts(
     const entryFiles = sites.filter(({ folder }) => isWithin(root, folder))
       .flatMap(({ folder, entryName }) => findEntry(snapshot, childOf(folder, entryName)) ?? []);
     const pages = await readTexts(snapshot, entryFiles, LIMITS.entryBytes);
-    const isRun = (path: string): boolean =>
-      pages.some((page) => page.includes(path) && runsScript(page, path));
-    scripts.push(...some.filter(({ path }) => isRun(below(root, path))));
+    scripts.push(...some.filter(({ path }) => isRunBy(pages, below(root, path))));
   }
   return scripts;
 }

@@ -1,17 +1,19 @@
 // Finds and reads the scripts that lie beside a plugin's skills.
 import { groupBy, perObject } from "../../core/collections.ts";
-import { ancestorsOf, below, childOf, isWithin } from "../../core/paths.ts";
+import { ancestorsOf, below, childOf, isWithin, lastSegment } from "../../core/paths.ts";
 import { prefetched, readTexts } from "../../project/prefetch.ts";
 import { type Entry, isRegular, type Snapshot } from "../../project/snapshot.ts";
 import { LIMITS } from "../skill/freeze.ts";
 import { isFixture } from "../skill/rules/shell_scripts.ts";
 import { isScriptPath } from "../skill/imports/reader.ts";
+import { isRunBy } from "../skill/imports/runs.ts";
 import type { ConfigContext } from "./config.ts";
 import { readScripts } from "./read.ts";
 
 const SHELL_NAME = /\.(?:sh|bash|zsh)$/;
 /** Where a plugin keeps what its pages run. To read every source file of a repository would take too long. */
 const SCRIPT_FOLDER = /^(?:scripts|bin|hooks|tools)\//;
+const FILE_NAME = /(?<![\w-])[\w-]+(?:\.[\w-]+)+/g;
 
 const skillFolders = perObject(({ skills }: ConfigContext) => new Set(skills.map(({ folder }) => folder)));
 
@@ -37,10 +39,18 @@ export async function readOwnScripts(
   snapshot: Snapshot,
   context: ConfigContext,
   root: string,
+  pages: () => Promise<string[]>,
 ): Promise<string[]> {
-  const scripts = (scriptsByRoot(context)(snapshot.entries).get(root) ?? []).filter(({ path }) =>
-    (SHELL_NAME.test(path) || SCRIPT_FOLDER.test(below(root, path))) && !isFixture(below(root, path))
-  );
+  const all = (scriptsByRoot(context)(snapshot.entries).get(root) ?? [])
+    .filter(({ path }) => !isFixture(below(root, path)));
+  const isUsual = ({ path }: Entry): boolean =>
+    SHELL_NAME.test(path) || SCRIPT_FOLDER.test(below(root, path));
+  const texts = all.every(isUsual) ? [] : await pages();
+  // A search of the pages for each source file would take too long.
+  const named = new Set(texts.flatMap((text) => text.match(FILE_NAME) ?? []));
+  const isRun = ({ path }: Entry): boolean =>
+    named.has(lastSegment(path)) && isRunBy(texts, below(root, path));
+  const scripts = all.filter((entry) => isUsual(entry) || isRun(entry));
   const paths = scripts.map(({ path }) => path);
   if (paths.length > 0) await readScripts(await prefetched(snapshot, scripts), context, paths);
   return paths;

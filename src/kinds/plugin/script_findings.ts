@@ -18,7 +18,7 @@ import {
 import { crlfShebang, NO_RUN_BIT, scriptNotExecutable } from "../skill/rules/called_scripts.ts";
 import { scriptImport } from "../skill/rules/script_import.ts";
 import { lineEndingProblem, shellLineEndings } from "../skill/rules/shell_scripts.ts";
-import { callsDirectly, runsScript } from "../skill/imports/runs.ts";
+import { callsDirectly, isRunBy, runsScript } from "../skill/imports/runs.ts";
 import type { ConfigContext } from "./config.ts";
 import { isInSkill, readOwnScripts, readPages } from "./own_scripts.ts";
 import { readScripts } from "./read.ts";
@@ -37,8 +37,8 @@ export async function scriptFindings(
   context: ConfigContext,
   owner: ScriptOwner,
 ): Promise<Finding[]> {
-  const own = owner.isPlugin ? await readOwnScripts(snapshot, context, owner.root) : [];
   const pages = lazy(() => readPages(snapshot, context, owner.root));
+  const own = owner.isPlugin ? await readOwnScripts(snapshot, context, owner.root, pages) : [];
   return [
     ...await lineEndingFindings(context, owner, own, pages),
     ...await runBitFindings(context, owner, own, pages),
@@ -84,8 +84,7 @@ async function findingsInText(
 ): Promise<Finding[]> {
   const unhooked = own.filter((path) => !hooked.has(path) && !isNamedAsRecord(below(root, path)));
   const texts = unhooked.length === 0 ? [] : await pages();
-  const isRun = (path: string): boolean =>
-    texts.some((page) => page.includes(below(root, path)) && runsScript(page, below(root, path)));
+  const isRun = (path: string): boolean => isRunBy(texts, below(root, path));
   const started = [...hooked, ...unhooked.filter(isRun)].filter((path) => context.scripts.has(path));
   const code = started.map((path) => context.scripts.get(path)!.text.replace(/^[ \t]*(?:#|\/\/).*/gm, ""));
   const called = unhooked.filter((path) => code.some((text) => text.includes(`/${lastSegment(path)}`)));

@@ -13,6 +13,11 @@ export function runsScript(text: string, path: string): boolean {
   return callsOf(text, path).length > 0;
 }
 
+/** Whether one of `pages` runs it by the whole of `path`. */
+export function isRunBy(pages: readonly string[], path: string): boolean {
+  return pages.some((page) => page.includes(path) && runsScript(page, path));
+}
+
 /** As `runsScript`, but with no interpreter. */
 export function callsDirectly(text: string, path: string): boolean {
   return callsOf(text, path).includes("direct");
