@@ -243,6 +243,14 @@ test("verify --all names a deleted skill, and neither fails nor passes on its ac
   assert.deepEqual(await verifyAll(box), { code: 1, reviews: {} });
 });
 
+test("a judged skill that is both moved and edited is stale", async (box) => {
+  await judged(box, SEMANTIC);
+  const edited = `${box.read("skills/peas/SKILL.md")}Water them.\n`;
+  box.commit({ "skills/peas": null, "skills/beds/peas/SKILL.md": edited });
+  const causes = ["it was judged as peas, and has changed since"];
+  assert.deepEqual(await verifyAll(box), { code: 1, reviews: { "beds/peas": causes } });
+});
+
 test("an assess judgment follows a renamed skill, and a deleted one leaves no trace", async (box) => {
   await judged(box, REVIEWS);
   const checkpoints = box.read("../shelf/demo/checkpoints.yaml").replace("skill_id: demo", "skill_id: lamps");

@@ -8,6 +8,8 @@ import { SkillReviews } from "../../catalog/reviews/skill_reviews.ts";
 import { verifyJudged } from "../../catalog/reviews/verify.ts";
 import { selectSkills } from "../../catalog/select.ts";
 import { workTreeNotices } from "../../catalog/work_tree.ts";
+import { groupBy } from "../../core/collections.ts";
+import { lastSegment } from "../../core/paths.ts";
 import { importReplies, judgeEach } from "../../judgment/driver.ts";
 import type { Reply } from "../../judgment/inputs.ts";
 import type { Judge, JudgingHooks } from "../../judgment/judge.ts";
@@ -106,10 +108,12 @@ export function verifyReviews(
     const { catalog, store } = skillReviews;
     const site = name === undefined ? undefined : await findSkill(catalog, name);
     const judged = await verifyJudged(skillReviews, site ? [site] : catalog.sites);
+    const gone = site ? [] : goneIds(skillReviews);
+    markMoved(judged, gone, catalog.sites);
     const ids = site ? [site.id] : [...judged.keys()];
     const reviews = ids.map((skillId) => ({ skillId, semantic: judged.get(skillId) ?? MISSING }));
     const verified = reviews.length > 0 && reviews.every(({ semantic }) => semantic.status === "verified");
-    const notices = site ? [] : goneNotices(skillReviews);
+    const notices = gone.length === 0 ? [] : [`judged, but since deleted or moved: ${listSome(gone, 5)}`];
     if (judged.size === 0 && options.resultDir !== undefined) {
       notices.push(`judgments were looked for only in ${store.own.folder.path}`);
     } else if (judged.size === 0) {
@@ -123,11 +127,24 @@ export function verifyReviews(
   });
 }
 
-function goneNotices({ catalog, store }: SkillReviews): string[] {
+function goneIds({ catalog, store }: SkillReviews): string[] {
   const present = new Set(catalog.sites.map(({ id }) => flatName(id)));
   const gone = [...store.own.index().keysOf.keys()].filter((stored) => !present.has(stored));
-  const ids = gone.map((stored) => stored.replaceAll("%2f", "/")).sort();
-  return ids.length === 0 ? [] : [`judged, but since deleted or moved: ${listSome(ids, 5)}`];
+  return gone.map((stored) => stored.replaceAll("%2f", "/")).sort();
+}
+
+/** A skill that is moved and edited at once is found neither by its id nor by its content, but keeps its folder's name. */
+function markMoved(
+  judged: Map<string, SemanticReview>,
+  gone: readonly string[],
+  sites: readonly SkillSite[],
+): void {
+  const byName = groupBy(sites, ({ id }) => lastSegment(id));
+  for (const old of gone) {
+    const [only, another] = byName.get(lastSegment(old)) ?? [];
+    if (!only || another || judged.has(only.id)) continue;
+    judged.set(only.id, { status: "stale", causes: [`it was judged as ${old}, and has changed since`] });
+  }
 }
 
 function judgeSkills(
