@@ -117,3 +117,67 @@ test("merging shards does not let a change excuse itself, or mix two states of t
   await shard(2, "--worktree");
   await box.refuses(merge, /different runs/);
 });
+
+const MANIFEST = { ".claude-plugin/plugin.json": '{"name": "garden"}' };
+const BROKEN_LINK = { body: "See [the dates](gone.md).\n" };
+const WITHOUT_DESCRIPTION = "---\nname: peas\n---\n\nSow them.\n";
+
+test("renaming an agent fails the skill that calls it, and a call that was broken before does not", async (box) => {
+  const agent = (name, body = "Hoe.") => ({
+    "agents/hoer.md": `---\nname: ${name}\ndescription: Hoes. Use when hoeing.\n---\n${body}\n`,
+  });
+  const body = 'Use the Task tool with subagent_type: "garden:hoer".\n';
+  const codeSinceLast = async (command) =>
+    (await box.run([command, "--changed", "HEAD~", "--fail-on", "warning"])).code;
+  box.commit({ ...MANIFEST, ...agent("hoer"), ...skill("peas", { body }) }).commit(agent("raker"));
+  assert.deepEqual([await codeSinceLast("lint"), await codeSinceLast("triage")], [1, 1]);
+  box.commit(agent("raker", "Rake."));
+  assert.equal(await codeSinceLast("lint"), 0);
+});
+
+test("a symlink whose target the change edits is named as not read", async (box) => {
+  box.commit({
+    ...skill("peas"),
+    ".claude/skills/kale/SKILL.md": skillText("kale"),
+    ".claude/skills/peas": { symlink: "../../skills/peas" },
+  });
+  const codeSinceLast = async () => (await box.run(["lint", ".claude/skills", "--changed", "HEAD~"])).code;
+  box.commit({ "README.md": "Seeds.\n" });
+  assert.equal(await codeSinceLast(), 0);
+  box.commit({ "skills/peas/SKILL.md": WITHOUT_DESCRIPTION });
+  assert.equal(await codeSinceLast(), 3);
+});
+
+test("a fixture's note in the baseline does not excuse the error once the skill is shipped", async (box) => {
+  box.commit({ ...skill("kale"), "tests/fixtures/peas/SKILL.md": WITHOUT_DESCRIPTION });
+  await box.run(["lint", "--write-baseline", "known.json"]);
+  const gate = ["lint", "--baseline", "known.json"];
+  assert.equal((await box.commit().run([...gate, "--fail-on", "info"])).code, 0);
+  box.commit({ "tests/fixtures/peas": null, "skills/peas/SKILL.md": WITHOUT_DESCRIPTION });
+  assert.equal((await box.run([...gate, "--changed", "HEAD~"])).code, 1);
+  assert.equal((await box.run(gate)).code, 1);
+});
+
+test("outside Git, merging a change's shards does not trust the change's own baseline", async (box) => {
+  box.commit(skill("peas")).commit(skill("peas", BROKEN_LINK));
+  await box.run(["triage", "--write-baseline", "known.json"]);
+  box.commit();
+  const shards = box.path("../shards");
+  await box.run(["triage", "--changed", "HEAD~2", "--shard", "1/1", "--result-dir", shards]);
+  Deno.removeSync(box.path(".git"), { recursive: true });
+  await box.refuses(["triage", "merge", shards, "--baseline", "known.json"], /may be the change's own/);
+});
+
+test("a run with new findings does not replace the records that are its baseline", async (box) => {
+  const flags = ["--result-dir", box.path("../results")];
+  const records = box.path("../results/scan-results.jsonl");
+  await box.commit(skill("peas")).run(["triage", ...flags]);
+  const accepted = Deno.readTextFileSync(records);
+  box.commit(skill("peas", BROKEN_LINK));
+  for (const attempt of ["first", "again"]) {
+    const { code } = await box.run(["triage", ...flags, "--baseline", records, "--fail-on", "warning"]);
+    assert.equal(code, 1, attempt);
+  }
+  assert.equal(Deno.readTextFileSync(records), accepted);
+  assert.match(box.read("../results/scan-results.new.jsonl"), /gone\.md/);
+});

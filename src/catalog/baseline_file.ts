@@ -56,11 +56,11 @@ export async function loadBaseline(catalog: Catalog, name: string): Promise<Base
   const ids = new Set(catalog.sites.map(({ id }) => id));
   const namesGoneSkill = ({ rule, subject }: BaselineEntry): boolean =>
     COMPARING_RULES.includes(rule) && subject !== undefined && !ids.has(subject) && tree(subject) !== "file";
-  return new Baseline(entries.map((entry) => ({
-    ...entry,
-    path: newPath(entry.path),
-    fitsAnySubject: namesGoneSkill(entry) || undefined,
-  })));
+  return new Baseline(entries.map((entry) => {
+    const path = newPath(entry.path);
+    const hasMoved = path !== entry.path || undefined;
+    return { ...entry, path, hasMoved, fitsAnySubject: namesGoneSkill(entry) || undefined };
+  }));
 }
 
 async function storedBaseline({ snapshot, base, sites, notices }: Catalog, name: string): Promise<Baseline> {

@@ -1,17 +1,21 @@
 // What a change does to the skills that it does not edit.
 import { compareText } from "../core/collections.ts";
 import { Interrupted } from "../core/errors.ts";
+import { type Finding, identityOf } from "../engine/finding.ts";
 import type { Traits } from "../kinds/catalog/traits.ts";
 import type { SkillSite } from "../kinds/skill/discover.ts";
 import type { Snapshot } from "../project/snapshot.ts";
 import { buildTree, treeSourceOf } from "../project/tree.ts";
 import type { Catalog } from "./catalog.ts";
-import { lintSkills, traitsIn } from "./lint_skills.ts";
+import { lintSkills, restsOnNames, traitsIn } from "./lint_skills.ts";
 import type { ScanOptions } from "./scan.ts";
 import type { Selection } from "./select.ts";
 
+/** Such a file may give its part of a plugin another name. */
+const PART_FILE = /(?:^|\/)(?:agents|commands|skills)\/.*\.md$/;
+
 export interface WholeChange {
-  /** With the skills that point at a path which the change adds, moves or deletes. */
+  /** With the skills that point at a path which the change adds, moves or deletes, or call a name that it takes away. */
   selection: Selection;
   /** Of the skills that stay out, since a changed skill may copy one. */
   otherTraits: Traits[];
@@ -36,8 +40,12 @@ export async function withAffectedSkills(
   );
   if (interrupted) throw new Interrupted();
   const treeBefore = buildTree(treeSourceOf(mergeBase));
-  const isAffected = ({ id }: SkillSite): boolean =>
-    results.get(id)!.probes().some(([path, kind]) => treeBefore(path) !== kind);
+  const callsOf = ({ id }: SkillSite): Finding[] => results.get(id)!.outline.findings.filter(restsOnNames);
+  const callers = unedited.filter((site) => callsOf(site).length > 0);
+  const brokenBefore = await findingsAtBase({ ...catalog, snapshot: mergeBase }, callers, options);
+  const isAffected = (site: SkillSite): boolean =>
+    callsOf(site).some((call) => !brokenBefore.has(identityOf(call))) ||
+    results.get(site.id)!.probes().some(([path, kind]) => treeBefore(path) !== kind);
   const affected = new Set(unedited.filter(isAffected));
   const unchanged = unedited.filter((site) => !affected.has(site));
   return {
@@ -50,6 +58,22 @@ export async function withAffectedSkills(
   };
 }
 
+/** The identities of the findings that unchanged `sites` had. */
+async function findingsAtBase(
+  base: Catalog,
+  sites: readonly SkillSite[],
+  { concurrency, signal }: ScanOptions,
+): Promise<Set<string>> {
+  if (sites.length === 0) return new Set();
+  const { results, interrupted } = await lintSkills({ ...base, mergeBase: undefined }, sites, {
+    concurrency,
+    signal,
+  });
+  if (interrupted) throw new Interrupted();
+  return new Set([...results.values()].flatMap(({ outline }) => outline.findings.map(identityOf)));
+}
+
 function layoutOf({ entries }: Snapshot): string {
-  return entries.map(({ path, mode }) => `${mode} ${path}`).sort().join("\0");
+  return entries.map(({ path, mode, oid }) => `${mode} ${path} ${PART_FILE.test(path) ? oid : ""}`).sort()
+    .join("\0");
 }

@@ -1,3 +1,4 @@
+import type { Finding } from "../engine/finding.ts";
 import type { Traits } from "../kinds/catalog/traits.ts";
 import type { SkillSite } from "../kinds/skill/discover.ts";
 import type { SkillRule } from "../kinds/skill/rules/rule.ts";
@@ -22,6 +23,11 @@ export function lintSkills(
     handler: async () => (await import("./lint_handler.ts")).lintSkillsWith(rules),
     setup: undefined,
   }, options);
+}
+
+/** Such a finding rests on the names inside other files, which no probe records. */
+export function restsOnNames({ rule }: Finding): boolean {
+  return rule.startsWith("part_");
 }
 
 /** An unreadable skill has none. */

@@ -13,7 +13,7 @@ import { findFlatFiles } from "../kinds/skill/flat_files.ts";
 import { findEntry, type Snapshot } from "../project/snapshot.ts";
 import { buildTree, type Tree, treeSourceOf } from "../project/tree.ts";
 import type { Catalog } from "./catalog.ts";
-import { lintSkills, type SkillLintOptions } from "./lint_skills.ts";
+import { lintSkills, restsOnNames, type SkillLintOptions } from "./lint_skills.ts";
 import { findSharedScripts, lintSharedScripts, type SharedScript } from "./shared_scripts.ts";
 
 type Project = Pick<Catalog, "snapshot" | "plugins" | "sites">;
@@ -153,9 +153,7 @@ async function lintAll(
     cacheHits,
     isStale(old, treeBefore): boolean {
       const site = sites.get(old.id);
-      // These rest on the names inside other files, which no probe records.
-      const restsOnNames = results.get(old.id)?.outline.findings.some(({ rule }) => rule.startsWith("part_"));
-      return !site || restsOnNames ||
+      return !site || results.get(old.id)!.outline.findings.some(restsOnNames) ||
         JSON.stringify([old.role, old.placement]) !== JSON.stringify([site.role, site.placement]) ||
         results.get(old.id)!.probes().some(([path, kind]) => treeBefore(path) !== kind);
     },

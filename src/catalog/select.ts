@@ -1,5 +1,5 @@
 import { UserError } from "../core/errors.ts";
-import { ancestorsOf, parentOf } from "../core/paths.ts";
+import { ancestorsOf, isWithin, parentOf } from "../core/paths.ts";
 import { ignoreMatcher, ROOT_SKILL } from "../engine/finding_settings.ts";
 import type { Catalog } from "./catalog.ts";
 import { findScopes, noSkillsError } from "./names.ts";
@@ -16,6 +16,7 @@ import type { SkillSite } from "../kinds/skill/discover.ts";
 import { clientsWith } from "../kinds/skill/placement.ts";
 import { findSkipped, type SkippedPath } from "./skipped.ts";
 import { type Entry, findEntry, MODE, type Snapshot } from "../project/snapshot.ts";
+import { followSymlinks } from "../project/symlinks.ts";
 import { pathMatcher } from "../text/glob.ts";
 import { nearMiss } from "../text/nearest.ts";
 
@@ -54,7 +55,7 @@ export async function selectSkills(
     !otherPaths.has(path)
   );
   let unchanged: SkillSite[] | undefined;
-  if (mergeBase) ({ sites, skipped, unchanged } = keepChanged(catalog, sites, skipped));
+  if (mergeBase) ({ sites, skipped, unchanged } = await keepChanged(catalog, sites, skipped));
   else if (sites.length === 0 && ![...otherPaths].some((path) => isWorthARun(path, scopes))) {
     throw await noSkillsError(catalog, scopes, skipped);
   }
@@ -131,22 +132,34 @@ function idleIgnores({ options, sites, snapshot, settings }: Catalog): string[] 
   });
 }
 
-function keepChanged(
+async function keepChanged(
   { snapshot, mergeBase, earlier }: Catalog,
   sites: readonly SkillSite[],
   skipped: readonly SkippedPath[],
-): Pick<Selection, "sites" | "skipped" | "unchanged"> {
+): Promise<Pick<Selection, "sites" | "skipped" | "unchanged">> {
   const changed = new Set(sites.filter((site) => {
     const old = earlier!.get(site.folder);
     return !old || fingerprint(old.entries) !== fingerprint(site.entries) ||
       JSON.stringify([old.nested, old.placement]) !== JSON.stringify([site.nested, site.placement]);
   }));
-  const at = (side: Snapshot, path: string): string => fingerprint([findEntry(side, path) ?? []].flat());
+  const edited: SkippedPath[] = [];
+  for (const one of skipped) {
+    if (await versionAt(mergeBase!, one.path) !== await versionAt(snapshot, one.path)) edited.push(one);
+  }
   return {
     sites: [...changed],
     unchanged: sites.filter((site) => !changed.has(site)),
-    skipped: skipped.filter(({ path }) => at(mergeBase!, path) !== at(snapshot, path)),
+    skipped: edited,
   };
+}
+
+/** A symlink changes with what it leads to. */
+async function versionAt(snapshot: Snapshot, path: string): Promise<string> {
+  const entry = findEntry(snapshot, path);
+  if (!entry) return "";
+  const target = entry.mode === MODE.symlink ? await followSymlinks(snapshot, path) : undefined;
+  const behind = target === undefined ? [] : snapshot.entries.filter((one) => isWithin(target, one.path));
+  return fingerprint([entry, ...behind]);
 }
 
 function fingerprint(entries: readonly Entry[]): string {

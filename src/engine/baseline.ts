@@ -8,6 +8,8 @@ export interface BaselineEntry extends Pick<Finding, "path" | "rule" | "severity
   digest?: string;
   /** Its subject is another skill, which has moved or gone, so the one that is named now takes that place. */
   fitsAnySubject?: true;
+  /** Its file has moved, perhaps out of a place where a fault is only a note, such as a fixture. */
+  hasMoved?: true;
 }
 
 /** What was not read cannot have been accepted. */
@@ -81,7 +83,8 @@ function pairUp<F extends Finding>(
   known: Map<F, BaselineEntry>,
 ): void {
   const take = (finding: F, entry: BaselineEntry | undefined): void => {
-    if (entry && entries.delete(entry)) known.set(finding, entry);
+    const wasOnlyNote = entry?.hasMoved && entry.severity === "info" && finding.severity !== "info";
+    if (entry && !wasOnlyNote && entries.delete(entry)) known.set(finding, entry);
   };
   const byMessage = groupBy(entries, identityOf);
   for (const finding of findings) {

@@ -9,16 +9,19 @@ import { type CatalogLint, lintCatalog } from "../../kinds/catalog/findings.ts";
 import type { Traits } from "../../kinds/catalog/traits.ts";
 import type { ReviewOptions } from "../../kinds/skill/options.ts";
 import type { Policy } from "../../kinds/skill/policy/built_in.ts";
+import { absolutePath } from "../../project/open.ts";
 import { compareUrgency } from "../../quality/priority.ts";
 import { applyScoreGates, type ScoreGates, type ScoreLimits } from "../../quality/score_gate.ts";
 import { jsonDocument } from "../../report/json.ts";
 import type { PrivateFolder } from "../../store/private_folder.ts";
+import { realPath } from "../../store/result_folder.ts";
 import { plural } from "../../text/strings.ts";
 import { queueOf } from "./queue.ts";
 import { type Digest, type RunFacts, summarize } from "./summary.ts";
 import type { Summary } from "./summary_schema.ts";
 
 const RESULTS_FILE = "scan-results.jsonl";
+const UNACCEPTED_RESULTS_FILE = "scan-results.new.jsonl";
 const SUMMARY_FILE = "scan-summary.json";
 
 export type Shard = NonNullable<Summary["shard"]>;
@@ -111,10 +114,18 @@ function gateScores(
   return applyScoreGates(skills, limits, unchecked);
 }
 
-/** Returns the path of the records. */
-export function writeResults(folder: PrivateFolder, { records, summary }: TriageResult): Promise<string> {
+/** Returns the path of the records. They do not replace a baseline that lacks some of their findings. */
+export function writeResults(
+  folder: PrivateFolder,
+  { records, summary }: TriageResult,
+  baseline: string | undefined,
+): Promise<string> {
+  const isBaseline = baseline !== undefined &&
+    realPath(absolutePath(baseline)) === realPath(folder.pathOf(RESULTS_FILE));
+  const hasNew = sum(Object.values(summary.baseline?.new ?? {})) > 0;
+  const name = isBaseline && hasNew ? UNACCEPTED_RESULTS_FILE : RESULTS_FILE;
   return folder.withLock(() => {
-    const path = folder.write(RESULTS_FILE, records.values());
+    const path = folder.write(name, records.values());
     folder.write(SUMMARY_FILE, jsonDocument(summary));
     return path;
   });

@@ -1,5 +1,6 @@
 import { baselineOfBase, readBaseline } from "../../catalog/baseline_file.ts";
 import { NO_UNREAD_EDITS } from "../../catalog/work_tree.ts";
+import { UserError } from "../../core/errors.ts";
 import { pathInside } from "../../core/paths.ts";
 import type { Baseline } from "../../engine/baseline.ts";
 import { listFilesIfGit, projectAround } from "../../git/repository.ts";
@@ -25,7 +26,8 @@ export async function merge(
     : await namedBaseline(project, request.baseline, shards, notices);
   const result = conclude(shards.run, compareSkills(shards.run), baseline, request);
   const folder = openResultFolder(project, request.resultDir);
-  return { ...result, recordsPath: await writeResults(folder, result), edits: NO_UNREAD_EDITS, notices };
+  const recordsPath = await writeResults(folder, result, request.baseline);
+  return { ...result, recordsPath, edits: NO_UNREAD_EDITS, notices };
 }
 
 /** As in one run, a change cannot excuse itself: a baseline that Git tracks is the base's. */
@@ -36,10 +38,17 @@ async function namedBaseline(
   notices: string[],
 ): Promise<Baseline> {
   const path = pathInside(root, absolutePath(name));
-  if (base === undefined || !isRepository || path === undefined) return readBaseline(name);
-  if ((await listFilesIfGit(root, ["--", literal(path)])).length === 0) return readBaseline(name);
+  if (base === undefined || path === undefined) return readBaseline(name);
+  const isUntracked = isRepository && (await listFilesIfGit(root, ["--", literal(path)])).length === 0;
+  if (isUntracked) return readBaseline(name);
   // The shards took theirs from the base, which this checkout may lack.
   if (baseline) return baseline;
+  if (!isRepository) {
+    throw new UserError(
+      `${name} may be the change's own baseline, and outside Git the base's cannot be read`,
+      "Give --baseline to the shards, merge in a Git checkout, or keep the baseline outside this folder",
+    );
+  }
   const [change, before] = [await openGitSnapshot(root), await openGitSnapshot(root, base)];
   try {
     return (await baselineOfBase(change, before, name, notices))!;

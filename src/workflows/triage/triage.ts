@@ -69,7 +69,7 @@ export function triage(paths: readonly string[], request: TriageRequest): Promis
     );
     return {
       ...result,
-      recordsPath: await writeResults(folder, result),
+      recordsPath: await writeResults(folder, result, request.baseline),
       edits,
       notices: [...catalog.notices, ...editNotices(edits)],
     };
