@@ -49,7 +49,7 @@ export async function outsideLabels(): Promise<Labelled[]> {
       discoverSkills(snapshot.entries).find(({ folder }) => folder === "skill")!,
       false,
     );
-    const skill = parseSkill(frozen, buildTree({ files: paths, links: [] }));
+    const skill = parseSkill(frozen, buildTree({ files: paths, links: [], symlinks: new Map() }));
     if (Array.isArray(skill)) fail(`${row.id}: ${skill[0]!.message}`);
     labelled.push({ ...row, group: repo, skill });
   }

@@ -17,7 +17,6 @@ import {
   type SourceOptions,
 } from "../project/open.ts";
 import type { Snapshot } from "../project/snapshot.ts";
-import { withSymlinks } from "../project/symlinks.ts";
 import { listSome, plural } from "../text/strings.ts";
 import { lstat } from "../store/files.ts";
 import { type Project, realPath } from "../store/result_folder.ts";
@@ -58,9 +57,7 @@ export async function withCatalog<T>(
   const project = await locateProject(request, names === "everything" ? undefined : names[0]);
   const scopes = names === "everything" ? [""] : foldersToWalk(project, names);
   const walksAll = request.walksAll && (project.isRepository || project.root === realPath("."));
-  const snapshot = await withSymlinks(
-    await openSnapshot(project, request, walksAll ? [...scopes, ""] : scopes),
-  );
+  const snapshot = await openSnapshot(project, request, walksAll ? [...scopes, ""] : scopes);
   let change: Pick<Catalog, "base" | "mergeBase"> = {};
   try {
     if (request.changed !== undefined) change = await openChange(snapshot, request.changed);
@@ -97,7 +94,7 @@ async function openChange(
 ): Promise<Pick<Catalog, "base" | "mergeBase">> {
   return {
     base: await openGitSnapshot(root, base),
-    mergeBase: await withSymlinks(await openGitSnapshot(root, await mergeBase(root, base, commit ?? "HEAD"))),
+    mergeBase: await openGitSnapshot(root, await mergeBase(root, base, commit ?? "HEAD")),
   };
 }
 

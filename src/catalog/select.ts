@@ -7,7 +7,6 @@ import type { SkillSite } from "../kinds/skill/discover.ts";
 import { clientsWith } from "../kinds/skill/placement.ts";
 import { triggerCandidates } from "../kinds/triggers/find.ts";
 import { type Entry, findEntry, MODE, type Snapshot } from "../project/snapshot.ts";
-import { followSymlinks } from "../project/symlinks.ts";
 import { pathMatcher } from "../text/glob.ts";
 import { nearMiss } from "../text/nearest.ts";
 import type { Catalog } from "./catalog.ts";
@@ -57,7 +56,7 @@ export async function selectSkills(
     !otherPaths.has(path)
   );
   let unchanged: SkillSite[] | undefined;
-  if (mergeBase) ({ sites, skipped, unchanged } = await keepChanged(catalog, sites, skipped));
+  if (mergeBase) ({ sites, skipped, unchanged } = keepChanged(catalog, sites, skipped));
   else if (sites.length === 0 && !isWorthARun(found)) {
     throw await noSkillsError(catalog, scopes, skipped);
   }
@@ -144,32 +143,28 @@ function idleIgnores({ options, sites, snapshot, settings }: Catalog): string[] 
   });
 }
 
-async function keepChanged(
+function keepChanged(
   { snapshot, mergeBase, earlier }: Catalog,
   sites: readonly SkillSite[],
   skipped: readonly SkippedPath[],
-): Promise<Pick<Selection, "sites" | "skipped" | "unchanged">> {
+): Pick<Selection, "sites" | "skipped" | "unchanged"> {
   const changed = new Set(sites.filter((site) => {
     const old = earlier!.get(site.folder);
     return !old || fingerprint(old.entries) !== fingerprint(site.entries) ||
       JSON.stringify([old.nested, old.placement]) !== JSON.stringify([site.nested, site.placement]);
   }));
-  const edited: SkippedPath[] = [];
-  for (const one of skipped) {
-    if (await versionAt(mergeBase!, one.path) !== await versionAt(snapshot, one.path)) edited.push(one);
-  }
   return {
     sites: [...changed],
     unchanged: sites.filter((site) => !changed.has(site)),
-    skipped: edited,
+    skipped: skipped.filter(({ path }) => versionAt(mergeBase!, path) !== versionAt(snapshot, path)),
   };
 }
 
 /** A symlink changes with what it leads to. */
-async function versionAt(snapshot: Snapshot, path: string): Promise<string> {
+function versionAt(snapshot: Snapshot, path: string): string {
   const entry = findEntry(snapshot, path);
   if (!entry) return "";
-  const target = entry.mode === MODE.symlink ? await followSymlinks(snapshot, path) : undefined;
+  const target = snapshot.symlinks.get(path);
   const behind = target === undefined ? [] : snapshot.entries.filter((one) => isWithin(target, one.path));
   return fingerprint([entry, ...behind]);
 }

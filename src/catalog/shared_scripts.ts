@@ -15,7 +15,7 @@ import { unreadableSkill } from "../kinds/skill/rules/layout.ts";
 import { readTexts } from "../project/prefetch.ts";
 import { type LinkedFile, linkedFiles } from "../project/linked_files.ts";
 import { type Entry, findEntry, isRegular, MODE, readFile, type Snapshot } from "../project/snapshot.ts";
-import { followSymlinks } from "../project/symlinks.ts";
+import { realPathOf } from "../project/symlinks.ts";
 import { buildTree, treeSourceOf } from "../project/tree.ts";
 import { decodeLossy, normalizeNewlines } from "../text/decode.ts";
 import { formatBytes } from "../text/strings.ts";
@@ -115,7 +115,7 @@ export async function lintSharedScripts(
   // The loop also reaches the files that it adds.
   const rootOf = new Map(scripts.map(({ path, root }) => [path, root]));
   for (const [path, root] of rootOf) {
-    const bytes = await readFile(snapshot, await followSymlinks(snapshot, path) ?? path, LIMITS.fileBytes);
+    const bytes = await readFile(snapshot, realPathOf(snapshot, path), LIMITS.fileBytes);
     const text = bytes && normalizeNewlines(decodeLossy(bytes));
     const found = text === undefined ? [unread(path)] : textFindings(tree, root, path, text);
     findings.push(...withinLimit(found.flatMap((finding) => filter(path, finding) ?? []), path));

@@ -7,7 +7,7 @@ import { isEntryFileName, type SkillSite } from "../kinds/skill/discover.ts";
 import { listFolders } from "../project/folder_snapshot.ts";
 import { namesThrough } from "../project/linked_files.ts";
 import { describeMode, type Entry, findEntry, isRegular, MODE, type Snapshot } from "../project/snapshot.ts";
-import { followSymlinks, symlinkTarget } from "../project/symlinks.ts";
+import { writtenTarget } from "../project/symlinks.ts";
 import { lstat } from "../store/files.ts";
 import { snippet } from "../text/secrets.ts";
 import { misnamedSkills } from "./misnamed.ts";
@@ -34,7 +34,7 @@ export async function findSkipped(
     // What lies inside a skill is that skill's own finding.
     const isLoose = isInScope(entry.path) && !folders.isInsideSkill(entry.path);
     if (!isNamed && !(isLoose && await hidesSkills(snapshot, entry, folders, isInScope))) continue;
-    const target = entry.mode === MODE.symlink ? await symlinkTarget(snapshot, entry) : undefined;
+    const target = entry.mode === MODE.symlink ? await writtenTarget(snapshot, entry) : undefined;
     skipped.push({
       path: entry.path,
       reason: describeMode(entry.mode) + (target ? ` to ${snippet(target)}` : ""),
@@ -54,7 +54,7 @@ async function hidesSkills(
   if (mode === MODE.gitlink) return await submoduleMayHoldSkills(snapshot, entry);
   if (mode !== MODE.symlink) return true;
 
-  const target = await followSymlinks(snapshot, path);
+  const target = snapshot.symlinks.get(path);
   if (target !== undefined) {
     const file = findEntry(snapshot, target);
     if (file && isRegular(file)) return false;
@@ -63,7 +63,7 @@ async function hidesSkills(
   }
   const parent = parentOf(path);
   // Without symlinks on the disk, as on Windows, Git writes the link itself as a file.
-  const written = await symlinkTarget(snapshot, entry);
+  const written = await writtenTarget(snapshot, entry);
   // The path is not tidied, since `..` after another symlink leads elsewhere than it reads.
   if (written && isFile(isAbsolute(written) ? written : `${snapshot.root}/${parent}/${written}`)) {
     return false;

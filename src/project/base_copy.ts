@@ -7,7 +7,7 @@ import { realPath } from "../store/result_folder.ts";
 import { formatBytes } from "../text/strings.ts";
 import { projectPath } from "./open.ts";
 import { findEntry, isRegular, readRequired, type Snapshot } from "./snapshot.ts";
-import { followSymlinks } from "./symlinks.ts";
+import { realPathOf } from "./symlinks.ts";
 
 export interface TrackedCopies {
   /** Undefined where that side has no such file. */
@@ -43,7 +43,7 @@ async function firstOf(
   limit: number,
 ): Promise<Uint8Array | undefined> {
   for (const path of paths) {
-    const entry = findEntry(snapshot, await followSymlinks(snapshot, path) ?? path);
+    const entry = findEntry(snapshot, realPathOf(snapshot, path));
     if (!entry) continue;
     const side = snapshot.commit === undefined ? "" : ` in ${snapshot.commit.slice(0, 12)}`;
     if (!isRegular(entry)) throw new UserError(`${name}${side} does not lead to a file of the repository`);

@@ -7,7 +7,16 @@ import { gitBlobId } from "../store/hash.ts";
 import { linkTarget, permissionsOf } from "../store/portable_files.ts";
 import type { Project } from "../store/result_folder.ts";
 import { encodeUtf8 } from "../text/decode.ts";
-import { type Content, type Entry, isRegular, MODE, type Snapshot } from "./snapshot.ts";
+import {
+  type Content,
+  type Entry,
+  isRegular,
+  isSymlink,
+  MODE,
+  type ReadLimits,
+  type Snapshot,
+} from "./snapshot.ts";
+import { resolveSymlinks, TARGET_LIMITS } from "./symlinks.ts";
 
 const NEVER_ENTERED = "node_modules";
 /** A manifest above a skill says which plugin it belongs to. */
@@ -24,18 +33,21 @@ export function diskSnapshot(
   entries: Entry[],
   locate = (path: string): string => `${project.root}/${path}`,
 ): Snapshot {
+  const read = (wanted: readonly Entry[], limits: ReadLimits): Content[] => {
+    let remaining = limits.total;
+    return wanted.map((entry) => {
+      const content = readEntry(locate(entry.path), entry, Math.min(limits.each, remaining));
+      if (content.status === "read") remaining -= content.bytes.length;
+      return content;
+    });
+  };
+  const links = entries.sort((a, b) => compareText(a.path, b.path)).filter(isSymlink);
   return {
     ...project,
     origin: "worktree",
-    entries: entries.sort((a, b) => compareText(a.path, b.path)),
-    read(wanted, limits): Promise<Content[]> {
-      let remaining = limits.total;
-      return Promise.resolve(wanted.map((entry) => {
-        const content = readEntry(locate(entry.path), entry, Math.min(limits.each, remaining));
-        if (content.status === "read") remaining -= content.bytes.length;
-        return content;
-      }));
-    },
+    entries,
+    symlinks: resolveSymlinks(links, read(links, TARGET_LIMITS)),
+    read: (wanted, limits): Promise<Content[]> => Promise.resolve(read(wanted, limits)),
     close: (): Promise<void> => Promise.resolve(),
   };
 }

@@ -1,9 +1,10 @@
 // The files that a client finds through a symlinked folder, such as `.claude/settings.json` where `.claude` is a link.
-import { groupBy, perObject, unique } from "../core/collections.ts";
+import { groupBy, unique } from "../core/collections.ts";
 import { UserError } from "../core/errors.ts";
 import { ancestorsOf, below, childOf } from "../core/paths.ts";
 import { groupDigits } from "../text/strings.ts";
 import { filesIn, findEntry, type Snapshot } from "./snapshot.ts";
+import { realPathOf } from "./symlinks.ts";
 
 export interface LinkedFile {
   /** Where a client finds it. */
@@ -13,18 +14,6 @@ export interface LinkedFile {
 }
 
 const MOST_LINKED_FILES = 500_000;
-
-const targetsIn = perObject(({ symlinks }: Snapshot) => new Map(symlinks));
-
-/** Where `path` lies, as far as its symlinks stay inside the snapshot. */
-export function realPathOf(snapshot: Snapshot, path: string): string {
-  const targets = targetsIn(snapshot);
-  const link = targets.size === 0 ? undefined : [path, ...ancestorsOf(path)].find((up) => targets.has(up));
-  if (link === undefined) return path;
-  // A target holds no symlink, so each step takes at least one segment off what is left.
-  const target = targets.get(link)!;
-  return link === path ? target : realPathOf(snapshot, childOf(target, below(link, path)));
-}
 
 /** Gives, for a link, the rest of each of `names` that starts with the link's last folders. */
 export function namesThrough(names: readonly string[]): (link: string) => string[] {
@@ -40,11 +29,10 @@ export function namesThrough(names: readonly string[]): (link: string) => string
 
 /** Each of `names` is a file or a folder, at any depth of the project. */
 export function linkedFiles(snapshot: Snapshot, names: readonly string[]): LinkedFile[] {
-  const targets = targetsIn(snapshot);
-  if (targets.size === 0) return [];
+  if (snapshot.symlinks.size === 0) return [];
   const restsOf = namesThrough(names);
   const files: LinkedFile[] = [];
-  for (const [link, target] of targets) {
+  for (const [link, target] of snapshot.symlinks) {
     if (findEntry(snapshot, target)) continue;
     for (const rest of restsOf(link)) {
       const foundAt = rest === "" ? link : childOf(link, rest);

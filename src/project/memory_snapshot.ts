@@ -7,6 +7,7 @@ const EMPTY: Snapshot = {
   isRepository: false,
   origin: "worktree",
   entries: [],
+  symlinks: new Map(),
   read: () => Promise.resolve([]),
   close: () => Promise.resolve(),
 };

@@ -33,6 +33,9 @@ export interface ReadLimits {
   total: number;
 }
 
+/** Where each symlink ends, of those that stay inside their snapshot. */
+export type Symlinks = ReadonlyMap<string, string>;
+
 /** The files under review: Git's index, a commit, or plain folders. */
 export interface Snapshot extends Project {
   origin: "index" | "ref" | "worktree";
@@ -43,8 +46,7 @@ export interface Snapshot extends Project {
   isPartial?: true;
   /** A download, held in memory. Its own settings and comments have no say. */
   isArchive?: true;
-  /** Where each symlink ends, of those that stay inside the snapshot. */
-  symlinks?: readonly (readonly [path: string, target: string])[];
+  symlinks: Symlinks;
   /** What `.gitignore` files left out, where Git could not be asked which files are tracked. */
   ignored?: readonly string[];
   /** The tracked files that a sparse checkout leaves off the disk. */
@@ -116,6 +118,10 @@ export async function readIfPresent(
 
 export function isRegular({ mode }: Entry): boolean {
   return mode.startsWith("100");
+}
+
+export function isSymlink({ mode }: Entry): boolean {
+  return mode === MODE.symlink;
 }
 
 export function describeMode(mode: string): string {

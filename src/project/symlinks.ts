@@ -1,19 +1,56 @@
-// Where a symlink leads within a snapshot. Nothing on the disk is followed.
-import { childOf, parentOf } from "../core/paths.ts";
+// Where the symlinks of a snapshot lead. Nothing on the disk is followed.
+import { ancestorsOf, below, childOf, parentOf } from "../core/paths.ts";
 import { decodeLossy } from "../text/decode.ts";
-import { type Entry, findEntry, MODE, type Snapshot } from "./snapshot.ts";
+import {
+  type Content,
+  type Entry,
+  isSymlink,
+  type ReadLimits,
+  type Snapshot,
+  type Symlinks,
+} from "./snapshot.ts";
 
-const MAX_TARGET_BYTES = 4096;
+export const TARGET_LIMITS: ReadLimits = { each: 4096, total: Infinity };
 const MOST_LINKS = 16;
 
-/** The target as it is written. */
-export async function symlinkTarget(snapshot: Snapshot, entry: Entry): Promise<string | undefined> {
-  const [content] = await snapshot.read([entry], { each: MAX_TARGET_BYTES, total: MAX_TARGET_BYTES });
-  return content?.status === "read" ? decodeLossy(content.bytes) : undefined;
+export async function readSymlinks({ entries, read }: Pick<Snapshot, "entries" | "read">): Promise<Symlinks> {
+  const links = entries.filter(isSymlink);
+  return resolveSymlinks(links, await read(links, TARGET_LIMITS));
 }
 
-/** `path` with every symlink in it resolved. Undefined if that leaves the snapshot or goes round in a circle. */
-export async function followSymlinks(snapshot: Snapshot, path: string): Promise<string | undefined> {
+/** `contents` are those of `links`, which are all the symlinks of one snapshot. */
+export function resolveSymlinks(links: readonly Entry[], contents: readonly Content[]): Symlinks {
+  const written = new Map(links.map(({ path }, at) => [path, targetIn(contents[at]!)]));
+  const targets = new Map<string, string>();
+  for (const { path } of links) {
+    const target = follow(written, path);
+    if (target !== undefined) targets.set(path, target);
+  }
+  return targets;
+}
+
+/** Where `path` lies, as far as its symlinks stay inside the snapshot. */
+export function realPathOf({ symlinks }: Pick<Snapshot, "symlinks">, path: string): string {
+  if (symlinks.size === 0) return path;
+  const link = [path, ...ancestorsOf(path)].find((up) => symlinks.has(up));
+  if (link === undefined) return path;
+  // A target holds no symlink, so each step takes at least one segment off what is left.
+  const target = symlinks.get(link)!;
+  return link === path ? target : realPathOf({ symlinks }, childOf(target, below(link, path)));
+}
+
+/** The target as it is written. */
+export async function writtenTarget(snapshot: Snapshot, link: Entry): Promise<string | undefined> {
+  const [content] = await snapshot.read([link], TARGET_LIMITS);
+  return targetIn(content!);
+}
+
+function targetIn(content: Content): string | undefined {
+  return content.status === "read" ? decodeLossy(content.bytes) : undefined;
+}
+
+/** Undefined if the way leaves the snapshot or goes round in a circle. */
+function follow(written: ReadonlyMap<string, string | undefined>, path: string): string | undefined {
   const ahead = path.split("/");
   let reached = "";
   let links = 0;
@@ -22,24 +59,13 @@ export async function followSymlinks(snapshot: Snapshot, path: string): Promise<
     if (segment === "" || segment === ".") continue;
     if (segment === ".." && reached === "") return undefined;
     const next = segment === ".." ? parentOf(reached) : childOf(reached, segment);
-    const entry = findEntry(snapshot, next);
-    if (entry?.mode !== MODE.symlink) {
+    if (!written.has(next)) {
       reached = next;
       continue;
     }
-    const target = await symlinkTarget(snapshot, entry);
+    const target = written.get(next);
     if (target === undefined || target.startsWith("/") || ++links > MOST_LINKS) return undefined;
     ahead.unshift(...target.split("/"));
   }
   return reached;
-}
-
-/** The same snapshot, whose tree can tell what lies behind its symlinks. */
-export async function withSymlinks(snapshot: Snapshot): Promise<Snapshot> {
-  const symlinks: [string, string][] = [];
-  for (const { path } of snapshot.entries.filter(({ mode }) => mode === MODE.symlink)) {
-    const target = await followSymlinks(snapshot, path);
-    if (target !== undefined) symlinks.push([path, target]);
-  }
-  return { ...snapshot, symlinks };
 }

@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { lazy, perObject } from "../core/collections.ts";
-import { ancestorsOf, below, childOf, lastSegment, parentOf } from "../core/paths.ts";
+import { ancestorsOf, lastSegment, parentOf } from "../core/paths.ts";
 import { isRegular, type Snapshot } from "./snapshot.ts";
+import { realPathOf } from "./symlinks.ts";
 
 /** `link` is a gitlink or a symlink that leaves the project, or a path through one: what lies behind it is not looked at. */
 export type PathKind = "file" | "folder" | "link" | "absent";
@@ -36,8 +37,10 @@ export function buildTree(source: TreeSource): Tree {
   return "diskRoot" in source ? diskTree(source.diskRoot) : listedTreeOf(source);
 }
 
-function listedTree({ files, links, symlinks = [] }: ListedFiles): Tree {
-  const targets = new Map(symlinks.map(([path, target]) => [path.normalize("NFC"), target]));
+function listedTree({ files, links, symlinks: written }: ListedFiles): Tree {
+  const symlinks = new Map(
+    [...written].map(([path, target]) => [path.normalize("NFC"), target.normalize("NFC")]),
+  );
   const kinds = lazy(() => {
     const all = new Map<string, PathKind>([["", "folder"]]);
     const add = (path: string, kind: PathKind): void => {
@@ -48,19 +51,13 @@ function listedTree({ files, links, symlinks = [] }: ListedFiles): Tree {
     for (const path of links) add(path.normalize("NFC"), "link");
     return all;
   });
-  const kindOf = (asked: string): PathKind => {
-    const path = asked.normalize("NFC");
+  return (asked) => {
+    const path = realPathOf({ symlinks }, asked.normalize("NFC"));
     const kind = kinds().get(path);
-    if (kind === "file" || kind === "folder") return kind;
-    if (links.length === 0) return "absent";
-    const link = [path, ...ancestorsOf(path)].find((up) => kinds().get(up) === "link");
-    if (link === undefined) return "absent";
-    const target = targets.get(link);
-    if (target === undefined) return "link";
-    // A target holds no symlink that could be followed, so each step takes at least one segment off the path.
-    return kindOf(link === path ? target : childOf(target, below(link, path)));
+    if (kind) return kind;
+    const isBehindLink = links.length > 0 && ancestorsOf(path).some((up) => kinds().get(up) === "link");
+    return isBehindLink ? "link" : "absent";
   };
-  return kindOf;
 }
 
 function diskTree(root: string): Tree {

@@ -1,7 +1,7 @@
 // Finds the pages that a Gemini CLI extension puts before the model in every conversation.
 import { CLIENTS } from "../../clients/clients.ts";
 import { childOf, isWithin, parentOf, resolveFrom } from "../../core/paths.ts";
-import { realPathOf } from "../../project/linked_files.ts";
+import { realPathOf } from "../../project/symlinks.ts";
 import { findEntry, type Snapshot } from "../../project/snapshot.ts";
 import { parseRecord } from "../../text/json.ts";
 import { isEntryFileName } from "../skill/discover.ts";

@@ -4,7 +4,7 @@ import { below, childOf, isWithin, lastSegment, parentOf } from "../../core/path
 import { openFolderSnapshot } from "../../project/folder_snapshot.ts";
 import { prefetched } from "../../project/prefetch.ts";
 import { type Entry, findEntry, isRegular, readFile, type Snapshot } from "../../project/snapshot.ts";
-import { followSymlinks } from "../../project/symlinks.ts";
+import { realPathOf } from "../../project/symlinks.ts";
 import { decodeLossy, normalizeNewlines } from "../../text/decode.ts";
 import { ENTRY_FILE, isEntryFileName } from "../skill/discover.ts";
 import { type FrozenSkill, LIMITS } from "../skill/freeze.ts";
@@ -74,8 +74,7 @@ async function readPartNames(project: Snapshot, plugin: Plugin): Promise<PartNam
   names.isComplete = !project.notCheckedOut?.some(isInFolders);
   for (const entry of parts) {
     const path = entry.path.endsWith(".md") ? entry.path : childOf(entry.path, ENTRY_FILE);
-    const target = isRegular(entry) ? path : await followSymlinks(snapshot, path);
-    const bytes = target === undefined ? undefined : await readFile(snapshot, target, LIMITS.entryBytes);
+    const bytes = await readFile(snapshot, realPathOf(snapshot, path), LIMITS.entryBytes);
     if (bytes) addPart(names, below(root, path), normalizeNewlines(decodeLossy(bytes)));
     else names.isComplete = false;
   }

@@ -2,10 +2,10 @@
 import type { ClientId } from "../../clients/ids.ts";
 import { compareText } from "../../core/collections.ts";
 import { ancestorsOf, childOf, lastSegment, parentOf } from "../../core/paths.ts";
-import { linkedFiles, realPathOf } from "../../project/linked_files.ts";
+import { linkedFiles } from "../../project/linked_files.ts";
+import { realPathOf } from "../../project/symlinks.ts";
 import { prefetched } from "../../project/prefetch.ts";
 import { type Entry, findEntry, isRegular, MODE, readFile, type Snapshot } from "../../project/snapshot.ts";
-import { followSymlinks } from "../../project/symlinks.ts";
 import { decodeLossy } from "../../text/decode.ts";
 import { isEntryFileName, type Role, type SkillSite } from "../skill/discover.ts";
 import { LIMITS } from "../skill/freeze.ts";
@@ -85,7 +85,7 @@ export async function findPrompts(
     if (isEntryFileName(entry.path) || await readsLikePrompt(ahead, entry, place.role)) add(entry, place);
   }
   for (const [entry, place] of links) {
-    const targets = await pagesBehind(snapshot, entry);
+    const targets = pagesBehind(snapshot, entry);
     // A link that leads nowhere stays a site, so that it is reported as unreadable.
     if (!targets) add(entry, place);
     for (const target of targets ?? []) {
@@ -165,8 +165,8 @@ async function readsLikePrompt(snapshot: Snapshot, { path }: Entry, role: Role):
 }
 
 /** The Markdown files at a symlink's end. Undefined if nothing of the project is there. */
-async function pagesBehind(snapshot: Snapshot, link: Entry): Promise<Entry[] | undefined> {
-  const target = await followSymlinks(snapshot, link.path);
+function pagesBehind(snapshot: Snapshot, link: Entry): Entry[] | undefined {
+  const target = snapshot.symlinks.get(link.path);
   if (target === undefined) return undefined;
   const file = findEntry(snapshot, target);
   if (file) return link.path.endsWith(".md") || !isRegular(file) ? [file] : [];

@@ -11,11 +11,10 @@ import {
   filesIn,
   findEntry,
   isRegular,
-  MODE,
   readFile,
   type Snapshot,
 } from "../../project/snapshot.ts";
-import { followSymlinks } from "../../project/symlinks.ts";
+import { realPathOf } from "../../project/symlinks.ts";
 import { buildTree, treeSourceOf } from "../../project/tree.ts";
 import { decodeLossy, decodeText, startsWithByteOrderMark, textOf } from "../../text/decode.ts";
 import { findJsonProblem } from "../../text/json_syntax.ts";
@@ -37,9 +36,7 @@ export async function readConfig(snapshot: Snapshot, site: ConfigSite): Promise<
     message: `${lastSegment(site.path)} ${problem}`,
     hint,
   });
-  const link = findEntry(snapshot, site.path)!;
-  const target = link.mode === MODE.symlink ? await followSymlinks(snapshot, site.path) : undefined;
-  const entry = target !== undefined && findEntry(snapshot, target) || link;
+  const entry = findEntry(snapshot, realPathOf(snapshot, site.path)) ?? findEntry(snapshot, site.path)!;
   if (entry.conflicted) return fault("has a merge conflict", "Resolve it and stage the file");
   if (!isRegular(entry)) return fault(`is ${describeMode(entry.mode)}`, "Put the real content in its place");
   const content = (await snapshot.read([entry], { each: MAX_MANIFEST_BYTES, total: MAX_MANIFEST_BYTES }))[0]!;

@@ -4,7 +4,8 @@ import { below, childOf, isWithin, lastSegment, parentOf } from "../../core/path
 import type { Finding } from "../../engine/finding.ts";
 import { crlfFix } from "../../engine/fixes.ts";
 import { toFinding } from "../../engine/rule.ts";
-import { linkedFiles, realPathOf } from "../../project/linked_files.ts";
+import { linkedFiles } from "../../project/linked_files.ts";
+import { realPathOf } from "../../project/symlinks.ts";
 import { MODE, type Snapshot } from "../../project/snapshot.ts";
 import { isNamedAsRecord } from "../../security/files.ts";
 import { encodeUtf8, normalizeNewlines } from "../../text/decode.ts";
@@ -113,8 +114,9 @@ async function linkedScripts(
   { root, hooked }: Pick<ScriptOwner, "root" | "hooked">,
   pages: Pages,
 ): Promise<string[]> {
-  const links = (snapshot.symlinks ?? []).map(([link]) => link)
-    .filter((link) => isWithin(root, link) && !isInSkill(context, link));
+  const links = [...snapshot.symlinks.keys()].filter((link) =>
+    isWithin(root, link) && !isInSkill(context, link)
+  );
   if (links.length === 0) return [];
   const candidates = [...links, ...linkedFiles(snapshot, links).map(({ foundAt }) => foundAt)]
     .filter((path) => isScriptPath(path) && !isInSkill(context, realPathOf(snapshot, path)));

@@ -9,7 +9,6 @@ import {
   MODE,
   type Snapshot,
 } from "../../project/snapshot.ts";
-import { followSymlinks } from "../../project/symlinks.ts";
 import { standInOf } from "../../text/stand_in.ts";
 import { formatBytes, groupDigits } from "../../text/strings.ts";
 import type { PartNames } from "../plugin/part_calls.ts";
@@ -138,7 +137,7 @@ async function readOutside(
       continue;
     }
     const path = below(skill.folder, entry.path);
-    skill.unscanned.push({ path, reason, isAlias: await isAlias(snapshot, site, entry) });
+    skill.unscanned.push({ path, reason, isAlias: isAlias(snapshot, site, entry) });
   }
 
   let remaining = LIMITS.bundleBytes;
@@ -157,10 +156,10 @@ async function readOutside(
   }
 }
 
-async function isAlias(snapshot: Snapshot, { folder, entries }: SkillSite, entry: Entry): Promise<boolean> {
+function isAlias(snapshot: Snapshot, { folder, entries }: SkillSite, entry: Entry): boolean {
   // No walk enters installed packages, and they are no part of what is shipped.
   if (entry.mode === MODE.folder) return lastSegment(entry.path) === "node_modules";
-  const target = entry.mode === MODE.symlink ? await followSymlinks(snapshot, entry.path) : undefined;
+  const target = snapshot.symlinks.get(entry.path);
   return target !== undefined && isWithin(folder, target) &&
     entries.some(({ path }) => isWithin(target, path));
 }

@@ -32,7 +32,7 @@ export class Disk {
   readonly empty = new Map<string, string>();
   readonly #entries: Entry[] = [];
   /** Those that lead to a folder which is listed under another path. */
-  readonly #symlinks: [path: string, target: string][] = [];
+  readonly #symlinks = new Map<string, string>();
   readonly #realPaths = new Map<string, string>();
 
   /** The real path at a symlink's end. Without a `boundary` the link is the user's own, and may lead anywhere. */
@@ -69,7 +69,7 @@ export class Disk {
     for (const [link, at] of links) {
       const target = this.follow(link, at, boundary);
       if (target === undefined) continue;
-      if (this.listed.has(target)) this.#symlinks.push([at, this.listed.get(target)!]);
+      if (this.listed.has(target)) this.#symlinks.set(at, this.listed.get(target)!);
       else if (Deno.statSync(target).isDirectory) search(target, at);
       else this.addFile(target, at);
     }
@@ -81,7 +81,7 @@ export class Disk {
       [...this.#entries],
       (path) => this.#realPaths.get(path)!,
     );
-    return { ...files, symlinks: [...this.#symlinks] };
+    return { ...files, symlinks: new Map(this.#symlinks) };
   }
 
   /** In a user's skill, a link may lead only to where its `SKILL.md` really lies, as with a dotfile manager. */

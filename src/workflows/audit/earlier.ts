@@ -16,7 +16,6 @@ import { findCommit, findRepository, listCommit, readIndex } from "../../git/rep
 import { isEntryFileName } from "../../kinds/skill/discover.ts";
 import { archiveOf } from "../../project/archive_name.ts";
 import { type Entry, findEntry, isRegular, MODE, type Snapshot } from "../../project/snapshot.ts";
-import { followSymlinks } from "../../project/symlinks.ts";
 import { lstat } from "../../store/files.ts";
 import { shownPath } from "./disk.ts";
 import { combined, type Mounted } from "./mounted.ts";
@@ -33,31 +32,30 @@ export async function openEarlier(at: UserPlaces, ref: string, now: Opened): Pro
   }
   const { snapshot: from, missing } = await openWithSubmodules(repository, ref);
   const mounted = new Map<string, Mounted>();
-  const symlinks: [string, string][] = [];
+  const symlinks = new Map<string, string>();
   const isGone = ({ path }: Pick<Entry, "path">): boolean => !lstat(join(repository, path));
   // What a sparse checkout leaves out was not removed, and may have changed.
   const sparse = new Set((await readIndex(repository)).skipped.filter((path) => isGone({ path })));
   const entriesIn = (inside: string): Entry[] =>
     from.entries.filter(({ path }) => isWithin(inside, path) && !sparse.has(path));
-  const mount = async (inside: string, entries: Entry[], path: string, mayFollow: boolean): Promise<void> => {
+  const mount = (inside: string, entries: Entry[], path: string, mayFollow: boolean): void => {
     const skills = new Set(skillFoldersAmong(entries));
     for (const entry of entries) {
       const place = entry.path === inside ? path : childOf(path, below(inside, entry.path));
       if (isRegular(entry)) mounted.set(place, { path: place, entry, from });
-      if (!mayFollow || entry.mode !== MODE.symlink) continue;
-      const target = await followSymlinks(from, entry.path);
-      if (target === undefined) continue;
+      const target = from.symlinks.get(entry.path);
+      if (!mayFollow || target === undefined) continue;
       const isAlias = isWithin(inside, target) && !findEntry(from, target) &&
         !ancestorsOf(entry.path).some((up) => skills.has(up));
-      if (isAlias) symlinks.push([place, target === inside ? path : childOf(path, below(inside, target))]);
-      else if (!isWithin(target, entry.path)) await mount(target, entriesIn(target), place, false);
+      if (isAlias) symlinks.set(place, target === inside ? path : childOf(path, below(inside, target)));
+      else if (!isWithin(target, entry.path)) mount(target, entriesIn(target), place, false);
     }
   };
   for (const folder of folders) {
     const inside = pathInside(repository, folder)!;
     const root = shownPath(at, folder);
     const entries = entriesIn(inside);
-    await mount(inside, entries, root, true);
+    mount(inside, entries, root, true);
     for (const path of missing.filter((path) => isWithin(inside, path) || isWithin(path, inside))) {
       const reason =
         `the submodule lacks the commit that ${ref} names, so all of it counts as new. Fetch that commit`;
@@ -71,10 +69,10 @@ export async function openEarlier(at: UserPlaces, ref: string, now: Opened): Pro
     const skills = skillFoldersAmong(now.snapshot.entries).filter((one) => isWithin(root, one));
     const gone = from.entries.filter((entry) => isEntryFileName(entry.path) && isGone(entry));
     for (const old of formerPlaces(inside, skills.map((one) => below(root, one)), skillFoldersAmong(gone))) {
-      await mount(old, entriesIn(old).filter(isGone), root, true);
+      mount(old, entriesIn(old).filter(isGone), root, true);
     }
   }
-  return { ...combined([...mounted.values()]), symlinks, close: from.close };
+  return { ...combined([...mounted.values()], symlinks), close: from.close };
 }
 
 /** For a folder in a submodule, a ref of the project around it comes before one of its own. */

@@ -1,6 +1,6 @@
 // One snapshot from the files of several, each under a path of its own.
 import { compareText } from "../../core/collections.ts";
-import type { Entry, Snapshot } from "../../project/snapshot.ts";
+import type { Entry, Snapshot, Symlinks } from "../../project/snapshot.ts";
 
 export interface Mounted {
   path: string;
@@ -8,7 +8,7 @@ export interface Mounted {
   from: Snapshot;
 }
 
-export function combined(mounted: readonly Mounted[]): Snapshot {
+export function combined(mounted: readonly Mounted[], symlinks: Symlinks = new Map()): Snapshot {
   const byPath = new Map(mounted.map((one) => [one.path, one]));
   return {
     root: "",
@@ -17,6 +17,7 @@ export function combined(mounted: readonly Mounted[]): Snapshot {
     entries: [...byPath.values()].map(({ path, entry }) => ({ ...entry, path })).sort((a, b) =>
       compareText(a.path, b.path)
     ),
+    symlinks,
     async read(wanted, { each, total }): ReturnType<Snapshot["read"]> {
       const contents = [];
       for (const { path } of wanted) {

@@ -63,7 +63,7 @@ export async function openNamed(
   const onDisk = disk.snapshot();
   if (inArchives.length === 0) return { disk, roots, downloads, archived, snapshot: onDisk };
   const mounted = onDisk.entries.map((entry) => ({ path: entry.path, entry, from: onDisk }));
-  const snapshot = { ...combined([...mounted, ...inArchives.flat()]), symlinks: onDisk.symlinks };
+  const snapshot = combined([...mounted, ...inArchives.flat()], onDisk.symlinks);
   return { disk, roots, downloads, archived, snapshot };
 }
 

@@ -34,7 +34,11 @@ export async function examineScripts(
     isExecutable: () => false,
   });
   const frozen = await freezeReadable(withEntry, folder, [entry, ...scripts]);
-  const result = startHandler(examineSkill, { options, tree: { files: [], links: [] }, setup: [folder] })(
+  const result = startHandler(examineSkill, {
+    options,
+    tree: { files: [], links: [], symlinks: new Map() },
+    setup: [folder],
+  })(
     frozen,
   );
   // A plugin is often a whole repository, whose own tests no client runs.

@@ -13,7 +13,7 @@ import {
 } from "../../core/paths.ts";
 import { VARIABLE, WORD } from "../../kinds/plugin/path_words.ts";
 import { LIMITS } from "../../kinds/skill/freeze.ts";
-import { realPathOf } from "../../project/linked_files.ts";
+import { realPathOf } from "../../project/symlinks.ts";
 import { type Entry, findEntry, isRegular, MODE, readFile, type Snapshot } from "../../project/snapshot.ts";
 import { isNamedAsMedia, isNamedAsText } from "../../security/files.ts";
 import { decodeLossy } from "../../text/decode.ts";

@@ -6,6 +6,7 @@ import { ancestorsOf, childOf, isWithin, lastSegment, parentOf, pathInside } fro
 import { findCommit, findRepository, listFilesIfGit } from "../../git/repository.ts";
 import { openGitSnapshot } from "../../project/git_snapshot.ts";
 import { MODE, type Snapshot } from "../../project/snapshot.ts";
+import { readSymlinks } from "../../project/symlinks.ts";
 import { lstat } from "../../store/files.ts";
 import { redact } from "../../text/secrets.ts";
 import { combined, type Mounted } from "./mounted.ts";
@@ -63,5 +64,7 @@ export async function openWithSubmodules(
   };
   await open("", ref);
   const close = async (): Promise<void> => void await Promise.all(opened.map((one) => one.close()));
-  return { snapshot: { ...combined(mounted), close }, missing };
+  const files = combined(mounted);
+  // A link may lead into a submodule or out of one.
+  return { snapshot: { ...files, symlinks: await readSymlinks(files), close }, missing };
 }

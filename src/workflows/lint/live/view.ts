@@ -15,7 +15,6 @@ import type { SkillSite } from "../../../kinds/skill/discover.ts";
 import { unreadableSkill } from "../../../kinds/skill/rules/layout.ts";
 import { triggerCandidates } from "../../../kinds/triggers/find.ts";
 import { findEntry, type Snapshot } from "../../../project/snapshot.ts";
-import { withSymlinks } from "../../../project/symlinks.ts";
 import type { FileFindings } from "../file_findings.ts";
 import type { LintInputs } from "../findings.ts";
 
@@ -31,7 +30,7 @@ export interface ProjectView {
 }
 
 export async function openView(snapshot: Snapshot, paths: readonly string[]): Promise<ProjectView> {
-  const catalog = await catalogOf(await withSymlinks(snapshot), {});
+  const catalog = await catalogOf(snapshot, {});
   const pluginFiles = unignoredFiles(catalog, await findPluginFiles(catalog, [""]));
   const sites = catalog.sites.length === 0 ? [] : withoutIgnored(catalog, catalog.sites, pluginFiles);
   const hasNothing = sites.length === 0 && isEmpty(pluginFiles);
