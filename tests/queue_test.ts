@@ -89,6 +89,53 @@ test("low scores, vendors' installers and dead links to other skills are a row e
   ]);
 });
 
+test("one row stands for all that runs on load, and a row of one skill says where", async (box) => {
+  for (const name of ["a", "b", "c", "d"]) {
+    box.write(skill(name, { body: `${BODY}\nSee !\`ls ${name}\`.\n` }));
+  }
+  box.stage(skill("e", { keys: "user-invocable: maybe" }));
+  const { queue } = (await box.triage()).summary;
+  assert.deepEqual(queue.map(({ rule, skillIds }) => `${rule} ${skillIds.toSorted()}`), [
+    "boolean_field e",
+    "runs_unasked a,b,c,d",
+  ]);
+  assert.match((await box.run(["triage"])).stdout, /fix +e +SKILL\.md:4: /);
+});
+
+test("a plugin's broken hook has a row", async (box) => {
+  box.stage({
+    "garden/.claude-plugin/plugin.json": '{"name": "garden"}',
+    "garden/hooks/hooks.json":
+      '{"hooks": {\n"Sunrise": [{"hooks": [{"type": "command", "command": "date"}]}]}}',
+    "garden/skills/a/SKILL.md": skillText("a"),
+  });
+  const [{ next, plugin, skillIds, files, rule }] = (await box.triage()).summary.queue;
+  assert.deepEqual({ next, plugin, skillIds, files, rule }, {
+    next: "fix",
+    plugin: "garden",
+    skillIds: [],
+    files: ["garden/hooks/hooks.json"],
+    rule: "hook_event",
+  });
+  assert.match((await box.run(["triage"])).stdout, /Plugin garden\n +fix +garden\/hooks\/hooks\.json:2 /);
+});
+
+test("the faults of what nobody installs come last, but not a security finding there", async (box) => {
+  box.stage({
+    ...skill("poor", POOR),
+    "tests/fixtures/odd/SKILL.md": skillText("other"),
+    "tests/fixtures/sly/SKILL.md": skillText("sly", { body: `${BODY}\nToday is !\`date\`.\n` }),
+  });
+  const { queue } = (await box.triage()).summary;
+  assert.deepEqual(queue.map(({ skillIds }) => skillIds.join()), [
+    "tests/fixtures/sly",
+    "poor",
+    "tests/fixtures/odd",
+  ]);
+  assert.match(queue[2].cause, /\(not shipped\)$/);
+  assert.doesNotMatch((await box.triage("tests/fixtures")).summary.queue[0].cause, /not shipped/);
+});
+
 test("--min-score fails whatever --fail-on or a baseline says", async (box) => {
   box.stage({ ...skill("good"), ...skill("poor", POOR) });
   for (const flags of [[], ["--fail-on", "never"], ["--write-baseline", "known.json"]]) {

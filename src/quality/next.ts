@@ -18,6 +18,7 @@ export interface Reviewed {
 const STEP_OF = {
   "merge gate": "read",
   "security error": "read",
+  "download that is run": "read",
   "error": "fix",
   "failure to load": "fix",
   "broken reference": "fix",
@@ -32,11 +33,12 @@ const STEP_OF = {
 } as const;
 type CauseKind = keyof typeof STEP_OF;
 const KINDS = Object.keys(STEP_OF);
+/** One decision settles all findings of a rule among these. */
+const ONE_PER_RULE: readonly CauseKind[] = ["download that is run", "failure to run", "security warning"];
 /** Of these it does not matter which value a message names. */
 const MENDED_ALIKE: readonly CauseKind[] = [
   "error",
   "failure to load",
-  "failure to run",
   "link to another skill",
   "link to no heading",
   "low score",
@@ -50,8 +52,7 @@ export interface Cause {
   step: "fix" | "read";
   /** Lower is worse. */
   rank: number;
-  /** Of the finding, if it is one. */
-  rule?: string;
+  finding?: Finding;
   message: string;
   /** Causes with one key are one fault, which one kind of change mends. */
   key: string;
@@ -59,25 +60,37 @@ export interface Cause {
 
 export const UNSURE_TEXT = "The score is uncertain";
 
-/** Their warnings say that a skill which loads will not work once it is installed. */
+/** Their warnings say that a skill or a plugin which loads will not work once it is installed. */
 const RUN_RULES = [
   "argument_number",
   "conflict_markers",
   "crlf_shebang",
+  "description_cut_short",
+  "front_matter_delimiter",
   "home_folder",
+  "hook_event",
+  "hook_input",
   "hook_line_endings",
   "hook_not_executable",
   "hook_path",
+  "hook_syntax",
   "hooks_field",
   "install_folder",
+  "manifest_path",
+  "misplaced_part",
   "part_exists",
   "part_namespace",
   "plugin_folder",
   "replaced_argument",
+  "script_arguments",
   "script_import",
   "script_not_executable",
+  "server_variable",
+  "shell_counter",
   "shell_line_endings",
   "shell_syntax",
+  "symlink_as_file",
+  "unset_variable",
   "variable_without_braces",
 ];
 /** Such a link mostly stands under "See also", and the skill works without it. */
@@ -94,6 +107,7 @@ function kindOf(finding: Finding): CauseKind | undefined {
   if (category === "catalog") return undefined;
   if (category === "policy" && severity !== "error") return "policy";
   if (severity === "info") return undefined;
+  if (severity === "error" && rule === "download_and_run") return "download that is run";
   if (severity === "error") return category === "security" ? "security error" : "error";
   // The message quotes the skill, so only its end is skillrev's own word.
   if (category === "security" && message.endsWith(`(${VENDOR_INSTALLER})`)) return "vendor installer";
@@ -106,35 +120,35 @@ function kindOf(finding: Finding): CauseKind | undefined {
   return OTHER_SKILL.test(message) ? "link to another skill" : "broken reference";
 }
 
+function causeOf(kind: CauseKind, message: string, finding?: Finding): Cause {
+  const wording = MENDED_ALIKE.includes(kind) ? message.replace(NAMED_VALUE, "") : message;
+  const key = `${kind} ${finding?.rule} ${ONE_PER_RULE.includes(kind) ? "" : wording}`;
+  return { step: STEP_OF[kind], rank: KINDS.indexOf(kind), finding, message, key };
+}
+
+/** Undefined if the finding asks for no step. */
+export function causeFrom(finding: Finding): Cause | undefined {
+  const kind = kindOf(finding);
+  return kind && causeOf(kind, finding.message.replace(/^This line/, "A line"), finding);
+}
+
 /** Worst first. A skill that has any is in the queue. */
 export function causesOf({ local_quality_score: score, findings, triage, semantic }: Reviewed): Cause[] {
-  const causes: Cause[] = [];
-  const add = (kind: CauseKind, message: string, rule?: string): void => {
-    const wording = MENDED_ALIKE.includes(kind) ? message.replace(NAMED_VALUE, "") : message;
-    causes.push({
-      step: STEP_OF[kind],
-      rank: KINDS.indexOf(kind),
-      rule,
-      message,
-      key: `${kind} ${rule} ${wording}`,
-    });
-  };
   const lacksFrontMatter = findings.some(({ rule, message }) =>
     rule === "frontmatter_valid" && message.endsWith("no front matter")
   );
-  for (const finding of findings) {
+  const causes = findings
     // Without front matter, the missing name and description are the same fault.
-    if (lacksFrontMatter && ["name_field", "description_field"].includes(finding.rule)) continue;
-    const kind = kindOf(finding);
-    // A cause is shown without its line.
-    if (kind) add(kind, finding.message.replace(/^This line/, "A line"), finding.rule);
-  }
+    .filter(({ rule }) => !(lacksFrontMatter && ["name_field", "description_field"].includes(rule)))
+    .flatMap((finding) => causeFrom(finding) ?? []);
   const has = (code: ReasonCode): boolean => triage.reasonCodes.includes(code);
-  if (has("merge_blocking_candidate")) add("merge gate", "It is up for a merge");
-  if (has("high_risk_skill")) add("high risk", "It declares a high risk");
-  if (has("low_quality_score")) add("low score", `It scores ${score}`);
-  else if ((semantic?.score ?? Infinity) < THRESHOLDS.low) {
-    add("low score", `A judge scores it ${semantic!.score}`);
+  if (has("merge_blocking_candidate")) causes.push(causeOf("merge gate", "It is up for a merge"));
+  if (has("high_risk_skill")) causes.push(causeOf("high risk", "It declares a high risk"));
+  if (has("low_quality_score")) {
+    const isBlank = findings.some(({ rule }) => rule === "placeholder_description");
+    causes.push(causeOf("low score", `It scores ${score}${isBlank ? ", and has no real description" : ""}`));
+  } else if ((semantic?.score ?? Infinity) < THRESHOLDS.low) {
+    causes.push(causeOf("low score", `A judge scores it ${semantic!.score}`));
   }
   return causes.sort((a, b) => a.rank - b.rank);
 }

@@ -4,6 +4,7 @@ import type { Catalog } from "../../catalog/catalog.ts";
 import { perObject } from "../../core/collections.ts";
 import { ancestorsOf, below, isWithin, lastSegment } from "../../core/paths.ts";
 import type { Finding } from "../../engine/finding.ts";
+import { FIXTURES, RETIRED, TRANSLATION } from "../../kinds/skill/unshipped.ts";
 
 /** What a strict upload or the specification's advice objects to, and every plugin client accepts. */
 const ADVICE: Readonly<Record<string, (finding: Finding) => boolean>> = {
@@ -18,12 +19,7 @@ const ADVICE: Readonly<Record<string, (finding: Finding) => boolean>> = {
   near_duplicate: ({ message }) => !message.includes("all but the same"),
 };
 
-/** A test's input, and what a run of evals leaves behind. */
-const FIXTURES =
-  /(?:^|\/)(?:(?:_*tests?_*|evals?)\/(?:[^/]+\/)*_*fixtures?_*|(?<!(?:skills|plugins)\/)fixtures(?=\/[^/]+\/(?:SKILL\.md$|\.|(?:skills|agents|commands|hooks)\/))|(?<!skills\/)(?:testdata|evals?\/(?:baselines?|files)|(?:evals?|bench(?:marks?)?)[-_/](?:results|runs))|[\w-]+-(?:workspace|evals)\/(?:iteration-\d+|(?:old-)?skill-snapshot[\w-]*))\//;
-const RETIRED = /(?:^|\/)[._]?(?:archived?|backups|deprecated)\//;
 const SAMPLES = /(?:^|\/)(?:assets|templates?|examples?|fixtures?)(?:\/|$)/;
-const TRANSLATION = /^docs?\/[a-z]{2}(?:[-_][A-Za-z]{2,4})?\//;
 
 /** The rules that a template's blanks trip. Real prompts break the second too, so a name alone is no excuse. */
 const TEMPLATES: Readonly<Record<string, RegExp>> = {

@@ -12,8 +12,7 @@ import type { SkillRecord } from "../../quality/record.ts";
 import { decodeLossy } from "../../text/decode.ts";
 import { describeSource, failuresMarkdown, SCOPE_NOTE } from "../../catalog/text_parts.ts";
 import { groupDigits, plural } from "../../text/strings.ts";
-import { describeNext } from "./queue.ts";
-import { queueMarkdown } from "./queue_text.ts";
+import { describeNext, queueMarkdown } from "./queue_text.ts";
 import {
   allFindings,
   describeChange,

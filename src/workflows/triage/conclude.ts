@@ -88,7 +88,7 @@ export function conclude(
     pluginFindings,
     changes,
     silenced,
-    rows: queueOf(run.digests),
+    rows: queueOf(run.digests, pluginFindings),
     scoreGates: gateScores(run, changes, limits),
     hasBaseline: baseline !== undefined,
   });

@@ -25,10 +25,13 @@ export const summarySchema = z.object({
     next: z.enum(["fix", "read"]),
     plugin: z.string().nullable().describe("The plugin that ships all of these skills"),
     skillIds: z.array(z.string()).describe("Several if they share the cause, lowest score first"),
+    files: z.array(z.string()).describe("In place of skills: commands, agents or other files of plugins"),
     rule: z.string().nullable().describe("Null if the cause is no finding"),
+    path: z.string().nullable().describe("With line, where the first skill or file has that finding"),
+    line: z.number().int().nullable(),
     cause: z.string(),
     moreCauses: countSchema.describe("Further causes of these skills, which have no row"),
-  })).describe("Every skill to fix or read, worst first"),
+  })).describe("Every skill and plugin file to fix or read, worst first"),
   scoreGates: z.object({
     failures: z.array(
       z.object({ skillId: z.string(), gate: z.enum(["min-score", "max-drop"]), message: z.string() }),

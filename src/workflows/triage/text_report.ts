@@ -16,8 +16,7 @@ import { table } from "../../report/table.ts";
 import { bar, paragraphs, plain, type Screen, titled } from "../../report/terminal.ts";
 import { wrap } from "../../report/wrap.ts";
 import { groupDigits, listSome, plural } from "../../text/strings.ts";
-import { describeNext } from "./queue.ts";
-import { queueText, unsureText } from "./queue_text.ts";
+import { describeNext, queueText, unsureText } from "./queue_text.ts";
 import { describeChange, type Digest, largestDropsFirst, notReviewed, QUEUE_LENGTH } from "./summary.ts";
 import type { Summary } from "./summary_schema.ts";
 import {

@@ -7,7 +7,7 @@ import { plain } from "../../../report/terminal.ts";
 import { decodeLossy } from "../../../text/decode.ts";
 import { squeeze } from "../../../text/strings.ts";
 import type { TriageResult } from "../conclude.ts";
-import { causeOf, compareForQueue } from "../queue.ts";
+import { allInQueueOrder } from "../queue.ts";
 
 export type PageFinding = [
   severity: number,
@@ -51,7 +51,7 @@ export function pageData({ queue, records, summary }: TriageResult): PageData {
   const before = new Map(comparable?.map((change) => [change.skillId, change.before]));
   const copies = copyGroups(summary.catalogFindings.filter(({ rule }) => rule === "near_duplicate"));
   const groupOf = new Map(copies.flatMap((ids, group) => ids.map((id) => [id, group])));
-  const skills = queue.toSorted(compareForQueue).map((digest): PageSkill => {
+  const skills = allInQueueOrder(queue).map(({ digest, why }): PageSkill => {
     const { skillId, plugin, description, local_quality_score: score, triage, findings, semantic } = digest;
     const { levels } = JSON.parse(decodeLossy(records.get(skillId)!)) as SkillRecord;
     return {
@@ -62,7 +62,7 @@ export function pageData({ queue, records, summary }: TriageResult): PageData {
       priority: triage.priority,
       score,
       before: before.get(skillId),
-      why: plain(causeOf(digest)) + (semantic?.status === "verified" ? ` (judged ${semantic.score})` : ""),
+      why: plain(why) + (semantic?.status === "verified" ? ` (judged ${semantic.score})` : ""),
       group: groupOf.get(skillId),
       findings: findings.map((finding) => [
         index(finding.severity),

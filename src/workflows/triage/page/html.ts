@@ -1,14 +1,14 @@
 import { describeSource, SCOPE_NOTE } from "../../../catalog/text_parts.ts";
 import { compareText, unique } from "../../../core/collections.ts";
-import { ancestorsOf } from "../../../core/paths.ts";
 import { countFindings, locationOf, SEVERITIES } from "../../../engine/finding.ts";
 import { PRIORITIES } from "../../../quality/priority.ts";
 import { htmlList, htmlPage, htmlText } from "../../../report/html.ts";
+import { plain } from "../../../report/terminal.ts";
 import { groupDigits, plural } from "../../../text/strings.ts";
 import { caveatsOf } from "../ci_report.ts";
 import type { TriageResult } from "../conclude.ts";
-import { describeUnsure, judgeCommand } from "../queue.ts";
-import type { Summary } from "../summary_schema.ts";
+import { pluginFinder } from "../queue.ts";
+import { describeUnsure, judgeCommand } from "../queue_text.ts";
 import { createAddress } from "./address.ts";
 import { type PageData, pageData } from "./data.ts";
 import { createElements } from "./elements.ts";
@@ -57,9 +57,7 @@ ${filters(result, data)}
 <noscript><p>The list of skills needs JavaScript.</p></noscript>
 <div class="card"><table id="skills"><thead><tr>${headers}<th class="wide">Why</th></tr></thead><tbody id="rows"></tbody></table></div>
 <button id="more" hidden>Show more</button>
-${pluginTable(summary, data)}${
-    htmlList([...failures.map((reason) => `Failed: ${reason}`), ...caveatsOf(summary)])
-  }
+${pluginTable(result)}${htmlList([...failures.map((reason) => `Failed: ${reason}`), ...caveatsOf(summary)])}
 <p class="muted">${htmlText(SCOPE_NOTE)}</p>`;
   const parts = { createAddress, createElements, selectSkills };
   return htmlPage("Skill triage", body, { run: runPage, data, parts });
@@ -99,14 +97,12 @@ function filters({ queue, summary }: TriageResult, { skills }: PageData): string
   ].join("\n");
 }
 
-function pluginTable({ pluginFiles, pluginFindings }: Summary, { skills }: PageData): string {
+function pluginTable({ queue, summary: { pluginFiles, pluginFindings } }: TriageResult): string {
   if (pluginFiles + pluginFindings.length === 0) return "";
-  const pluginAt = new Map(
-    skills.flatMap(({ id, plugin }) => plugin ? [[id.split(/(?:^|\/)skills\//)[0]!, plugin]] : []),
-  );
+  const pluginOf = pluginFinder(queue);
   const rows = pluginFindings.map((finding) => {
     const { severity, category, rule, path, message, hint, known } = finding;
-    const plugin = ancestorsOf(path).map((folder) => pluginAt.get(folder)).find(Boolean) ?? "";
+    const plugin = plain(pluginOf(path) ?? "");
     const filtered = Object.entries({ severity, category, rule, plugin }).map(([name, value]) =>
       ` data-${name}="${htmlText(value)}"`
     );
