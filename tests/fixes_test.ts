@@ -74,6 +74,12 @@ const FIXES = [
   },
   { slot: "body", bad: "Read [it](dates.md).", good: "Read [it](references/dates.md).", unsafe: true },
   { slot: "body", bad: "Read `references/Dates.md` first.", good: "Read `references/dates.md` first." },
+  {
+    slot: "body",
+    bad: "```sh\ncat $SKILL_DIR/references/dates.md\n```",
+    good: "```sh\ncat ${CLAUDE_SKILL_DIR}/references/dates.md\n```",
+    unsafe: true,
+  },
   { slot: "body", bad: "Sow\0 early.", good: "Sow early.", unsafe: true },
 ];
 

@@ -134,6 +134,16 @@ const CASES = {
   "a script by its path from the marketplace": [listedCommand("Run `python3 garden/scripts/a.py`."), [
     /^warning plugin_folder 4: "garden\/scripts\/a\.py"/,
   ]],
+  "such a path beside one from the plugin's root": [
+    listedCommand("Run `python3 garden/scripts/a.py` in ${CLAUDE_PLUGIN_ROOT}."),
+    [/^warning plugin_folder 4: /],
+  ],
+  "such a path as a fallback": [
+    listedCommand(
+      "Run `python3 ${CLAUDE_PLUGIN_ROOT}/scripts/a.py`, or else run `python3 garden/scripts/a.py`.",
+    ),
+    [],
+  ],
   "a script by a guess at the client's folder": [
     listedCommand("Run ~/.claude/plugins/garden/scripts/a.py."),
     [

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { asCharacters, plainTar, tar, zip } from "../lib/archives.ts";
 import { LAYOUT_FILES, PACKET, type ParserName, SPEC_FILES } from "../lib/parsers.ts";
-import { CONTEXT_PAGE, PLUGIN_FILES } from "../lib/plugin_parsers.ts";
+import { CALLED_SCRIPTS, CONTEXT_PAGE, PLUGIN_FILES } from "../lib/plugin_parsers.ts";
 import { filesBelow, ROOT } from "../lib/project.ts";
 import {
   ARITHMETIC,
@@ -164,6 +164,9 @@ export const TARGETS: Record<ParserName, Target> = {
   "plugin-shell": code(PLUGIN_FILES["a.sh"]),
   "plugin-python": code(PLUGIN_FILES["a.py"]),
   "plugin-javascript": code(PLUGIN_FILES["a.js"]),
+  "calls-page": code(CALLED_SCRIPTS["SKILL.md"]),
+  "calls-python": code(CALLED_SCRIPTS["scripts/a.py"]),
+  "calls-shell": code(CALLED_SCRIPTS["scripts/a.sh"]),
   "scan-script": commands,
   "scan-skill": commands,
   "scan-plan": commands,

@@ -62,7 +62,7 @@ import { parseLedger } from "../../src/workflows/trust/ledger.ts";
 import { callText } from "../../src/workflows/trust/tool_calls.ts";
 import { parseTranscript } from "../../src/workflows/trust/transcript.ts";
 import { asBytes, gzip, tar } from "./archives.ts";
-import { contextPage, otherSettings, pluginWith } from "./plugin_parsers.ts";
+import { contextPage, otherSettings, pluginWith, skillCalling } from "./plugin_parsers.ts";
 import { ROOT } from "./project.ts";
 import { reviewAlone } from "./rating.ts";
 
@@ -204,6 +204,9 @@ export const PARSERS = {
   "plugin-shell": pluginWith("a.sh"),
   "plugin-python": pluginWith("a.py"),
   "plugin-javascript": pluginWith("a.js"),
+  "calls-page": skillCalling("SKILL.md"),
+  "calls-python": skillCalling("scripts/a.py"),
+  "calls-shell": skillCalling("scripts/a.sh"),
   "scan-script": (bytes): unknown => scanText("run.sh", textOf(bytes)),
   "capabilities-shell": (
     bytes,

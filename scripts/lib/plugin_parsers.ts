@@ -39,6 +39,19 @@ export function otherSettings(path: keyof typeof PLUGIN_FILES): (bytes: Uint8Arr
   return async (bytes) => [await pluginWith(path)(bytes), declaredInOtherSettings(path, decodeLossy(bytes))];
 }
 
+export const CALLED_SCRIPTS = {
+  "SKILL.md":
+    'Run `bash scripts/a.sh`.\n\n```sh\npython3 "$SKILL_DIR/scripts/a.py" sow --crop peas \\\n  --bed 3\n```\n',
+  "scripts/a.py":
+    'p = ArgumentParser()\ns = p.add_subparsers().add_parser("sow")\ns.add_argument("--crop")\np.parse_args()\n',
+  "scripts/a.sh": 'set -e\nn=0\nd=$(dirname "$0")\nf() {\n  ((n++))\n}\nif f; then\n  "$d/b.sh"\nfi\n',
+};
+
+/** A skill whose text calls its scripts, with one file replaced. */
+export function skillCalling(path: keyof typeof CALLED_SCRIPTS): (bytes: Uint8Array) => Promise<unknown> {
+  return (bytes) => lint({ files: { ...CALLED_SCRIPTS, [path]: bytes } });
+}
+
 export const CONTEXT_PAGE = "@./notes.md\n\nRun `sh ../../scripts/a.sh`, or `sh .claude/scripts/a.sh`.\n";
 
 /** As the context file of an extension, and as a skill that has scripts beside it and no plugin. */

@@ -164,6 +164,27 @@ export const LOADS: [parser: ParserName, limit: number, shapes: Shapes][] = [
     MIB,
     within(CUE, { ...GUARDS, ...runsOf('require("./a");\n', "import a ", "/**\n", "`") }),
   ],
+  [
+    "calls-page",
+    MIB,
+    within(
+      "```sh\n",
+      runsOf("python3 scripts/a.py --a \\\n", "python3 scripts/a.py ", "$SKILL_DIR/scripts/a.py\n"),
+    ),
+  ],
+  [
+    "calls-python",
+    MIB,
+    within(
+      "ArgumentParser().parse_args()\n",
+      runsOf('add_argument("--a")\n', "add(parser)\n", "add_parser( "),
+    ),
+  ],
+  [
+    "calls-shell",
+    MIB / 4,
+    within('set -e\nn=0\nd=$(dirname "$0")\n', runsOf("((n++))\n", '"$d/b.sh"\n', "((n++)) && ")),
+  ],
   ["scan-script", 8 * MIB, { ...LINE, ...TRIGGERS }],
   ["capabilities-shell", MIB, {
     ...LINE,

@@ -10,10 +10,11 @@ import { conflictMarkers } from "../skill/rules/conflict_markers.ts";
 import { homeFolder } from "../skill/rules/home_folder.ts";
 import { WITHOUT_SETTINGS } from "../skill/rules/rule.ts";
 import { FAMILY_RULES } from "../skill/rules/security.ts";
+import { shellCounter } from "../skill/rules/shell_counter.ts";
 import { shellSyntax } from "../skill/rules/shell_scripts.ts";
 import { parseSkill, type Skill } from "../skill/skill.ts";
 
-const RULES = [...FAMILY_RULES, shellSyntax, conflictMarkers, homeFolder];
+const RULES = [...FAMILY_RULES, shellSyntax, shellCounter, conflictMarkers, homeFolder];
 const ENTRY = "SKILL.md";
 
 /** A symlink may lead out of `folder`, and the whole project then takes its place. */

@@ -7,7 +7,7 @@ import { surroundingsOf } from "../../skill/references/page.ts";
 import { entryReferences, type Reference } from "../../skill/references/reader.ts";
 import { illustrates, isShell, startsItem } from "../../skill/references/wording.ts";
 import type { SkillRule } from "../../skill/rules/rule.ts";
-import type { Skill } from "../../skill/skill.ts";
+import { perSkill, type Skill } from "../../skill/skill.ts";
 import { exampleCommand } from "./example.ts";
 
 const INSTALLED = /\.claude\/plugins\/(?!data\/)[\w./@*-]{1,200}\.(?:md|sh|py|[cm]?[jt]s)\b/g;
@@ -26,7 +26,7 @@ export const pluginFolder: SkillRule = {
   summary: "No path to the plugin's own files assumes where the plugin lies",
   detail:
     "The agent works in the user's project, and the client picks the plugin's folder. So a path from the marketplace's root " +
-    "works only for its author, and so do one through `.claude/plugins` and a command's or an agent's path from the plugin's root. A file gets one finding, and none if it also uses the plugin's root. " +
+    "works only for its author, and so do one through `.claude/plugins` and a command's or an agent's path from the plugin's root. A file gets one finding, and none for a path that it also gives from the plugin's root. " +
     "A path through the client's clone of the marketplace mostly works, and is a note.",
   examples: {
     bad: inMarketplace("plugins/garden"),
@@ -34,7 +34,7 @@ export const pluginFolder: SkillRule = {
   },
   *check(skill): Iterable<Problem> {
     const { plugin, pluginRoot } = skill.placement;
-    if (plugin === undefined || skill.bodyText.includes("PLUGIN_ROOT")) return;
+    if (plugin === undefined) return;
     const hint = "Start the path with ${CLAUDE_PLUGIN_ROOT}";
     const fromRoot = entryReferences(skill).find((reference) => isUsedFromRoot(skill, reference));
     if (fromRoot) {
@@ -43,6 +43,8 @@ export const pluginFolder: SkillRule = {
       yield { line: fromRoot.line, ...fromRoot.range, message, hint };
       return;
     }
+    // A text that knows of the plugin's root may mean its other paths to start there, or give them as a fallback.
+    if (skill.bodyText.includes("PLUGIN_ROOT")) return;
     const fromPlugin = entryReferences(skill).find((reference) => isUsedFromPlugin(skill, reference));
     if (fromPlugin) {
       const message = `${
@@ -74,8 +76,15 @@ export const pluginFolder: SkillRule = {
 function isUsedFromRoot(skill: Skill, reference: Reference): boolean {
   const { pluginRoot } = skill.placement;
   const path = writtenPath(reference).replace(/^\.\//, "");
-  return pluginRoot !== "" && path.startsWith(`${pluginRoot}/`) && isUsed(skill, reference);
+  if (pluginRoot === "" || !path.startsWith(`${pluginRoot}/`) || !isUsed(reference)) return false;
+  if (skill.tree(path) === "file") return !namesBehindVariables(skill).has(lastSegment(path));
+  return !skill.bodyText.includes("PLUGIN_ROOT") && !isAuthoringGuide(skill);
 }
+
+/** A text that also reaches a file through a variable gives its other path as a fallback. */
+const namesBehindVariables = perSkill(({ bodyText }) =>
+  new Set(Array.from(bodyText.matchAll(/\$[\w{}:"./-]{1,200}\/([\w.-]*\w)/g), ([, name]) => name))
+);
 
 /** The reader takes what leads to the skill's own folder for a variable. */
 function writtenPath({ variable, path }: Reference): string {
@@ -86,14 +95,14 @@ function writtenPath({ variable, path }: Reference): string {
 function isUsedFromPlugin(skill: Skill, reference: Reference): boolean {
   const path = writtenPath(reference).replace(/^\.\//, "");
   const root = skill.placement.pluginRoot!;
-  if (skill.role === "skill" || /^readme\./i.test(skill.entryName)) return false;
+  if (skill.role === "skill" || /^readme\./i.test(skill.entryName) || isAuthoringGuide(skill)) return false;
   // A plugin that is a whole repository may have commands for its own maintainers, who work in it.
   const isPart = READ_FOLDER.test(path) || (root !== "" && RUN_FOLDER.test(path));
-  return isPart && skill.tree(childOf(root, path)) === "file" && isUsed(skill, reference);
+  return isPart && skill.tree(childOf(root, path)) === "file" && isUsed(reference);
 }
 
-function isUsed(skill: Skill, { form, page, range }: Reference): boolean {
-  if (form === "link" || isAuthoringGuide(skill)) return false;
+function isUsed({ form, page, range }: Reference): boolean {
+  if (form === "link") return false;
   const words = surroundingsOf(page, range!);
   if (words.inComment || illustrates(words)) return false;
   if (form === "import") return true;

@@ -74,7 +74,7 @@ export function importProblem({ script, missing }: MissingImport, folder: string
   return {
     path: below(folder, script.path),
     ...new SourceFile(script.path, script.text).range(offset, offset + written.length),
-    message: `The script loads ${quoted(written, 200)}, which does not exist`,
+    message: `The script needs ${quoted(written, 200)}, which does not exist`,
     hint: "Add the file, or correct the path",
   };
 }

@@ -2,7 +2,7 @@
 import { lastSegment, parentOf, resolveFrom } from "../../../core/paths.ts";
 import { shellOf } from "../../../text/shell.ts";
 import type { Import, ScriptText } from "./import.ts";
-import { isShellStatement, shellImports } from "./shell.ts";
+import { isShellCode, shellImports } from "./shell.ts";
 
 const JAVASCRIPT = /\.[cm]?[jt]s$/;
 const ENDINGS = ["", ".js", ".ts", ".mjs", ".cjs", ".mts", ".cts", ".jsx", ".tsx", ".json", ".node", ".d.ts"];
@@ -22,7 +22,7 @@ export function mayLoadOwnFile({ path, text }: ScriptText): boolean {
   if (JAVASCRIPT.test(path)) return text.includes("./");
   const cues = path.endsWith(".py") ? ["from ."] : ["source ", ". ", "from ."];
   return cues.some((cue) => text.startsWith(cue) || text.includes(`\n${cue}`)) ||
-    /^#!.*(?:node|bun)/.test(text);
+    /^#!.*(?:node|bun)|dirname/.test(text);
 }
 
 /** `entry` is the script that was started, and `pluginRoot` the folder that a client's variable stands for. */
@@ -37,7 +37,7 @@ export function importsOf(script: ScriptText, entry: string, pluginRoot: string 
 export function alwaysRuns(script: ScriptText, { offset }: Import): boolean {
   const language = languageOf(script);
   const before = script.text.slice(0, offset);
-  if (language === "shell") return isShellStatement(script.text, before.lastIndexOf("\n") + 1);
+  if (language === "shell") return isShellCode(script.text, offset);
   const isOpen = (quote: RegExp): boolean => (before.match(quote)?.length ?? 0) % 2 === 1;
   if (language === "python") return !isOpen(/"""/g) && !isOpen(/'''/g);
   const isInComment = before.lastIndexOf("/*") > before.lastIndexOf("*/");

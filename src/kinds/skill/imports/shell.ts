@@ -1,9 +1,13 @@
-// The files that a shell script sources by a path from its own folder, or from its plugin's.
+// The files that a shell script sources or calls by a path from its own folder, or from its plugin's.
+import { forEachChild, type SyntaxNode } from "unbash";
 import { parentOf, resolveFrom } from "../../../core/paths.ts";
 import { readShell } from "../../../text/shell.ts";
 import type { Import, ScriptText } from "./import.ts";
 
 const SOURCE = /^(?:source|\.) +(\S[^\n]{0,300}?)(?: +#[^\n]*)?$/gm;
+/** A line that copes with the call's failure may expect it. */
+const CALL =
+  /^[ \t]*(?:(?:local )?\w+="?\$\()?(?:(?:(?:ba)?sh|python3?|node|exec) )?("?\$\{?\w+\}?\/[\w./-]{1,200}\.(?:sh|py|[cm]?js)"?)(?=[ )]|$)(?![^\n]{0,300}(?:\|\||2>))/gm;
 const OWN_PATH = String.raw`\$\{?(0|BASH_SOURCE)(?:\[0\])?(?::-\$0)?\}?`;
 /** These match a value whose quotes are gone. */
 const DIRNAME = new RegExp(String.raw`^\$\(dirname (?:-- )?${OWN_PATH}\)`);
@@ -40,18 +44,32 @@ export function shellImports(script: ScriptText, entry: string, pluginRoot: stri
     return values.length === 1 ? pathOf(values[0]!.trim(), steps + 1) : undefined;
   };
 
-  return Array.from(text.matchAll(SOURCE)).slice(0, MOST_SOURCES).flatMap(
-    ({ 0: all, 1: word = "", index }) => {
-      const target = pathOf(word.trim(), 0);
-      if (target === undefined) return [];
-      const written = word.trim().replace(/^"(.*)"$/, "$1");
-      return { written, offset: index + all.indexOf(written), candidates: [target] };
-    },
-  );
+  return [SOURCE, CALL].flatMap((pattern) => Array.from(text.matchAll(pattern)).slice(0, MOST_SOURCES))
+    .flatMap(
+      ({ 0: all, 1: word = "", index }) => {
+        const target = pathOf(word.trim(), 0);
+        if (target === undefined) return [];
+        const written = word.trim().replace(/^"(.*)"$/, "$1");
+        return { written, offset: index + all.indexOf(written), candidates: [target] };
+      },
+    );
 }
 
-/** Whether a statement of the script's top level starts at `offset`. */
-export function isShellStatement(text: string, offset: number): boolean {
+/** Whether `offset` lies in a word of a command, and not in a comment or a here-document. A `source` must be at the top level. */
+export function isShellCode(text: string, offset: number): boolean {
   const root = readShell(text)?.root;
-  return root?.type === "Script" && root.commands.some(({ pos }) => pos === offset);
+  if (root?.type !== "Script") return false;
+  const lineStart = text.lastIndexOf("\n", offset) + 1;
+  if (!/^(?:source|\.) /.test(text.slice(lineStart, offset))) return isInCommand(root, offset);
+  return root.commands.some(({ pos }) => pos === lineStart);
+}
+
+function isInCommand(node: SyntaxNode, offset: number): boolean {
+  const startsHere = (word: SyntaxNode | undefined): boolean =>
+    word?.pos === offset || word?.pos === offset - 1;
+  let isFound = node.type === "Command" && (startsHere(node.name) || startsHere(node.args[0]));
+  forEachChild(node, (child) => {
+    if (!isFound && child.pos <= offset && offset < child.end) isFound = isInCommand(child, offset);
+  });
+  return isFound;
 }

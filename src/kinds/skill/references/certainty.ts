@@ -146,11 +146,13 @@ function outsideGuide(skill: Skill, mention: Reference, words: Surroundings): Ce
   return inOtherFolder(skill, mention, words);
 }
 
-/** The text may point such a variable at the folder of another skill. */
+/** The text may point such a variable at the folder of another skill, or at the scripts of its own. */
 function isSetElsewhere({ folderName }: Skill, { variable, page }: Reference): boolean {
   const name = /^\$\{?(SKILL_\w+)/.exec(variable)?.[1];
   const value = name && new RegExp(String.raw`\b${name}=(.{0,300})`).exec(page.text)?.[1];
-  return Boolean(value) && /\/(?:plugins|skills)\/[\w-]/.test(value!) && !value!.includes(folderName ?? "");
+  if (!value) return false;
+  const isOtherSkill = /\/(?:plugins|skills)\/[\w-]/.test(value) && !value.includes(folderName ?? "");
+  return isOtherSkill || /\/scripts\b/.test(value);
 }
 
 function asSharedFile(

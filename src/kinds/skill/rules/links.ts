@@ -5,7 +5,6 @@ import { quoted, wholeSubject } from "../../../text/secrets.ts";
 import { listSome, plural } from "../../../text/strings.ts";
 import { examples, exampleSkill } from "../example.ts";
 import { brokenAnchors } from "../references/anchors.ts";
-import { isAuthoringGuide } from "../references/certainty.ts";
 import {
   type MissingFile,
   missingFromEntry,
@@ -148,39 +147,6 @@ export const linkAnchors: SkillRule = {
           ? `Did you mean ${quoted(`#${meant}`)}?`
           : "Name a heading that exists, or remove the fragment",
         fix: edit ? { safe: false, edits: [edit] } : undefined,
-      };
-    }
-  },
-};
-
-export const variableWithoutBraces: SkillRule = {
-  id: "variable_without_braces",
-  kind: "skill",
-  category: "portability",
-  severity: "warning",
-  roles: ALL_ROLES,
-  summary: "A path starts with ${CLAUDE_SKILL_DIR} or ${CLAUDE_PLUGIN_ROOT}, braces included",
-  detail:
-    "Claude Code replaces only the form with braces, and the agent's shell has no such variable, so the path " +
-    "starts at the root of the disk. Only paths to files that exist count, and none in a text that sets the variable itself.",
-  examples: examples({ body: "Read `$CLAUDE_SKILL_DIR/references/crops.md`.", files: CROPS }, {
-    body: "Read `${CLAUDE_SKILL_DIR}/references/crops.md`.",
-    files: CROPS,
-  }),
-  *check(skill): Iterable<Problem> {
-    if (!skill.bodyText.includes("$CLAUDE_") || /CLAUDE_(?:SKILL_DIR|PLUGIN_ROOT):?=/.test(skill.bodyText)) {
-      return;
-    }
-    for (const reference of entryReferences(skill)) {
-      const { variable, exists, range } = reference;
-      const name = /^\$(CLAUDE_\w+)/.exec(variable)?.[1];
-      if (!name || !exists || !range || (isAuthoringGuide(skill) && startsAtPlugin(reference))) continue;
-      const edit = replace({ ...range, endColumn: range.column + `$${name}`.length }, `\${${name}}`);
-      yield {
-        ...range,
-        message: `The variable in ${quotedPath(reference)} has no braces, so it is not replaced`,
-        hint: `Write \${${name}}`,
-        fix: { safe: true, edits: [edit] },
       };
     }
   },

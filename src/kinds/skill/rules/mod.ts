@@ -23,10 +23,14 @@ import { LOADING_RULES } from "./loading.ts";
 import * as metadata from "./metadata.ts";
 import { replacedArgument } from "./replaced_argument.ts";
 import type { SkillRule } from "./rule.ts";
+import { scriptArguments } from "./script_arguments.ts";
 import { scriptImport } from "./script_import.ts";
 import { SECURITY_RULES } from "./security.ts";
+import { shellCounter } from "./shell_counter.ts";
 import { shellLineEndings, shellSyntax } from "./shell_scripts.ts";
+import { symlinkAsFile } from "./symlink_as_file.ts";
 import * as tools from "./tools.ts";
+import { unsetVariable, variableWithoutBraces } from "./variables.ts";
 
 /** The 16 checks that make up the validation score. */
 export const VALIDATION_RULES: readonly SkillRule[] = [
@@ -63,12 +67,16 @@ export const ADVISORY_RULES: readonly SkillRule[] = [
   hooksField,
   shellLineEndings,
   shellSyntax,
+  shellCounter,
   scriptImport,
+  scriptArguments,
+  symlinkAsFile,
   body.bodyTokenCount,
   links.referenceLinksResolve,
   links.sharedPathsExist,
   links.linkAnchors,
-  links.variableWithoutBraces,
+  variableWithoutBraces,
+  unsetVariable,
   calledScripts.scriptNotExecutable,
   calledScripts.crlfShebang,
   links.orphanFile,

@@ -23,10 +23,10 @@ export const scriptImport: SkillRule = {
   kind: "skill",
   category: "portability",
   severity: "warning",
-  summary: "A script that is run has the files of its own that it loads",
+  summary: "A script that is run has the files of its own that it loads or calls",
   detail:
     "It follows relative imports and `require` in JavaScript and TypeScript, relative imports in Python, and a shell's " +
-    "`source` of a path from the script's folder. It starts at the scripts that a skill, a command, an agent, a hook or a server runs. " +
+    "`source` or call of a path from the script's folder. It starts at the scripts that a skill, a command, an agent, a hook or a server runs. " +
     "An import that is indented or conditional, a path that leaves the skill or its plugin, templates, build output " +
     "and a user's own settings are left alone.",
   examples: examples(CALLED, {

@@ -7,6 +7,7 @@ import { decodeLossy } from "../../../text/decode.ts";
 import { snippet } from "../../../text/secrets.ts";
 import { readShell, shellOf } from "../../../text/shell.ts";
 import { examples } from "../example.ts";
+import { runsScript } from "../imports/runs.ts";
 import { perSkill } from "../skill.ts";
 import { type DecodedFile, textFiles } from "../text_files.ts";
 import type { SkillRule } from "./rule.ts";
@@ -20,7 +21,7 @@ const PLACEHOLDER = /\{\{|\{%|<%|<[A-Za-z][\w -]{0,40}>/;
 const GIVEN_TO_SHELL = /(?<![\w.-])(?:ba)?sh +["']?([^\s"'`]{1,200}\.sh)\b/g;
 
 /** A test's input may be broken on purpose. */
-const shellScripts = perSkill((skill): DecodedFile[] =>
+export const shellScripts = perSkill((skill): DecodedFile[] =>
   textFiles(skill).filter(({ path, text }) => shellOf(path, text) && !isFixture(path))
 );
 
@@ -73,7 +74,8 @@ export const shellSyntax: SkillRule = {
   summary: "A shell script parses",
   detail:
     "Bash runs a script up to its first syntax error, and leaves the work half done. Scripts for zsh and ksh, " +
-    "templates with placeholders and a test's input are not parsed. A script over 256 KiB, or past 1 MiB of them in a skill, gets a note.",
+    "templates with placeholders and a test's input are not parsed. A script over 256 KiB, or past 1 MiB of them in a skill, gets a note. " +
+    "So does a list of commands with blanks such as `<org>`, which the skill does not run.",
   examples: examples({ files: { "scripts/plan.sh": "if test -f frost; then\n  date\n" } }, {
     files: { "scripts/plan.sh": "if test -f frost; then\n  date\nfi\n" },
   }),
@@ -94,8 +96,10 @@ export const shellSyntax: SkillRule = {
       } else if (script.problem) {
         const file = new SourceFile(path, text);
         const { line, column } = file.position(Math.min(script.problem.offset, text.trimEnd().length - 1));
+        const isCheatSheet = PLACEHOLDER.test(file.line(line)!) && !runsScript(skill.text, path);
         yield {
           path,
+          severity: isCheatSheet ? "info" : undefined,
           ...rangeInLine(line, column - 1, file.line(line)!.length),
           message: `The shell script ${path} does not parse: ${snippet(script.problem.message, 120)}`,
           hint: shell
