@@ -238,3 +238,36 @@ Deno.test("a template's fence is lengthened around its bare blocks, and not wher
   });
   assert.deepEqual(await fixed("```markdown" + inner + "```\n\nSow.\n\n```"), {});
 });
+
+Deno.test("no fix spoils a text that only looks like a fault", async () => {
+  const bodies = [
+    '```sh\nfor skill_dir in made/*/; do\n  cp "$skill_dir/skill.md" .\ndone\n```',
+    '```sh\nskill_dir=$1\ncat "$skill_dir/skill.md"\n```',
+    "Never write `$CLAUDE_SKILL_DIR/references/dates.md`, which fails.",
+    "See 8.1 [General](#81-general).\n\n## 4.2.1 General",
+  ];
+  for (const body of bodies) assert.equal(await fixedText(skillWith({ body }), true), skillWith({ body }));
+  const quoting = skillWith({ body: "`$CLAUDE_SKILL_DIR/references/dates.md` came out empty." });
+  assert.equal(await fixedText(quoting, false), quoting);
+});
+
+Deno.test("a path to the plugin's root loses its ./", async () => {
+  const path = "skills/a/SKILL.md";
+  const calling = (start) =>
+    `---\nname: a\ndescription: ${WHEN}\n---\nRun the bundled \`${start}/scripts/sow.sh\`.\n`;
+  const files = {
+    ".claude-plugin/plugin.json": '{"name": "p"}',
+    "scripts/sow.sh": "date\n",
+    [path]: calling("."),
+  };
+  assert.equal((await fix({ files, unsafe: true })).files[path], calling("${CLAUDE_PLUGIN_ROOT}"));
+});
+
+Deno.test("a form that ends with a blank is lengthened up to its own end", async () => {
+  const page = (fence) =>
+    skillWith({
+      body:
+        `${fence}markdown\nCode:\n\`\`\`sh\nls\n\`\`\`\nResult:\n${fence}\n\n## Next\n\n\`\`\`md\nIdea:\n\`\`\`\n\n\`\`\`\nls\n\`\`\``,
+    });
+  assert.equal(await fixedText(page("```"), true), page("````"));
+});

@@ -385,3 +385,44 @@ test("a download's folder name is no error, and a skill's own word is no branch"
   const paths = findings.filter(({ rule }) => rule === "name_field").map(({ path }) => path);
   assert.deepEqual(paths, ["scrum-master/SKILL.md", "team/agile-master/SKILL.md"]);
 });
+
+test("a comment inside a sentence silences its finding, and does not just hide it", async (box) => {
+  const comment = "<!-- skillrev-disable-next-line referenced_paths_exist -- made later -->";
+  box.commit(skill("a")).write(
+    skill("a", { body: `Run the bundled checker\n${comment}\n\`scripts/check.py\`.\n` }),
+  );
+  assert.equal((await box.json(["lint"])).json.silenced.length, 1);
+  assert.equal((await box.run(["lint", "--changed", "HEAD", "--fail-on", "warning"])).code, 1);
+});
+
+test("a comment that an agent uses is not idle for the skill around it", async (box) => {
+  box.stage({
+    "p/SKILL.md": skillText("p"),
+    "p/.claude-plugin/plugin.json": '{"name": "p"}',
+    "p/templates/a.md": "Peas\n",
+    "p/agents/w.md": "---\nname: w\ndescription: Writes.\n---\n" +
+      "<!-- skillrev-disable-next-line plugin_folder -- meant -->\nRead `templates/a.md`.\n",
+  });
+  const { findings, silenced } = (await box.json(["lint"])).json;
+  assert.deepEqual({
+    idle: findings.filter(({ rule }) => rule === "silence_comment"),
+    silenced: silenced.length,
+  }, {
+    idle: [],
+    silenced: 1,
+  });
+});
+
+test("a plugin's script stands for its plugin, and another file of the project does not", async (box) => {
+  box.stage({
+    ...skill("a"),
+    ".claude-plugin/plugin.json": '{"name": "p"}',
+    "scripts/setup.sh": "#!/bin/bash\r\ndate\r\n",
+    "src/app.js": "",
+  });
+  for (const path of ["scripts", "scripts/setup.sh"]) {
+    const { findings } = (await box.json(["lint", path])).json;
+    assert.deepEqual(findings.map(({ rule }) => rule), ["shell_line_endings"]);
+  }
+  await box.refuses(["lint", "src/app.js"], /no skill is named/);
+});

@@ -138,6 +138,12 @@ const CASES = {
     listedCommand("Run `python3 garden/scripts/a.py` in ${CLAUDE_PLUGIN_ROOT}."),
     [/^warning plugin_folder 4: /],
   ],
+  "two such paths, one of them twice": [
+    listedCommand(
+      "Run `sh garden/scripts/a.py`.\nRun `sh garden/scripts/b.sh`.\nRun `sh garden/scripts/a.py`.",
+    ),
+    [/^warning plugin_folder 4: /, /^warning plugin_folder 5: /],
+  ],
   "such a path as a fallback": [
     listedCommand(
       "Run `python3 ${CLAUDE_PLUGIN_ROOT}/scripts/a.py`, or else run `python3 garden/scripts/a.py`.",

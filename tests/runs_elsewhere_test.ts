@@ -158,6 +158,12 @@ table("install_folder", [
   { body: fenced("cd ~/.claude/skills/sowing\nsh scripts/plan.sh"), files: PLAN, at: ["SKILL.md:7"] },
   { body: fenced('DIR="$HOME/.claude/skills/sowing"'), files: PLAN, at: ["SKILL.md:7"] },
   { body: "Run `sh .pi/skills/garden/sowing/scripts/plan.sh`.", files: PLAN, at: ["SKILL.md:6"] },
+  {
+    body:
+      "Run `sh .pi/skills/sowing/scripts/plan.sh`.\nRun `sh .pi/skills/sowing/a.sh`.\nRun `sh .pi/skills/sowing/a.sh`.",
+    files: { ...PLAN, "a.sh": "date\n" },
+    at: ["SKILL.md:6", "SKILL.md:7"],
+  },
   { body: "This skill lies in ~/.claude/skills/sowing.", files: PLAN },
   {
     body: "Use ~/.claude/skills/sowing/scripts/plan.sh or ~/.codex/skills/sowing/scripts/plan.sh.",
@@ -181,6 +187,7 @@ table("replaced_argument", [
   { keys: "argument-hint: crop", body: "Seeds cost $5/month.\n\nSoil costs $2 per bag.", at: ["SKILL.md:7"] },
   { keys: "argument-hint: crop", body: fenced("#!/bin/sh\nBED=$1"), at: ["SKILL.md:9"] },
   { body: fenced("select $1", "sql") },
+  { body: fenced(`awk '{ system("echo \\"got $1\\"") }'`) },
   { keys: "argument-hint: crop", body: "Move $1 from $2. `$3+` is a note." },
   { keys: "argument-hint: crop", body: `Sow $1 for $1.00.\n${fenced('grep "$1" crops')}` },
   { body: fenced('awk -v crop="$1" \'/$1/ { print \\$2, "$1", $NF }\'') },

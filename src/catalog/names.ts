@@ -5,12 +5,15 @@ import { childOf, isWithin, lastSegment } from "../core/paths.ts";
 import { ENTRY_FILE, type SkillSite } from "../kinds/skill/discover.ts";
 import { isArchive } from "../project/archive_name.ts";
 import { projectPath } from "../project/open.ts";
+import { filesIn, findEntry } from "../project/snapshot.ts";
 import { lstat } from "../store/files.ts";
 import { nearMiss } from "../text/nearest.ts";
 import { listSome } from "../text/strings.ts";
 import { type Catalog, hasEntryFile } from "./catalog.ts";
 import { findSkipped, type SkippedPath } from "./skipped.ts";
 import { ignoredSkillsNotice, untrackedSkillFolders } from "./work_tree.ts";
+
+const SCRIPT_FOLDERS = ["scripts", "hooks", "bin", "evals"];
 
 /** A name that is neither a path nor a skill. */
 export class UnknownName extends UserError {}
@@ -59,9 +62,19 @@ export async function findScopes(
       site.id === name || site.entries.some((entry) => entry.path === path);
     const isScope = path !== undefined &&
       (holdsSkills || (!sites.some(isSkill) && await holdsOtherFiles?.(path)));
-    scopes.push(isScope ? path : (await findSkill(catalog, name)).folder);
+    const plugin = sites.some(isSkill) ? undefined : pluginHolding(catalog, path);
+    scopes.push(isScope ? path : plugin ?? (await findSkill(catalog, name)).folder);
   }
   return unique(scopes);
+}
+
+/** What is found in a plugin's script depends on what runs it, so the script stands for its plugin. */
+function pluginHolding({ snapshot, plugins }: Catalog, path: string | undefined): string | undefined {
+  // Of plain folders, only the named path has been listed.
+  if (path === undefined || snapshot.isPartial) return undefined;
+  if (!findEntry(snapshot, path) && filesIn(snapshot, path).length === 0) return undefined;
+  return plugins.find(({ root }) => SCRIPT_FOLDERS.some((folder) => isWithin(childOf(root, folder), path)))
+    ?.root;
 }
 
 export async function noSkillsError(

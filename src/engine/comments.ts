@@ -180,7 +180,22 @@ function problemOf(
   if (isUsed || rules.isPending(rule)) return undefined;
   return {
     severity: "info",
-    message: `The next line has no finding of ${quoted(rule)}`,
+    message: unusedMessage(rule),
     hint: "Remove the comment",
   };
+}
+
+function unusedMessage(rule: string): string {
+  return `The next line has no finding of ${quoted(rule)}`;
+}
+
+/** A file may be read twice, as an agent and as a page of a skill, and a comment needs to be used by only one. */
+export function withoutUsedComments(findings: Finding[], silenced: readonly SilencedFinding[]): Finding[] {
+  if (silenced.length === 0) return findings;
+  const used = new Set(
+    silenced.map(({ path, line, rule }) => [path, line - 1, unusedMessage(rule)].join("\0")),
+  );
+  return findings.filter(({ rule, path, line, message }) =>
+    rule !== silenceComment.id || !used.has([path, line, message].join("\0"))
+  );
 }

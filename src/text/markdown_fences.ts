@@ -20,8 +20,9 @@ export function meantFences(
   const start = line - lines[0]!.number;
   const stretch = lines.slice(start, start + MOST_LINES);
   const namesLanguage = (at: number): boolean => WITH_LANGUAGE.test(stretch[at]!.content);
-  // Right below "Expected output:", a bare fence opens a block too.
-  const isIntroduced = (at: number): boolean => INTRODUCES.test(stretch[at - 1]!.content.slice(-20));
+  // Right below "Expected output:", a bare fence opens a block too. Before a gap, it ends a form that has a blank.
+  const isIntroduced = (at: number): boolean =>
+    INTRODUCES.test(stretch[at - 1]!.content.slice(-20)) && Boolean(stretch[at + 1]?.content);
   // So does one that follows a gap or another block, and has its text right below it.
   const leadsText = (at: number): boolean =>
     /^(?:$|`{3}|~{3})/.test(stretch[at - 1]!.content) && /^[^`~#]/.test(stretch[at + 1]?.content ?? "");

@@ -9,7 +9,7 @@ export const PLACEHOLDER = /(?<![\\$])\$\d(?!\w|[.,]\d)/g;
 const AWK_CALL =
   /(\b[gm]?awk(?: -[Fv] ?(?:'[^'\n]{1,40}'|"[^"\n]{1,80}"|[^\s'"]){1,80}){0,6} (?:\\\n *)?)('[^']{0,2000}')/g;
 /** In a string or a regex of awk, $1 is no field. */
-const AWK_LITERAL = /"[^"\n]{0,200}"|(?<=[~(',!&|] ?)\/[^/\n]{1,200}\//g;
+const AWK_LITERAL = /"(?:[^"\\\n]|\\.){0,200}"|(?<=[~(',!&|] ?)\/[^/\n]{1,200}\//g;
 const SHELL_FUNCTION =
   /^([ \t]*)(?:function [\w:-]+(?: ?\(\))?|[\w:-]+ ?\(\)) ?\{(?:.*\}[ \t]*$|[^]{0,4000}?^\1\})/gm;
 const OWN_PATH = /\b(?:dirname|realpath|readlink -f) "?\$0/g;

@@ -5,6 +5,7 @@ import { lintPluginFiles, notAmong, type PluginFiles, type PluginLint } from "..
 import { compareText } from "../../core/collections.ts";
 import { Interrupted } from "../../core/errors.ts";
 import { isWithin, lastSegment, parentOf, resolveFrom } from "../../core/paths.ts";
+import { withoutUsedComments } from "../../engine/comments.ts";
 import { compareSeverity, type Finding, uncheckedAmong } from "../../engine/finding.ts";
 import { lintCatalog } from "../../kinds/catalog/findings.ts";
 import type { Traits } from "../../kinds/catalog/traits.ts";
@@ -74,12 +75,11 @@ export async function findProblems(
   const others = await lintPluginFiles(catalog, pluginFiles, options);
   const ofSkills = parts.flatMap((part) => part.findings);
   const all = withNotes([...ofSkills, ...notAmong(others.findings, ofSkills)], catalog, scopes);
-  const findings = withoutRepeats(all.sort(comparePlaces));
+  const silenced = [...parts, others].flatMap((part) => part.silenced);
+  const findings = withoutUsedComments(withoutRepeats(all.sort(comparePlaces)), silenced);
   return {
     findings,
-    silenced: [...parts, others].flatMap(({ silenced }) => silenced).sort((a, b) =>
-      compareText(a.path, b.path) || a.line - b.line
-    ),
+    silenced: silenced.sort((a, b) => compareText(a.path, b.path) || a.line - b.line),
     unchecked: [
       ...uncheckedAmong(findings),
       ...[...checkpoints, ...triggers].flatMap(({ unchecked }) => unchecked),

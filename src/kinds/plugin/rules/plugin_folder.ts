@@ -1,3 +1,4 @@
+import { groupBy } from "../../../core/collections.ts";
 import { childOf, lastSegment } from "../../../core/paths.ts";
 import type { Problem } from "../../../engine/rule.ts";
 import { SourceFile } from "../../../engine/source_file.ts";
@@ -26,59 +27,65 @@ export const pluginFolder: SkillRule = {
   summary: "No path to the plugin's own files assumes where the plugin lies",
   detail:
     "The agent works in the user's project, and the client picks the plugin's folder. So a path from the marketplace's root " +
-    "works only for its author, and so do one through `.claude/plugins` and a command's or an agent's path from the plugin's root. A file gets one finding, and none for a path that it also gives from the plugin's root. " +
+    "works only for its author, and so do one through `.claude/plugins` and a command's or an agent's path from the plugin's root. A file gets one finding for each path, and none for a path that it also gives from the plugin's root. " +
     "A path through the client's clone of the marketplace mostly works, and is a note.",
   examples: {
     bad: inMarketplace("plugins/garden"),
     good: inMarketplace("${CLAUDE_PLUGIN_ROOT}"),
   },
   *check(skill): Iterable<Problem> {
-    const { plugin, pluginRoot } = skill.placement;
-    if (plugin === undefined) return;
-    const hint = "Start the path with ${CLAUDE_PLUGIN_ROOT}";
-    const fromRoot = entryReferences(skill).find((reference) => isUsedFromRoot(skill, reference));
-    if (fromRoot) {
-      const shown = quoted(writtenPath(fromRoot), 200);
-      const message = `${shown} starts at the marketplace's root, which the user's project is not`;
-      yield { line: fromRoot.line, ...fromRoot.range, message, hint };
-      return;
-    }
-    // A text that knows of the plugin's root may mean its other paths to start there, or give them as a fallback.
-    if (skill.bodyText.includes("PLUGIN_ROOT")) return;
-    const fromPlugin = entryReferences(skill).find((reference) => isUsedFromPlugin(skill, reference));
-    if (fromPlugin) {
-      const message = `${
-        quoted(fromPlugin.path, 200)
-      } lies in the plugin, but is looked for in the user's project`;
-      yield { line: fromPlugin.line, ...fromPlugin.range, message, hint };
-      return;
-    }
-    for (const { 0: path, index } of skill.bodyText.matchAll(INSTALLED)) {
-      const segments = path.split("/");
-      const ownAt = segments.findIndex((name, at) =>
-        at > 1 && [plugin, lastSegment(pluginRoot!)].includes(name)
-      );
-      const ships = (from: number): boolean =>
-        skill.tree(childOf(pluginRoot!, segments.slice(from).join("/"))) === "file";
-      if (ownAt < 0 || !segments.some((_, at) => at > ownAt && ships(at))) continue;
-      const start = skill.bodyStart + index;
-      yield {
-        ...new SourceFile(skill.entryName, skill.text).range(start, start + path.length),
-        severity: segments[2] === "marketplaces" ? "info" : "warning",
-        message: `${quoted(path, 200)} assumes where the client keeps the plugin`,
-        hint,
-      };
-      return;
+    if (skill.placement.plugin === undefined) return;
+    const problems = [...fromOtherFolders(skill), ...throughClientFolder(skill)];
+    for (const [first] of groupBy(problems, ({ message }) => message).values()) {
+      yield { ...first!, hint: "Start the path with ${CLAUDE_PLUGIN_ROOT}" };
     }
   },
 };
+
+function* fromOtherFolders(skill: Skill): Iterable<Omit<Problem, "hint">> {
+  for (const reference of entryReferences(skill)) {
+    const fault = isUsedFromRoot(skill, reference)
+      ? "starts at the marketplace's root, which the user's project is not"
+      : isUsedFromPlugin(skill, reference) && "lies in the plugin, but is looked for in the user's project";
+    if (!fault) continue;
+    yield {
+      line: reference.line,
+      ...reference.range,
+      message: `${quoted(writtenPath(reference), 200)} ${fault}`,
+    };
+  }
+}
+
+function* throughClientFolder(skill: Skill): Iterable<Omit<Problem, "hint">> {
+  if (knowsRoot(skill)) return;
+  const { plugin, pluginRoot } = skill.placement;
+  const source = new SourceFile(skill.entryName, skill.text);
+  for (const { 0: path, index } of skill.bodyText.matchAll(INSTALLED)) {
+    const segments = path.split("/");
+    const ownAt = segments.findIndex((name, at) =>
+      at > 1 && [plugin, lastSegment(pluginRoot!)].includes(name)
+    );
+    const ships = (from: number): boolean =>
+      skill.tree(childOf(pluginRoot!, segments.slice(from).join("/"))) === "file";
+    if (ownAt < 0 || !segments.some((_, at) => at > ownAt && ships(at))) continue;
+    const start = skill.bodyStart + index;
+    yield {
+      ...source.range(start, start + path.length),
+      severity: segments[2] === "marketplaces" ? "info" : "warning",
+      message: `${quoted(path, 200)} assumes where the client keeps the plugin`,
+    };
+  }
+}
+
+/** Such a text may mean its other paths to start at the plugin's root, or give them as a fallback. */
+const knowsRoot = perSkill(({ bodyText }) => bodyText.includes("PLUGIN_ROOT"));
 
 function isUsedFromRoot(skill: Skill, reference: Reference): boolean {
   const { pluginRoot } = skill.placement;
   const path = writtenPath(reference).replace(/^\.\//, "");
   if (pluginRoot === "" || !path.startsWith(`${pluginRoot}/`) || !isUsed(reference)) return false;
   if (skill.tree(path) === "file") return !namesBehindVariables(skill).has(lastSegment(path));
-  return !skill.bodyText.includes("PLUGIN_ROOT") && !isAuthoringGuide(skill);
+  return !knowsRoot(skill) && !isAuthoringGuide(skill);
 }
 
 /** A text that also reaches a file through a variable gives its other path as a fallback. */
@@ -95,6 +102,7 @@ function writtenPath({ variable, path }: Reference): string {
 function isUsedFromPlugin(skill: Skill, reference: Reference): boolean {
   const path = writtenPath(reference).replace(/^\.\//, "");
   const root = skill.placement.pluginRoot!;
+  if (knowsRoot(skill)) return false;
   if (skill.role === "skill" || /^readme\./i.test(skill.entryName) || isAuthoringGuide(skill)) return false;
   // A plugin that is a whole repository may have commands for its own maintainers, who work in it.
   const isPart = READ_FOLDER.test(path) || (root !== "" && RUN_FOLDER.test(path));

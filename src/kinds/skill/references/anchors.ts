@@ -31,7 +31,9 @@ export function brokenAnchors(skill: Skill): BrokenAnchor[] {
     );
     const byLetters = groupBy(broken.length > 0 ? anchors : [], lettersOf);
     return broken.map((link) => {
-      const alike = byLetters.get(lettersOf(link.fragment!));
+      const alike = byLetters.get(lettersOf(link.fragment!))?.filter((one) =>
+        isNumberedAlike(one, link.fragment!)
+      );
       return { link, meant: alike?.length === 1 ? alike[0] : undefined };
     });
   });
@@ -42,6 +44,12 @@ function swallowedAnchors({ codeBlocks }: Markdown): Set<string> {
   const broken = codeBlocks.findIndex((block) => innerFence(block) !== undefined);
   const lines = broken < 0 ? [] : codeBlocks.slice(broken + 1).flatMap(({ body }) => body);
   return new Set(lines.flatMap(({ content }) => /^#{1,6} (.{1,300})/.exec(content)?.[1] ?? []).map(slugOf));
+}
+
+/** Sections get new numbers, but 8.1 does not become 4.2.1. */
+function isNumberedAlike(a: string, b: string): boolean {
+  const [first, second] = [a, b].map((anchor) => /^\d*/.exec(anchor)![0].length);
+  return first === 0 || second === 0 || first === second;
 }
 
 function lettersOf(anchor: string): string {

@@ -101,6 +101,7 @@ export function certaintyOfMention(
   words: Surroundings,
 ): Certainty | undefined {
   if (!couldBeShipped(skill, mention) || isSample(skill, mention, words)) return undefined;
+  if (isSetElsewhere(skill, mention)) return undefined;
   if (isMiscased(skill, mention)) return "sure";
   const certainty = isAuthoringGuide(skill) ? inGuide(words) : outsideGuide(skill, mention, words);
   if (!certainty || isSkillTemplate(skill)) return certainty && "doubtful";
@@ -138,7 +139,7 @@ function inGuide(words: Surroundings): Certainty | undefined {
 function outsideGuide(skill: Skill, mention: Reference, words: Surroundings): Certainty | undefined {
   // The text may have a setting of its own by that name.
   if (mention.variable.startsWith("{baseDir}") && mention.page.text.includes("`baseDir`")) return "doubtful";
-  if (mention.variable !== "") return isSetElsewhere(skill, mention) ? undefined : "sure";
+  if (mention.variable !== "") return "sure";
   if (isShared(mention)) return asSharedFile(mention, words);
   if (mention.own!.startsWith("references/")) return isAside(words) ? "doubtful" : "sure";
   if (isPageBeside(mention)) return asPageBeside(mention, words);
@@ -146,11 +147,14 @@ function outsideGuide(skill: Skill, mention: Reference, words: Surroundings): Ce
   return inOtherFolder(skill, mention, words);
 }
 
-/** The text may point such a variable at the folder of another skill, or at the scripts of its own. */
+/** The text may point such a variable at another skill, at the scripts of its own, or at the user's files. */
 function isSetElsewhere({ folderName }: Skill, { variable, page }: Reference): boolean {
-  const name = /^\$\{?(SKILL_\w+)/.exec(variable)?.[1];
-  const value = name && new RegExp(String.raw`\b${name}=(.{0,300})`).exec(page.text)?.[1];
-  if (!value) return false;
+  const name = /^\$\{?(SKILL_\w+)/i.exec(variable)?.[1];
+  const setting = name && new RegExp(String.raw`\b${name}=(.{0,300})|\bfor ${name} in `).exec(page.text);
+  if (!setting) return false;
+  const value = setting[1];
+  // A loop's variable, and one in lower case, is the command's own.
+  if (value === undefined || name !== name.toUpperCase()) return true;
   const isOtherSkill = /\/(?:plugins|skills)\/[\w-]/.test(value) && !value.includes(folderName ?? "");
   return isOtherSkill || /\/scripts\b/.test(value);
 }

@@ -1,4 +1,5 @@
 // A Markdown file of a skill, and the words around a place in it. A page is parsed only when someone asks.
+import { COMMENT_MARK } from "../../../engine/comments.ts";
 import { lazy } from "../../../core/collections.ts";
 import type { Range } from "../../../engine/source_file.ts";
 import { scannableText } from "../../../security/files.ts";
@@ -37,6 +38,7 @@ export interface Surroundings {
 }
 
 const REACH = 160;
+const MOST_COMMENTS = 5;
 const FRONT_MATTER = /^---\n[\w-]+:.*?\n---\n/s;
 
 export const entryPage = perSkill((skill): Page =>
@@ -104,11 +106,12 @@ export function surroundingsOf(page: Page, range: Range): Surroundings {
   const line = lines[index]!;
   const start = Math.max(0, range.column - 1 - marginOf(line));
   const end = range.endColumn - 1 - marginOf(line);
-  const above = lines[index - 1]?.content.slice(-REACH) ?? "";
-  const next = lines[index + 1];
-  const before = (line.continues ? `${above} ` : "") + line.content.slice(Math.max(0, start - REACH), start);
+  const [previous, next] = [neighbourOf(lines, index, -1), neighbourOf(lines, index, 1)];
+  const above = previous?.content.slice(-REACH) ?? "";
+  const before = (goesOn(previous, line) ? `${above} ` : "") +
+    line.content.slice(Math.max(0, start - REACH), start);
   const after = line.content.slice(end, end + REACH) +
-    (next?.continues ? ` ${next.content.slice(0, REACH)}` : "");
+    (goesOn(line, next) ? ` ${next!.content.slice(0, REACH)}` : "");
   return {
     line,
     inComment: line.kind === "comment" || before.lastIndexOf("<!--") > before.lastIndexOf("-->"),
@@ -117,4 +120,20 @@ export function surroundingsOf(page: Page, range: Range): Surroundings {
     above,
     ...page.outline()[index]!,
   };
+}
+
+/** Silencing comments are passed over, so that adding one does not change what a rule makes of the text. */
+function neighbourOf(lines: readonly Line[], index: number, step: 1 | -1): Line | undefined {
+  let at = index + step;
+  while (Math.abs(at - index) <= MOST_COMMENTS && lines[at]?.content.slice(0, REACH).includes(COMMENT_MARK)) {
+    at += step;
+  }
+  return lines[at];
+}
+
+/** Whether the two lines are of one paragraph, or would be without the comments between them. */
+function goesOn(first: Line | undefined, second: Line | undefined): boolean {
+  if (!first || !second) return false;
+  if (second.number === first.number + 1) return second.continues;
+  return first.kind === "text" && second.kind === "text" && second.marker === undefined;
 }

@@ -96,7 +96,7 @@ export function pathFix(references: readonly Reference[], meant: MeantPath): Fix
     if (!spelling) return [];
     const path = meant.text ?? pathFrom(base, meant.path);
     const needsDot = /^[^/]*:|^~|^www\./.test(path) ||
-      (/^\.[/\\]/.test(spelling.text) && !path.startsWith("../"));
+      (/^\.[/\\]/.test(spelling.text) && !/^(?:\.\.\/|\$)/.test(path));
     const text = form === "link" ? encodeForLink(path, spelling.text.includes(" ")) : path;
     return [replace(spelling.range, (needsDot ? "./" : "") + text)];
   });

@@ -1,3 +1,4 @@
+import { groupBy } from "../../../core/collections.ts";
 import { childOf, parentOf } from "../../../core/paths.ts";
 import { replace } from "../../../engine/fixes.ts";
 import type { Problem } from "../../../engine/rule.ts";
@@ -43,7 +44,7 @@ export const installFolder: SkillRule = {
   roles: ALL_ROLES,
   summary: "No path to the skill's own files assumes where it is installed",
   detail:
-    "A skill lies elsewhere for a user, a project, a plugin and each client. A file gets one finding. Installation " +
+    "A skill lies elsewhere for a user, a project, a plugin and each client. A file gets one finding for each target. Installation " +
     "notes, a text that offers several folders or the plugin's root too, and a skill that is kept in the folder it names do not count. " +
     "It is a note in a page that nothing leads to, in a script that also finds its own folder, as a mere value in JSON or YAML, and if the skill's own README has it installed there. The fix writes `${CLAUDE_SKILL_DIR}`, which only Claude Code replaces, so it is unsafe.",
   examples: examples(
@@ -55,37 +56,38 @@ export const installFolder: SkillRule = {
       const { path, text } = file;
       if (!text.includes("/skill") || FOR_PEOPLE.test(path) || isNamedAsRecord(path)) continue;
       const uses = usesIn(skill, file);
-      const first = uses[0];
-      if (!first || uses.some(({ folder }) => folder !== first.folder)) continue;
+      if (uses.length === 0 || uses.some(({ folder }) => folder !== uses[0]!.folder)) continue;
       const source = new SourceFile(path, text);
-      const edits = uses.map(({ start, inside, end }) =>
-        replace(source.range(start, inside), `\${CLAUDE_SKILL_DIR}${inside === end ? "" : "/"}`)
-      );
-      const isCopiedOut = uses.some(({ start }) =>
-        FOR_SETTINGS.test(text.slice(Math.max(0, start - 80), start))
-      );
-      const paths = uses.length > 1 ? `${uses.length} paths that start` : "A path that starts";
-      const start = quoted(text.slice(first.start, first.inside));
-      yield {
-        path,
-        severity: isUnnamedPage(skill, path) || (!isNamedAsProse(path) && FINDS_ITSELF.test(text)) ||
-            (isNamedAsData(path) && uses.every((use) => isWholeValue(text, use))) ||
-            isInstalledAt(skill, text.slice(first.start, first.inside))
-          ? "info"
-          : "warning",
-        ...source.range(first.start, first.end),
-        message: `${paths} with ${start} can work in only one install folder` +
-          (skill.placement.plugin === undefined ? "" : ", and a plugin is not installed there"),
-        hint: skill.role === "skill"
-          ? "Give the path from the skill's folder"
-          : "Start the path with ${CLAUDE_PLUGIN_ROOT}",
-        fix: skill.role === "skill" && path === skill.entryName && !isCopiedOut
-          ? { safe: false, edits }
-          : undefined,
-      };
+      const isNote = isUnnamedPage(skill, path) || (!isNamedAsProse(path) && FINDS_ITSELF.test(text)) ||
+        (isNamedAsData(path) && uses.every((use) => isWholeValue(text, use))) ||
+        isInstalledAt(skill, text.slice(uses[0]!.start, uses[0]!.inside));
+      for (const same of groupBy(uses, ({ inside, end }) => text.slice(inside, end)).values()) {
+        yield { ...problemOf(skill, source, same), severity: isNote ? "info" : "warning" };
+      }
     }
   },
 };
+
+/** `uses` are those of one target. */
+function problemOf(skill: Skill, source: SourceFile, uses: readonly Use[]): Problem {
+  const { path, text } = source;
+  const first = uses[0]!;
+  const edits = uses.map(({ start, inside, end }) =>
+    replace(source.range(start, inside), `\${CLAUDE_SKILL_DIR}${inside === end ? "" : "/"}`)
+  );
+  const isCopiedOut = uses.some(({ start }) => FOR_SETTINGS.test(text.slice(Math.max(0, start - 80), start)));
+  const isFixable = skill.role === "skill" && path === skill.entryName && !isCopiedOut;
+  return {
+    path,
+    ...source.range(first.start, first.end),
+    message: `${quoted(text.slice(first.start, first.end), 200)} can work in only one install folder` +
+      (skill.placement.plugin === undefined ? "" : ", and a plugin is not installed there"),
+    hint: skill.role === "skill"
+      ? "Give the path from the skill's folder"
+      : "Start the path with ${CLAUDE_PLUGIN_ROOT}",
+    fix: isFixable ? { safe: false, edits } : undefined,
+  };
+}
 
 /** An installer's manifest says so where each file is to go. */
 function isWholeValue(text: string, { start, end }: Use): boolean {

@@ -1,15 +1,17 @@
 // Rules for the variable that starts a path to one of the skill's own files.
 import { replace } from "../../../engine/fixes.ts";
 import type { Problem } from "../../../engine/rule.ts";
+import { forbids } from "../../../security/prohibitions.ts";
 import { quoted } from "../../../text/secrets.ts";
 import { examples } from "../example.ts";
 import { isAuthoringGuide } from "../references/certainty.ts";
 import { surroundingsOf } from "../references/page.ts";
 import { entryReferences, type Reference, startsAtPlugin } from "../references/reader.ts";
-import { isShell } from "../references/wording.ts";
+import { isShell, points } from "../references/wording.ts";
 import { ALL_ROLES, type SkillRule } from "./rule.ts";
 
 const CROPS = { "references/crops.md": "Peas: sow in March.\n" };
+const SAYS_RUN = /\b(?:run|use|call)\b[^.]{0,60}$/i;
 const OWN_VARIABLE = /^\$\{?((?:THIS_)?SKILL_[A-Z]+)\}?/;
 
 export const variableWithoutBraces: SkillRule = {
@@ -21,7 +23,8 @@ export const variableWithoutBraces: SkillRule = {
   summary: "A path starts with ${CLAUDE_SKILL_DIR} or ${CLAUDE_PLUGIN_ROOT}, braces included",
   detail:
     "Claude Code replaces only the form with braces, and the agent's shell has no such variable, so the path " +
-    "starts at the root of the disk. Only paths to files that exist count, and none in a text that sets the variable itself.",
+    "starts at the root of the disk. Only paths to files that exist count, and none in a text that sets the variable itself. " +
+    'The fix is safe in a command and after words such as "read"; other prose may quote the wrong form on purpose.',
   examples: examples({ body: "Read `$CLAUDE_SKILL_DIR/references/crops.md`.", files: CROPS }, {
     body: "Read `${CLAUDE_SKILL_DIR}/references/crops.md`.",
     files: CROPS,
@@ -34,6 +37,8 @@ export const variableWithoutBraces: SkillRule = {
       const { variable, exists, range } = reference;
       const name = /^\$(CLAUDE_\w+)/.exec(variable)?.[1];
       if (!name || !exists || !range || (isAuthoringGuide(skill) && startsAtPlugin(reference))) continue;
+      const words = surroundingsOf(reference.page, range);
+      if (words.line.kind !== "code" && forbids(words.before)) continue;
       const edit = replace({ ...range, endColumn: range.column + `$${name}`.length }, `\${${name}}`);
       yield {
         ...range,
@@ -41,7 +46,7 @@ export const variableWithoutBraces: SkillRule = {
           quoted(variable + reference.path, 200)
         } has no braces, so it is not replaced`,
         hint: `Write \${${name}}`,
-        fix: { safe: true, edits: [edit] },
+        fix: { safe: isInCommand(reference) || points(words) || SAYS_RUN.test(words.before), edits: [edit] },
       };
     }
   },
@@ -61,13 +66,13 @@ export const unsetVariable: SkillRule = {
     files: CROPS,
   }),
   *check(skill): Iterable<Problem> {
-    const uses = entryReferences(skill).filter(({ variable }) => OWN_VARIABLE.test(variable));
-    const first = uses.find((use) => use.exists && isInCommand(use));
+    const paths = entryReferences(skill).filter(({ variable }) => OWN_VARIABLE.test(variable));
+    const first = paths.find((use) => use.exists && isInCommand(use));
     if (!first || isAuthoringGuide(skill)) return;
     const name = OWN_VARIABLE.exec(first.variable)![1]!;
     // Any use of the name but at the start of a path may set or explain it.
     if (new RegExp(String.raw`(?<![\w$]|\$\{)${name}\b|\b${name}\b(?!\}?"?/)`).test(skill.text)) return;
-    const edits = uses.flatMap(({ variable, range }) => {
+    const edits = paths.flatMap(({ variable, range }) => {
       const [written, used] = OWN_VARIABLE.exec(variable)!;
       const end = range!.column + written.length;
       return used === name ? replace({ ...range!, endColumn: end }, "${CLAUDE_SKILL_DIR}") : [];
