@@ -8,6 +8,7 @@ export const PRIORS: Record<Dimension, Record<string, number>> = {
     beyond_name: 2,
     terms: 2.2,
     listed_things: 0.7,
+    role: -1.5,
     vague_words: -1.5,
     echoes: -1.5,
     stuffing: -2,
@@ -19,6 +20,7 @@ export const PRIORS: Record<Dimension, Record<string, number>> = {
     unusual_words: 1.5,
     beyond_name: 1,
     when_topics: 1.3,
+    file_types: 1,
     echoes: -0.7,
     stuffing: -2.5,
   },
@@ -33,6 +35,7 @@ export const PRIORS: Record<Dimension, Record<string, number>> = {
   distinctiveness_conflict_risk: {
     topics: 2.5,
     names: 1.8,
+    file_types: 1,
     verbs: 1,
     vague_words: -1,
     catch_all: -1.6,

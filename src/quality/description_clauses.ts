@@ -5,7 +5,7 @@ import { FUNCTION_WORDS } from "../kinds/skill/lexicon.ts";
 import { FIELD_WORDS } from "./common_words.ts";
 import { type ClassedWord, wordsIn } from "./description_words.ts";
 import { stemsIn } from "./stems.ts";
-import { ENOUGH, HALF, isUnusual, OPENING_OF_BODY, topicsIn } from "./subject.ts";
+import { ENOUGH, HALF, isUnusual, topicsIn } from "./subject.ts";
 
 export interface ReadClause extends Clause {
   words: ClassedWord[];
@@ -88,7 +88,7 @@ function isParticular(
       topics.length > 1 ? POINTS.several : 0,
     ) >= needed;
   if (isEnough([]) || topicsIn(text.match(PROPER_NAME)?.join(" ") ?? "").length > 0) return true;
-  return isEnough(topics) && isEnough(stemsIn(body.slice(0, OPENING_OF_BODY)));
+  return isEnough(topics) && isEnough(stemsIn(body.slice(0, LONGEST_SEARCHED)));
 }
 
 /** Whether the body repeats two neighbouring words that bear on the subject. Chance seldom does that. */

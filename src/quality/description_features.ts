@@ -9,6 +9,8 @@ import { isParticular, type Subject } from "./subject.ts";
 
 const GENERIC_HEADING =
   /^(?:overview|introduction|purpose|summary|instructions?|steps?|usage|examples?|notes?|limitations?|resources?|references?|when|use|do not|how|quick|best|related|prerequisites|requirements|workflow|table of|core|key|context|output|capabilities|execution|mechanism|process|failure|common)\b/i;
+const ROLE = /\b(?:expert|specialist|specializ(?:es|ing)|veteran|I am an?)\b/i;
+const FILES_OF_TYPE = /[ `*](\.(?!md\b|env\b)[a-z]{2,5})`? files\b/;
 const DECORATION = /^[^a-zA-Z\xc0-\u1fff\u3040-\ud7ff]+|[*_`:\]]/g;
 
 export const DESCRIPTION_FEATURES = {
@@ -133,6 +135,19 @@ export const DESCRIPTION_FEATURES = {
     measure: ({ description }) =>
       ramp(description.vague.length / Math.max(8, description.terms.length), 0, 0.25),
     advice: ({ description }) => `Replace ${quoteKnown(description.vague)} with what the skill does.`,
+  },
+  role: {
+    measure: ({ description }) => ROLE.test(description.profile.text) ? 1 : 0,
+    advice: () => "The description gives the agent a title. Say what the skill does in its place.",
+  },
+  file_types: {
+    measure: ({ description }) => description.namesFileType ? 1 : 0,
+    // Many skills work on no type of file, so this is asked only of one whose body speaks of such files.
+    applies: ({ skill, description }) => !description.namesFileType && FILES_OF_TYPE.test(skill.bodyText),
+    advice: ({ skill }) =>
+      `Name the types of file that the skill works on, such as ${
+        quoted(FILES_OF_TYPE.exec(skill.bodyText)![1]!)
+      }.`,
   },
   catch_all: {
     measure: ({ description }) => description.catchAll === undefined ? 0 : 1,

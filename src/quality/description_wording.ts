@@ -23,6 +23,7 @@ export interface DescriptionWording {
   unusualTopics: number;
   /** Proper names, acronyms and file types. */
   names: string[];
+  namesFileType: boolean;
   /** Verbs that open a clause; and whether one does so in what it does. */
   verbs: string[];
   saysAction: boolean;
@@ -36,6 +37,7 @@ export interface DescriptionWording {
   catchAll: string | undefined;
 }
 
+const FILE_TYPE = /\.[a-z]{2,5}$/;
 const CATCH_ALL =
   /\b(?:any|every|all)(?: kinds? of| [a-zà-ÿ]+)? (?:tasks?|requests?|work|conversations?|questions?)\b|\b(?:anything|everything|general[- ]purpose)\b/i;
 
@@ -58,6 +60,7 @@ export function wordingOf(skill: Skill): DescriptionWording {
     whenTopics: [],
     unusualTopics: 0,
     names: [],
+    namesFileType: false,
     verbs: [],
     saysAction: false,
     anyVerbs: [],
@@ -95,6 +98,7 @@ function addTerms(wording: DescriptionWording, { words, says }: ReadClause, name
       }
       if (says === "what") add(wording.whatTerms, term);
       else if (isNew) add(wording.whenTerms, term);
+      wording.namesFileType ||= FILE_TYPE.test(term);
       if (word.isTechnical || (word.isCapital && !opensSentence)) add(wording.names, term);
     }
     opensSentence = word.endsSentence;

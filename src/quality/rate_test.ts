@@ -202,3 +202,18 @@ Deno.test("a plain pointer counts if the file's name or its page is about the su
   assert.equal(pages("references/guide.md", "# Guide\n\nAdd the details here."), 0);
   assert.equal(pages("references/api_reference.md", ""), 0);
 });
+
+Deno.test("a list of jobs that opens with a verb counts, and a heap of words does not", () => {
+  const termsOf = (more) =>
+    factsOf(parseAlone(skill(`Seed toolkit. ${more}`, "Sow seeds."))).description.terms;
+  assert.ok(
+    termsOf("Covers seed drying, germination tests, packet labels, frost dates, seed swaps.").includes(
+      "germination",
+    ),
+  );
+  assert.ok(
+    !termsOf("Covers drying, germination, labels, frost, swaps, soil, compost, mulch.").includes(
+      "germination",
+    ),
+  );
+});

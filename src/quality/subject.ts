@@ -29,7 +29,7 @@ export const ENOUGH = 12;
 const SHARED_EVERYDAY = 3;
 
 export const LONGEST_READ = 200;
-export const OPENING_OF_BODY = 2000;
+const OPENING_OF_BODY = 2000;
 
 const rarities = lazy(() => {
   const empty = [...FUNCTION_WORDS, ...EMPTY_WORDS, ...VAGUE_WORDS].join(" ");

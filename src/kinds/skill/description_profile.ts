@@ -2,7 +2,7 @@ import { unique } from "../../core/collections.ts";
 import { stringField } from "../../text/front_matter.ts";
 import { quoted } from "../../text/secrets.ts";
 import { head, squeeze } from "../../text/strings.ts";
-import { EMPTY_WORDS, FUNCTION_WORDS, isEnglish, VAGUE_WORDS } from "./lexicon.ts";
+import { actionVerb, EMPTY_WORDS, FUNCTION_WORDS, isEnglish, VAGUE_WORDS } from "./lexicon.ts";
 import { perSkill, type Skill } from "./skill.ts";
 
 export interface Clause {
@@ -60,6 +60,7 @@ const PLACEHOLDER =
 const NO_TERMS = new Set([...FUNCTION_WORDS, ...EMPTY_WORDS, ...VAGUE_WORDS]);
 /** Most sentences have one, which spares splitting them into words. */
 const COMMON_JOINT = / (?:a|and|for|of|or|the|to|when|with) /;
+const LEADS_LIST = /^(?:covers|supports|handles|provides|\w+ include)\b/i;
 const EXCLUSION = /^(?:do not|don't|never|not for|skip)\b/i;
 
 export const profileDescription = perSkill((skill): DescriptionProfile => {
@@ -107,9 +108,10 @@ function isPadding(sentence: string): boolean {
   const joints = words.filter((word) => FUNCTION_WORDS.has(word)).length;
   const terms = termsOf(words).length;
   const isList = words.length >= 8 && joints * 12 < words.length && !/["'“(]/.test(sentence);
-  // After "Use when" a list of phrases is normal, and only one of single words is a heap.
+  // After "Use when" or a verb, a list of phrases is normal, and only one of single words is a heap.
+  const isLedIn = trigger !== null || LEADS_LIST.test(sentence) || actionVerb(words[0] ?? "") !== undefined;
   const isHeap = /^(?:key ?words|tags)\b/i.test(sentence) ||
-    (isList && (!trigger || words.length < 1.3 * sentence.split(",").length));
+    (isList && (!isLedIn || words.length < 1.3 * sentence.split(",").length));
   return isHeap || /lorem ipsum/i.test(sentence) ||
     (trigger ? terms === 0 : terms < words.length - joints - terms);
 }
