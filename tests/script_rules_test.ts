@@ -204,6 +204,12 @@ table(["referenced_paths_exist"], {
   ],
 });
 
+Deno.test("a path in a text about relative paths is only a note", async () => {
+  const body = "Relative paths break when a page moves, so open `../beds/guide.md` to check.";
+  const { findings } = await lint({ files: exampleSkill({ body }) });
+  assert.deepEqual(findings.map(({ rule, severity }) => `${severity} ${rule}`), ["info shared_paths_exist"]);
+});
+
 table(["symlink_as_file"], {
   "files that hold only a path": [
     exampleSkill({ files: { "references/a.md": "../../shared/a.md", "scripts/a.py": "../a.py\n" } }),

@@ -21,6 +21,7 @@ import {
   liesElsewhere,
   offers,
   points,
+  speaksOfPaths,
   startsItem,
   uses,
 } from "./wording.ts";
@@ -167,6 +168,7 @@ function asSharedFile(
     if (!(isInProject ? RUNS_SCRIPT : INTERPRETS).test(words.before)) return undefined;
     return /(?:^|&& )cd /.test(words.above) ? "doubtful" : "sure";
   }
+  if (form !== "import" && speaksOfPaths(words)) return "doubtful";
   if (form === "import" || points(words)) return "sure";
   if (isInProject) return undefined;
   const isOfOtherSkill = own === undefined && SKILL_FILE.test(path);

@@ -8,7 +8,7 @@ const PLACEHOLDER =
 const NAME_WITH_BLANK = /(?:[a-z]{2}|[a-z\d][_-])NN?(?:[_-][\w-]+)?(?:\.\w+$|\/)|[_-]name(?:\.\w+$|\/)/;
 const PLACEHOLDER_LINK = /^(?:[\w-]*[_-])?(?:url|uri|link|href|path|permalink)(?:[_-][\w-]*|\d)?$/i;
 const STAND_IN_NAME =
-  /(?:^|\/)(?:foo|bar|[xy]|\d\d-\d\d|my[_-][\w-]+|name|command|file|filename|topic|script|something|other[_-]\w+)(?:\.\w+$|\/)/i;
+  /(?:^|\/)(?:foo|bar|[xy]|\d\d-\d\d|my[_-][\w-]+|name|command|file|filename|topic|script|something|sibling|parent|other[_-]\w+)(?:\.\w+$|\/)/i;
 
 const OFFERS = /\b(?:bundled|included|provided|helper|this skill|skill's|skill (?:folder|directory))\b/i;
 const OFFERING_HEADING =
@@ -23,6 +23,8 @@ const ILLUSTRATES =
   /\b(?:e\.g\.|ex ?:|(?:for example|for instance|such as|like)\b)(?:[^.]|\.\w){0,80}$|^\W*(?:examples?|bad|good|wrong|incorrect)\W*:|[❌✗]|(?:例えば|例[:：])[^。]{0,60}$/i;
 /** "For example code, see" leads to an example, and is none. In quotes it is one. */
 const SENDS_READER = /^[^"“]*\bfor (?:example|instance)\b[^"“`]*\b(?:see|read|consult) [`*]*$/i;
+/** A text about how to write paths. */
+const SPEAKS_OF_PATHS = /\b(?:relative|absolute)\*{0,2} (?:links?|paths?)\b/i;
 const SUPPOSES = /^[^.]{0,80}\b(?:would|could|might) be\b/i;
 
 const PRODUCES =
@@ -80,6 +82,10 @@ export function belongsToOther({ before, after }: Surroundings): boolean {
 /** A bare citation in brackets, which as often names the source of a rule as a page to read. */
 export function isAside({ before, after }: Surroundings): boolean {
   return /\(`$|^[^(]*`, `$/.test(before) && /^`[,)]/.test(after);
+}
+
+export function speaksOfPaths({ before, after }: Surroundings): boolean {
+  return SPEAKS_OF_PATHS.test(before + after);
 }
 
 export function isAnnounced({ before, after }: Surroundings): boolean {

@@ -6,7 +6,7 @@ import { isAuthoringGuide } from "../references/certainty.ts";
 import type { Skill } from "../skill.ts";
 import type { SkillRule } from "./rule.ts";
 
-const SPEAKS_OF_ARGUMENTS = /\barg(?:ument)?s?\b|引数|参数/i;
+const SPEAKS_OF_ARGUMENTS = /(?<![\w-])arg(?:ument)?s?\b|引数|参数/i;
 /** A skill also shows scripts that have arguments of their own. */
 const ASSIGNS = /^\s*[A-Z_]+="?\$1/;
 
