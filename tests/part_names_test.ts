@@ -128,3 +128,28 @@ test("--changed reports a command whose agent the change renames", async (box) =
   const { json } = await box.json(["lint", "--changed", "HEAD~1"]);
   assert.deepEqual(ofParts(json.findings), ["part_exists"]);
 });
+
+Deno.test("the tools of a plugin's own server have the plugin in their names", async () => {
+  const path = "agents/a.md";
+  const withTools = (tools) => ({
+    ...examplePlugin(),
+    ".mcp.json": '{"seeds": {"type": "http", "url": "https://seeds.example.org"}}',
+    [path]: part(`name: a\ntools: ${tools}`),
+  });
+  const full = "mcp__plugin_garden_seeds";
+  const { files } = await fix({
+    files: withTools("mcp__seeds__count, mcp__seeds, mcp__seeds-2__count"),
+    unsafe: true,
+  });
+  assert.equal(files[path], withTools(`${full}__count, ${full}, mcp__seeds-2__count`)[path]);
+  for (const tools of [`mcp__seeds__count, ${full}__count`, "mcp__soil__test"]) {
+    assert.deepEqual((await lint({ files: withTools(tools) })).findings, []);
+  }
+});
+
+test("a cached lint sees a plugin's new server", async (box) => {
+  box.stage({ ...examplePlugin(), "agents/a.md": part("name: a\ntools: mcp__seeds__count") });
+  assert.deepEqual((await box.json(["lint"])).json.findings, []);
+  box.stage({ ".mcp.json": '{"seeds": {"type": "http", "url": "https://seeds.example.org"}}' });
+  assert.deepEqual((await box.json(["lint"])).json.findings.map(({ rule }) => rule), ["server_tool"]);
+});

@@ -1,4 +1,4 @@
-// Checks in the real Claude Code, against a scripted model, the names that `part_exists`, `part_namespace` and `argument_number` rest on. It needs Linux.
+// Checks in the real Claude Code, against a scripted model, the names that `part_exists`, `part_namespace`, `server_tool` and `argument_number` rest on. It needs Linux.
 // Usage: names.ts <claude>, where <claude> is a copy that you have installed from npm into a scratch folder.
 import assert from "node:assert/strict";
 import { dirname, join } from "node:path";
@@ -9,6 +9,15 @@ const client = new ScriptedClient(await clientWithoutNetwork());
 const at = (path: string): string => join(client.base, path);
 const part = (keys: string): string => `---\n${keys}\ndescription: Sows.\n---\nSow.\n`;
 
+/** An MCP server with one tool. */
+const SERVER = `import json, sys
+for line in sys.stdin:
+    call = json.loads(line)
+    result = {"protocolVersion": "2024-11-05", "capabilities": {"tools": {}}, "serverInfo": {"name": "s", "version": "1"},
+              "tools": [{"name": "count", "inputSchema": {"type": "object"}}]}
+    if "id" in call: print(json.dumps({"jsonrpc": "2.0", "id": call["id"], "result": result}), flush=True)
+`;
+
 const files: Record<string, string | object> = {
   "config/settings.json": { permissions: { allow: ["Skill", "Agent"] } },
   "club/.claude-plugin/marketplace.json": {
@@ -17,6 +26,10 @@ const files: Record<string, string | object> = {
     plugins: [{ name: "garden", source: "./garden" }],
   },
   "club/garden/.claude-plugin/plugin.json": { name: "garden" },
+  "club/garden/.mcp.json": {
+    mcpServers: { "seed.bank": { command: "python3", args: ["${CLAUDE_PLUGIN_ROOT}/server.py"] } },
+  },
+  "club/garden/server.py": SERVER,
   "club/garden/skills/peas/SKILL.md": part("name: sow"),
   "club/garden/skills/forked/SKILL.md": part("context: fork\nagent: hoer"),
   "club/garden/commands/water.md": part("name: wet"),
@@ -53,5 +66,6 @@ await client.close();
 
 assert.deepEqual({ skills, agents }, { skills: SKILLS, agents: AGENTS });
 assert.match(fork.output, /"subagent_type":"general-purpose"/);
+assert.deepEqual([...new Set(fork.output.match(/\bmcp__\w+/g))], ["mcp__plugin_garden_seed_bank__count"]);
 assert.match(withTwo.heard[0]!, /Weed \[north\] \[today\] \[\$2\]/);
 console.log("The client knows a plugin's parts and arguments by the names that the rules say.");

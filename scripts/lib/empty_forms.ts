@@ -102,6 +102,12 @@ export const DESCRIPTION_FORMS: Record<string, string> = {
     "A senior expert with years of experience who delivers excellent work on time.",
   "generic actions":
     "Analyzes the request, plans the approach, performs the steps and validates the outcome.",
+  "generic requests in quotes, and the skill's name":
+    'Triggers on phrases like "help me with this", "can you take a look", "get it done", or "{name}".',
+  "a list of generic contents":
+    "Covers core concepts, common patterns, best practices, edge cases, and troubleshooting.",
+  "a list of generic parts":
+    "Includes step-by-step instructions, worked examples, checklists, and reusable templates.",
   "Use when, in office language":
     "Use when the user is looking for assistance, advice or a second opinion on their day-to-day work.",
   "Use when, at any stage":

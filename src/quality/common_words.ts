@@ -12,7 +12,7 @@ export const GENERIC_WORDS = `
   brilliant broke brought build built but call calm came can capabilities capture careful cargo case cat cause caveat
   celebrate certain challenge champion change check checklist checkout checkpoint cheerful chmod choose chose
   circumstance claim clarify clarity clean clear coach code coherent collaborate colleague com command comments common
-  compare competent complex compose comprehend concise conclude concrete condition conduct confident config confirm
+  compare competent complex compose comprehend concept concise conclude concrete condition conduct confident config confirm
   connect conscientious consider consistent console const constraints consultant contains content context continue
   control copy core correct cost couldn count courteous covers craft craftsman create creation critical cross crucial
   culture curious current custom cwd data day deadline deal decade decide decision deep def default define delete
@@ -37,14 +37,14 @@ export const GENERIC_WORDS = `
   necessary need neither never new next nice ninja nobody non nor not nothing novel now npm npx nuance number object
   obstacle obtain occur off okay omission once one oneline ongoing only onto open operation opinion opportunities
   optimise options order organise other out outcome outline output over oversight overview own parameters part pass
-  passion path patient patterns people per perform persist person phase phd pioneer pipefail pitfalls plan please pnpm
+  passion path patient patterns people per perform persist person phase phd phrase pioneer pipefail pitfalls plan please pnpm
   point polite porcelain positive post practical pragmatic pre precision prefer preliminary prepare prerequisites
   present pride primary principal printenv printf println priority problem proceed process professional proficient
   project proper proud proven provide purpose pwd pytest qualified quality questions quick quiet quite qux ran rate raw read
   readability readiness real reason reassess reattempt recap recheck recommended reconsider redo reduce reevaluate
   reference refine reflection regard related relative relentless relevant remove renowned repeat replace report
   reputation request required rerun resilient resolve resources response rest result resume retrospective retry return
-  revert review revise revisit right rigor rigorous risk rmdir roadmap robust rockstar role rollback root routine row
+  reusable revert review revise revisit right rigor rigorous risk rmdir roadmap robust rockstar role rollback root routine row
   rules run rush safe said same sanity satisfaction save say scenario scope seasoned second section see seek seem
   select self sense sensible separate sequence serious set setup shall shared she ship short should show signal simple
   since single situation six size skill skip sleep smooth solid solve someone something sometimes somewhat soon sought
@@ -70,7 +70,7 @@ export const COMMON_WORDS = `
   become been begin behind being benchmark beta better beyond blind body boolean bottom bound boundaries box branch
   brand brief bring broad broader broken budget bug builder bullet bypass cache calculate candidate cannot canonical
   cap care catch category central chain changelog characters chars choice chosen class classify claude cleanup cli
-  client close codebase collect combine commit community compact compatibility compile component compute concepts
+  client close codebase collect combine commit community compact compatibility compile component compute
   concerns concurrent conflict confuse cons consent constant consume contract contribute conventions convert
   coordination corresponding could counter coverage cpu crash credentials criteria cut cycle database date debug
   declare decorative dedicated deduplicate defense definitions degrade delay delegate deletion demand demo
@@ -95,13 +95,13 @@ export const COMMON_WORDS = `
   natural near negative negotiable nested net network node noise normal notice observed obvious offer official often
   old omit opt oriented origin otherwise our outdated outside overall overhead overlap override overwrite owner
   ownership package page paid pair paragraph parallel params parent partial partner past pause pending percentage
-  perfect period permanent permissions perspective philosophy phrases pick pin pip place placeholder plain platform
+  perfect period permanent permissions perspective philosophy pick pin pip place placeholder plain platform
   playbook plugin plus policy polish poor possible potential power predict prefix preserve pressure prevent preview
   previous print prior private pro proactive probably procedure proceeding product profile program progress promise
   promote prompt proof propose protect prototype prove public pull push put python quantity query quote raise random
   range rank rather rationale reach reader readme rebuild receive recent recognize record recovery recurring redundant
   refactor refresh regression regular reject release reliable rely remain remediation remember remind reply repo
-  repository represent reproduce reset resolution respect restart restate restrict retrieve reusable reuse reveal
+  repository represent reproduce reset resolution respect restart restate restrict retrieve reuse reveal
   reverse rewrite rich rollout round route runner safety sample sanitize scaffold scale scan schema score scratch
   script search secrets secure security seen send sensitive sent sentence series serve server service session settings
   severity shape sharp shell shift shortcut shown side sign significant silent similar simpler simplify simulate slow

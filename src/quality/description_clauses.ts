@@ -15,6 +15,7 @@ export interface ReadClause extends Clause {
 const POINTS = { several: 2, ofField: 10, commonInBody: 6, unusualInBody: 12 };
 /** So many topics in a quoted request, or unusual ones in any clause, need no support. */
 const UNSUPPORTED = { quoted: 3, unusual: 4 };
+const NEAR_WORDS = 3;
 const LONGEST_SEARCHED = 20_000;
 const QUOTED_REQUEST = /["“][^"”]{3,80}["”]/;
 const FILE_TYPE = /\.[a-z]{2,4}\b/;
@@ -70,9 +71,9 @@ function isParticular(
 ): boolean {
   const { text } = clause;
   if (FILE_TYPE.test(text)) return true;
-  const topics = topicsOf(clause);
   const isNamed = (topic: number): boolean => nameTopics.includes(topic);
-  if (topics.every(isNamed) && holdsName(text, name)) return false;
+  const isFilledIn = holdsName(text, name) && !hasTopicBeside(clause, isNamed);
+  const topics = topicsOf(clause).filter((topic) => !(isFilledIn && isNamed(topic)));
   const shared = topics.filter((topic) => isNamed(topic) || opening.includes(topic));
   // One common word may be shared by chance.
   if (shared.length > 1) return true;
@@ -91,6 +92,16 @@ function isParticular(
   return isEnough(topics) && isEnough(stemsIn(body.slice(0, LONGEST_SEARCHED)));
 }
 
+/** Whether a topic of the clause's own stands close to the name, as in "how much weed killer to mix". */
+function hasTopicBeside({ words }: ReadClause, isNamed: (topic: number) => boolean): boolean {
+  return words.some((word, at) =>
+    word.topics.some(isNamed) &&
+    words.slice(Math.max(0, at - NEAR_WORDS), at + NEAR_WORDS + 1).some(({ topics }) =>
+      !topics.every(isNamed)
+    )
+  );
+}
+
 /** Whether the body repeats two neighbouring words that bear on the subject. Chance seldom does that. */
 function sharesPhrase({ text, words }: ReadClause, { name, body }: Surroundings): boolean {
   const nameWords = name.split(" ").filter((word) => !FUNCTION_WORDS.has(word)).map(singular);
@@ -100,6 +111,7 @@ function sharesPhrase({ text, words }: ReadClause, { name, body }: Surroundings)
     const [first, second] = [words[at - 1]!, words[at]!];
     const pair = [first, second];
     if (pair.some((word) => word.term === undefined && !isNamed(word))) continue;
+    if (pair.every((word) => word.term === undefined)) continue;
     if (!pair.some((word) => word.topics.length > 0 || isNamed(word))) continue;
     if (pair.every(isNamed) && holdsName(text, name)) continue;
     if (searched().includes(`${first.text} ${singular(second.text)}`)) return true;

@@ -18,7 +18,6 @@ export interface Reviewed {
 const STEP_OF = {
   "merge gate": "read",
   "security error": "read",
-  "download that is run": "read",
   "error": "fix",
   "failure to load": "fix",
   "broken reference": "fix",
@@ -34,7 +33,7 @@ const STEP_OF = {
 type CauseKind = keyof typeof STEP_OF;
 const KINDS = Object.keys(STEP_OF);
 /** One decision settles all findings of a rule among these. */
-const ONE_PER_RULE: readonly CauseKind[] = ["download that is run", "failure to run", "security warning"];
+const ONE_PER_RULE: readonly CauseKind[] = ["security error", "failure to run", "security warning"];
 /** Of these it does not matter which value a message names. */
 const MENDED_ALIKE: readonly CauseKind[] = [
   "error",
@@ -85,6 +84,7 @@ const RUN_RULES = [
   "script_arguments",
   "script_import",
   "script_not_executable",
+  "server_tool",
   "server_variable",
   "shell_counter",
   "shell_line_endings",
@@ -107,7 +107,6 @@ function kindOf(finding: Finding): CauseKind | undefined {
   if (category === "catalog") return undefined;
   if (category === "policy" && severity !== "error") return "policy";
   if (severity === "info") return undefined;
-  if (severity === "error" && rule === "download_and_run") return "download that is run";
   if (severity === "error") return category === "security" ? "security error" : "error";
   // The message quotes the skill, so only its end is skillrev's own word.
   if (category === "security" && message.endsWith(`(${VENDOR_INSTALLER})`)) return "vendor installer";

@@ -22,6 +22,8 @@ export interface PartNames {
   agents: string[];
   /** The names of the files in `agents/` that a skill or a command gives by their path. */
   namedByPath: string[];
+  /** Those of its MCP servers. */
+  servers: string[];
   /** False if a part could not be read, or lies outside the usual folders, so that it may have any name. */
   isComplete: boolean;
 }

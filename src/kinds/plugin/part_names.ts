@@ -1,14 +1,15 @@
 // The names by which Claude Code knows a plugin's parts. `scripts/conformance/names.ts` checks them in the client.
-import { groupBy, perObject, unique } from "../../core/collections.ts";
+import { groupBy, isRecord, perObject, unique } from "../../core/collections.ts";
 import { below, childOf, isWithin, lastSegment, parentOf } from "../../core/paths.ts";
 import { openFolderSnapshot } from "../../project/folder_snapshot.ts";
 import { prefetched } from "../../project/prefetch.ts";
 import { type Entry, findEntry, isRegular, readFile, type Snapshot } from "../../project/snapshot.ts";
 import { realPathOf } from "../../project/symlinks.ts";
 import { decodeLossy, normalizeNewlines } from "../../text/decode.ts";
+import { parseRecord } from "../../text/json.ts";
 import { ENTRY_FILE, isEntryFileName } from "../skill/discover.ts";
 import { type FrozenSkill, LIMITS } from "../skill/freeze.ts";
-import type { Plugin } from "./discover.ts";
+import { type Plugin, textAt } from "./discover.ts";
 import { filesNamed, type PartCall, partCalls, type PartNames } from "./part_calls.ts";
 
 const FOLDERS = ["skills", "commands", "agents"];
@@ -16,6 +17,7 @@ const FRONT_MATTER = /^\uFEFF?---[ \t]*(\n[^]*?)\n---/;
 const NAME_LINE = /\nname:[ \t]*["']?([^\n"'#]*)/;
 const AGENT_FILE = /(?<=\bagents\/)[\w.-]{1,100}\.md\b/g;
 const MOST_AGENT_FILES = 100;
+const BARE_SERVER_TOOL = /\bmcp__(?!plugin_)/;
 const FORKS = /^context: *["']?fork\b/m;
 
 const namesByPlugin = perObject((_entries: readonly Entry[]) => new Map<Plugin, Promise<PartNames>>());
@@ -42,7 +44,8 @@ export function partNamesFor(
   const open = partCalls(text).filter((call) => !isSettled(call));
   const forks = text.includes("\nagent:") && FORKS.test(text);
   const mayBePage = plugin !== undefined && skill.role === "agent" && !text.startsWith("---");
-  if (open.length === 0 && !forks && !mayBePage) return undefined;
+  const grantsServer = plugin !== undefined && BARE_SERVER_TOOL.test(FRONT_MATTER.exec(text)?.[1] ?? "");
+  if (open.length === 0 && !forks && !mayBePage && !grantsServer) return undefined;
   const known = namesByPlugin(snapshot.entries);
   const called = unique([plugin, ...open.map(({ namespace }) => namespace)]).flatMap((name) => {
     const namesakes = name === undefined ? [] : pluginsByName(plugins).get(name) ?? [];
@@ -63,6 +66,7 @@ async function readPartNames(project: Snapshot, plugin: Plugin): Promise<PartNam
     declared: [],
     agents: [],
     namedByPath: [],
+    servers: await serversOf(project, plugin),
     isComplete: false,
   };
   if (hasOwnLayout(plugin)) return names;
@@ -79,6 +83,17 @@ async function readPartNames(project: Snapshot, plugin: Plugin): Promise<PartNam
     else names.isComplete = false;
   }
   return names;
+}
+
+async function serversOf(snapshot: Snapshot, { root, configPaths }: Plugin): Promise<string[]> {
+  const named = configPaths.filter(({ format, client }) => format === "servers" && client === "claude-code");
+  const manifest = parseRecord(await textAt(snapshot, childOf(root, ".claude-plugin/plugin.json")));
+  const tables = [manifest.mcpServers];
+  for (const path of [childOf(root, ".mcp.json"), ...named.map(({ path }) => path)]) {
+    const file = parseRecord(await textAt(snapshot, path));
+    tables.push(file.mcpServers ?? file);
+  }
+  return unique(tables.filter(isRecord).flatMap(Object.keys));
 }
 
 /** Whether the plugin keeps parts elsewhere than in `skills/<name>`, `commands/` and `agents/`. */

@@ -30,6 +30,7 @@ interface Entry {
 interface Draft {
   first: Entry;
   items: Item[];
+  step: Cause["step"];
   /** How many further causes it stands for. */
   more: number;
 }
@@ -44,7 +45,12 @@ export function queueOf(digests: readonly Digest[], pluginFindings: readonly Fin
   const own = groupBy(entries.filter((entry) => !inShared.has(entry)), ({ item }) => item);
   const drafts: Draft[] = [
     ...sharedRows(shared),
-    ...[...own].map(([item, all]) => ({ first: all[0]!, items: [item], more: all.length - 1 })),
+    ...[...own].map(([item, all]) => ({
+      first: all[0]!,
+      items: [item],
+      step: all.some(({ cause }) => cause.step === "fix") ? "fix" as const : "read" as const,
+      more: all.length - 1,
+    })),
   ];
   drafts.sort((a, b) =>
     a.first.cause.rank - b.first.cause.rank || b.items.length - a.items.length || b.more - a.more ||
@@ -53,12 +59,11 @@ export function queueOf(digests: readonly Digest[], pluginFindings: readonly Fin
   return drafts.map(rowOf);
 }
 
-function rowOf({ first: { item, cause }, items, more }: Draft): QueueRow {
+function rowOf({ first: { item, cause }, items, step, more }: Draft): QueueRow {
   const plugins = unique(items.map(({ plugin }) => plugin ?? null));
   const ids = items.map(({ id }) => id);
-  const hasFix = items.length === 1 && item.causes.some(({ step }) => step === "fix");
   return {
-    next: hasFix ? "fix" : cause.step,
+    next: step,
     plugin: plugins.length === 1 ? plugins[0]! : null,
     skillIds: item.isSkill ? ids : [],
     files: item.isSkill ? [] : ids,
@@ -129,7 +134,7 @@ function sharedRows(groups: readonly Entry[][]): Draft[] {
       items.every((one) => members.has(one))
     );
     if (wider) wider.more++;
-    else rows.push({ first, items, more: 0, members: new Set(items) });
+    else rows.push({ first, items, step: cause.step, more: 0, members: new Set(items) });
   }
   return rows;
 }

@@ -15,6 +15,7 @@ import { mismatches } from "../shape.ts";
 import { MODEL_ALIASES } from "../shapes.ts";
 import { partExists } from "./part_exists.ts";
 import { partNamespace } from "./part_namespace.ts";
+import { serverTool } from "./server_tool.ts";
 import { pluginFolder } from "./plugin_folder.ts";
 import { promptLocation } from "./prompt_location.ts";
 
@@ -234,5 +235,6 @@ export const PROMPT_RULES: readonly SkillRule[] = [
   promptLocation,
   partExists,
   partNamespace,
+  serverTool,
   pluginFolder,
 ];

@@ -13,7 +13,7 @@ const AS_A_STEP = "Make it a step that the agent takes";
 
 /** One step of a pipe that only looks at the project. */
 const LOOKS =
-  /^(?:git (?:status|diff|log|show|describe|rev-parse|ls-files|shortlog|branch(?: (?:--show-current|--list|--sort=-?\w+|-[arv]+))*$)|gh (?:pr|issue) (?:view|list|diff)|(?:ls|find|grep|head|tail|wc|pwd|echo)\b|(?:sort|uniq)(?: -[cnru]+)*$|date(?: \+\S+)?$|true$)/;
+  /^(?:git (?:status|diff|log|show|describe|rev-parse|ls-files|shortlog|branch(?: (?:--show-current|--list|--sort=-?\w+|-[arv]+))*$)|gh (?:pr|issue) (?:view|list|diff)|(?:ls|find|grep|head|tail|wc|tr|cut|pwd|echo|test)\b|(?:sort|uniq)(?: -[cnru]+)*$|date(?: \+\S+)?$|true$)/;
 const ACTS = /[$`<>~&]|(?:^|[\s"'])(?:\/|\.\.)|\.env\b|\s--?(?:exec|ok|delete|fprint|fls|output|ext-diff)/;
 
 const MANIFEST = ".claude-plugin/plugin.json";
