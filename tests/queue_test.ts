@@ -132,8 +132,8 @@ test("the faults of what nobody installs come last, but not a security finding t
     "poor",
     "tests/fixtures/odd",
   ]);
-  assert.match(queue[2].cause, /\(not shipped\)$/);
-  assert.doesNotMatch((await box.triage("tests/fixtures")).summary.queue[0].cause, /not shipped/);
+  assert.match((await box.run(["triage"])).stdout, /nobody installs\n +fix +tests\/fixtures\/odd/);
+  assert.equal((await box.triage("tests/fixtures")).summary.queue[0].shipped, true);
 });
 
 test("--min-score fails whatever --fail-on or a baseline says", async (box) => {
@@ -298,4 +298,15 @@ test("the command that settles `judge` keeps the run's skills and its result fol
   box.stage({ ...skill("a"), ...skill("b") });
   const { stdout } = await box.run(["triage", "a", "--result-dir", "../my results"]);
   assert.match(stdout, /^ {2}skillrev semantic prepare a --result-dir '\.\.\/my results' --next judge /m);
+});
+
+test("a merge of shards keeps their skills in the command that settles `judge`", async (box) => {
+  box.stage({ ...skill("a"), ...skill("b") });
+  for (const shard of [1, 2]) {
+    await box.run(["triage", "a", "--shard", `${shard}/2`, "--result-dir", `../s/${shard}`]);
+  }
+  assert.match(
+    (await box.run(["triage", "merge", "../s"])).stdout,
+    /^ {2}skillrev semantic prepare a --next judge /m,
+  );
 });

@@ -35,7 +35,6 @@ const SOURCE_FLAGS = {
   allFiles: "--all-files",
   policy: "--policy",
   config: "--config",
-  resultDir: "--result-dir",
 } as const;
 
 export function addTriage(program: Command, finish: Finish): void {
@@ -67,17 +66,20 @@ export function addTriage(program: Command, finish: Finish): void {
       }
       const { triage } = await import("../workflows/triage/triage.ts");
       const progress: Progress = (total, action) => withProgress("Reviewing", total, action);
-      const outcome = await withInterrupt((signal) => triage(paths, { ...flags, signal, progress }));
-      const scope = flags.changed === undefined ? paths : unsureIds(outcome);
-      finish(await report(flags, { ...outcome, judgeScope: [...scope, ...sourceArguments(flags)] }));
+      const asked = { paths, flags: sourceArguments(flags) };
+      const outcome = await withInterrupt((signal) => triage(paths, { ...flags, asked, signal, progress }));
+      finish(await report(flags, withJudgeScope(outcome, flags.resultDir)));
     },
   );
   addMerge(command, finish);
 }
 
 /** `semantic prepare` has no `--changed`, so it is given the skills by name. */
-function unsureIds({ queue }: TriageOutcome): string[] {
-  return queue.filter(({ triage }) => triage.next === "judge").map(({ skillId }) => skillId);
+function withJudgeScope(outcome: TriageOutcome, resultDir: string | undefined): TriageOutcome {
+  const { queue, summary, asked: { paths, flags } } = outcome;
+  const unsure = queue.filter(({ triage }) => triage.next === "judge").map(({ skillId }) => skillId);
+  const place = resultDir === undefined ? [] : ["--result-dir", resultDir];
+  return { ...outcome, judgeScope: [...summary.changes ? unsure : paths, ...flags, ...place] };
 }
 
 function sourceArguments(flags: Partial<Record<keyof typeof SOURCE_FLAGS, string | boolean>>): string[] {
@@ -111,7 +113,8 @@ function addMerge(triage: CommandUnknownOpts, finish: Finish): void {
     .addHelpText("after", examples("triage merge ../shards --fail-on error --output html=triage.html"));
   withOutput(withBaseline(withGate(command, "never")), FORMATS).action(async (paths, flags) => {
     const { merge } = await import("../workflows/triage/merge.ts");
-    finish(await report(flags, await merge(paths, { ...flags, cwd: Deno.realPathSync(".") })));
+    const outcome = await merge(paths, { ...flags, cwd: Deno.realPathSync(".") });
+    finish(await report(flags, withJudgeScope(outcome, flags.resultDir)));
   });
 }
 

@@ -29,7 +29,14 @@ export type Shard = NonNullable<Summary["shard"]>;
 /** Null for a skill that is new. */
 export type ScoreBefore = number | null | { unreadable: string; unfetched?: true };
 
+/** The arguments that pick a run's skills, for the command that judges them. */
+export interface Asked {
+  paths: readonly string[];
+  flags: readonly string[];
+}
+
 export interface TriageRun {
+  asked: Asked;
   facts: RunFacts;
   settings: ReviewOptions;
   /** The lines of `scan-results.jsonl`, in the order of their ids. */
@@ -43,6 +50,7 @@ export interface TriageRun {
 }
 
 export interface TriageResult {
+  asked: Asked;
   /** For `judgeCommand`. */
   judgeScope?: string[];
   summary: Summary;
@@ -92,7 +100,8 @@ export function conclude(
     scoreGates: gateScores(run, changes, limits),
     hasBaseline: baseline !== undefined,
   });
-  return { summary, queue, records: run.records, coverage: run.coverage, policy: run.settings.policy };
+  const { asked, records, coverage, settings } = run;
+  return { asked, summary, queue, records, coverage, policy: settings.policy };
 }
 
 function gateScores(

@@ -65,6 +65,7 @@ function rowOf({ first: { item, cause }, items, step, more }: Draft): QueueRow {
   return {
     next: step,
     plugin: plugins.length === 1 ? plugins[0]! : null,
+    shipped: cause.rank < UNSHIPPED_RANK,
     skillIds: item.isSkill ? ids : [],
     files: item.isSkill ? [] : ids,
     rule: cause.finding?.rule ?? null,
@@ -100,11 +101,11 @@ function isUnshipped(path: string, entryName: string, plugin?: string): boolean 
     (plugin === undefined && TRANSLATION.test(path));
 }
 
-/** The faults of what nobody installs come last, as one cause. A security finding keeps its place. */
+/** The faults of what nobody installs come last. A security finding keeps its place. */
 function inQueueOrder(causes: readonly Cause[], comesLast: boolean): Cause[] {
   const placed = causes.map((cause): Cause =>
     comesLast && cause.finding?.category !== "security"
-      ? { ...cause, rank: UNSHIPPED_RANK, key: "unshipped", message: `${cause.message} (not shipped)` }
+      ? { ...cause, rank: UNSHIPPED_RANK + cause.rank, key: `unshipped ${cause.key}` }
       : cause
   );
   const byKey = groupBy(placed.sort((a, b) => a.rank - b.rank), ({ key }) => key);
@@ -155,7 +156,7 @@ export function allInQueueOrder(digests: readonly Digest[]): { digest: Digest; w
       return { digest, item, rank: first.rank, why };
     }
     const isUnsure = digest.triage.next === "judge";
-    return { digest, item, rank: UNSHIPPED_RANK + (isUnsure ? 1 : 2), why: isUnsure ? UNSURE_TEXT : "" };
+    return { digest, item, rank: UNSHIPPED_RANK * (isUnsure ? 2 : 3), why: isUnsure ? UNSURE_TEXT : "" };
   });
   return skills.sort((a, b) => a.rank - b.rank || compareItems(a.item, b.item));
 }

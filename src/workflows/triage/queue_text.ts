@@ -13,15 +13,16 @@ import type { QueueRow } from "./queue.ts";
 import { QUEUE_LENGTH } from "./summary.ts";
 import type { Summary } from "./summary_schema.ts";
 
+const IN_NO_PLUGIN = "In no plugin, or in several";
 const STEP_COLOURS = { fix: "red", read: "yellow" } as const;
 /** The columns that the step, the gaps and a readable cause need. */
 const ROOM_BESIDE_NAME = 45;
 
 export function queueText(screen: Screen, summary: Summary): string[] {
   const groups = firstRows(summary, QUEUE_LENGTH);
-  const hasPlugins = [...groups.keys()].some((plugin) => plugin !== null);
-  const rows = [...groups].flatMap(([plugin, rows]) => [
-    ...hasPlugins ? [`  ${screen.paint("bold", plain(groupName(plugin)))}`] : [],
+  const hasTitles = [...groups.keys()].some((title) => title !== IN_NO_PLUGIN);
+  const rows = [...groups].flatMap(([title, rows]) => [
+    ...hasTitles ? [`  ${screen.paint("bold", plain(title))}`] : [],
     ...rowsText(screen, rows),
   ]);
   return titled(screen, "Queue", [
@@ -55,7 +56,7 @@ export function unsureText({ width }: Screen, { summary, judgeScope }: TriageRes
 
 export function queueMarkdown({ summary, judgeScope }: TriageResult): string[][] {
   const groups = firstRows(summary, QUEUE_LENGTH);
-  const hasPlugins = [...groups.keys()].some((plugin) => plugin !== null);
+  const hasPlugins = summary.queue.some(({ plugin }) => plugin !== null);
   const rows = [...groups.values()].flat().map((row) =>
     [...hasPlugins ? [row.plugin ?? ""] : [], row.next, describeItems(row), describeRow(row)].map(
       markdownText,
@@ -71,8 +72,9 @@ export function queueMarkdown({ summary, judgeScope }: TriageResult): string[][]
   ]);
 }
 
-function groupName(plugin: string | null): string {
-  return plugin === null ? "In no plugin, or in several" : `Plugin ${plugin}`;
+function groupTitle({ plugin, shipped }: QueueRow): string {
+  if (!shipped) return "In fixtures, archives or translations, which nobody installs";
+  return plugin === null ? IN_NO_PLUGIN : `Plugin ${plugin}`;
 }
 
 function moreRows({ queue }: Summary): string[] {
@@ -94,8 +96,8 @@ function describeRow(row: QueueRow): string {
 }
 
 /** The worst rows, by plugin. The plugin with the worst row comes first. */
-function firstRows({ queue }: Summary, count: number): Map<string | null, QueueRow[]> {
-  return Map.groupBy(queue.slice(0, count), ({ plugin }) => plugin);
+function firstRows({ queue }: Summary, count: number): Map<string, QueueRow[]> {
+  return Map.groupBy(queue.slice(0, count), groupTitle);
 }
 
 export function describeNext({ next, pluginFindings }: Summary): string {

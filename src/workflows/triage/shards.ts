@@ -17,7 +17,7 @@ import { realPath } from "../../store/result_folder.ts";
 import { parseStored } from "../../store/stored_json.ts";
 import { decodeLossy, encodeUtf8 } from "../../text/decode.ts";
 import { listSome } from "../../text/strings.ts";
-import type { ScoreBefore, Shard, TriageRun } from "./conclude.ts";
+import type { Asked, ScoreBefore, Shard, TriageRun } from "./conclude.ts";
 import { type Digest, restated } from "./summary.ts";
 
 const SHARD_FILE = /^shard-\d+-of-\d+\.v1$/;
@@ -36,6 +36,7 @@ interface Header extends Shard, Pick<TriageRun, "facts" | "settings"> {
   base?: string;
   coverage?: Coverage;
   others?: PluginLint;
+  asked?: Asked;
 }
 
 interface ShardOutline {
@@ -68,6 +69,7 @@ export function writeShard(
     baseline: baseline?.entries,
     coverage: run.coverage,
     others: run.others,
+    asked: run.asked,
   };
   folder.write(`shard-${shard.index}-of-${shard.count}.v1`, [
     encodeUtf8(`${jsonLine({ schemaVersion: 1, checksum: hashJson(header), header })}\n`),
@@ -94,11 +96,12 @@ export function mergeShards(
   });
   requireOneRun(shards);
   const headers = shards.map(({ header }) => header);
-  const { facts, settings, scoresBefore, baseline, base } = headers[0]!;
+  const { facts, settings, scoresBefore, baseline, base, asked } = headers[0]!;
   const reviews = shards.flatMap(({ reviews }) => reviews).sort((a, b) =>
     compareText(a.outline.digest.skillId, b.outline.digest.skillId)
   );
   const run: TriageRun = {
+    asked: asked ?? { paths: [], flags: [] },
     facts: {
       ...facts,
       shard: undefined,

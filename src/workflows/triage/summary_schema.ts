@@ -24,6 +24,7 @@ export const summarySchema = z.object({
   queue: z.array(z.object({
     next: z.enum(["fix", "read"]),
     plugin: z.string().nullable().describe("The plugin that ships all of these skills"),
+    shipped: z.boolean().describe("False for a fault of a test's fixture, an archive or translated docs"),
     skillIds: z.array(z.string()).describe("Several if they share the cause, lowest score first"),
     files: z.array(z.string()).describe("In place of skills: commands, agents or other files of plugins"),
     rule: z.string().nullable().describe("Null if the cause is no finding"),

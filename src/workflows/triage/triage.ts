@@ -23,6 +23,7 @@ import { hashJson } from "../../store/hash.ts";
 import type { PrivateFolder } from "../../store/private_folder.ts";
 import { openResultFolder } from "../../store/result_folder.ts";
 import {
+  type Asked,
   compareSkills,
   conclude,
   type ScoreBefore,
@@ -34,6 +35,7 @@ import {
 import { restated, type TriageOutline } from "./summary.ts";
 
 export interface TriageRequest extends CatalogRequest, PoolLimits, ScoreLimits {
+  asked: Asked;
   resultDir?: string;
   cache: boolean;
   maxSkills?: number;
@@ -107,6 +109,7 @@ async function reviewSelection(
     })
     : NO_PLUGIN_LINT;
   const run: TriageRun = {
+    asked: request.asked,
     facts: {
       source: { origin: snapshot.origin, commit: snapshot.commit ?? null },
       shard,
