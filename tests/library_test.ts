@@ -216,3 +216,10 @@ Deno.test("a caller's fix to a file outside its skill is refused", async () => {
   const files = { "a/SKILL.md": "---\nname: a\n---\n", "INDEX.md": "" };
   await assert.rejects(fix({ files, rules: [{ id: "listed", check }] }), /only the skill's own files/);
 });
+
+Deno.test("a fix that never ends its finding is refused, and piles up no edits", async () => {
+  const edits = [{ line: 2, column: 1, endLine: 2, endColumn: 1, text: "# again\n" }];
+  const check = () => [{ message: "No licence", line: 1, fix: { safe: true, edits } }];
+  const files = { "a/SKILL.md": skillText("a") };
+  await assert.rejects(fix({ files, rules: [{ id: "endless", check }] }), /endless does not end its finding/);
+});

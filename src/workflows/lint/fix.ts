@@ -1,6 +1,7 @@
 // Works out the fixed text of files, in memory. A fix may uncover another finding, so it lints until none is left.
 import type { Catalog } from "../../catalog/catalog.ts";
 import { groupBy } from "../../core/collections.ts";
+import { UserError } from "../../core/errors.ts";
 import type { Finding } from "../../engine/finding.ts";
 import { applyFixes } from "../../engine/fixes.ts";
 import { SourceFile } from "../../engine/source_file.ts";
@@ -21,7 +22,7 @@ export interface FixedFile {
   rules: string[];
 }
 
-/** A caller's own rule may never be satisfied. */
+/** A caller's own rule may never be satisfied, and would pile up its edits. */
 const MOST_PASSES = 50;
 
 function isFixable({ fix }: Finding, unsafe: boolean): boolean {
@@ -51,6 +52,10 @@ export async function fixFiles(
       if (!held || applyTo(file, fixable)) touched.add(path);
     }
     if (touched.size === 0) break;
+    if (pass === MOST_PASSES) {
+      const { rule, path } = open[0]!;
+      throw new UserError(`the fix of ${rule} does not end its finding in ${path}, so nothing was fixed`);
+    }
     const snapshot = memorySnapshot(
       new Map([...files].map(([path, { after }]) => [path, after])),
       { under: catalog.snapshot, isExecutable: (path) => files.get(path)!.executable ?? false },
