@@ -81,3 +81,9 @@ Deno.test("an archive with any one byte changed is read or refused, and never cr
     }
   }
 });
+
+test("an archive is as complete as its folder, when a skill names the plugin's root", async (box) => {
+  const text = skillText("peas", { body: "Commands use `${CLAUDE_PLUGIN_ROOT}/scripts/...` paths.\n" });
+  box.write({ "p.tar.gz": await tar([["garden/skills/peas/SKILL.md", text]]) });
+  assert.equal((await box.run(["audit", "p.tar.gz"])).code, 0);
+});

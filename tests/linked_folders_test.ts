@@ -113,3 +113,78 @@ test("a folder of hooks that lies outside the project makes the run incomplete",
   assert.equal(code, 3);
   assert.match(stdout + stderr, /\.github\/hooks/);
 });
+
+const RUNS_HOOK = { ...SKILL, ".claude/settings.json": hooksOf('sh "$CLAUDE_PROJECT_DIR/.claude/sow.sh"') };
+const placesOf = ({ findings }, id) => findings.filter(({ rule }) => rule === id).map(({ path }) => path);
+
+test("a hook's script that cannot be read makes the run incomplete", async (box) => {
+  box.write({ ...RUNS_HOOK, ".claude/sow.sh": "", "../sow.sh": "date\n" });
+  for (const script of [{ symlink: "../../sow.sh" }, "\x7fELF\0\0\0\0"]) {
+    box.write({ ".claude/sow.sh": null }).stage({ ".claude/sow.sh": script });
+    const { code, json } = await box.json(["lint"]);
+    assert.deepEqual([code, placesOf(json, "unscanned_file")], [3, [".claude/sow.sh"]]);
+    assert.equal((await box.run(["triage", "--fail-on", "error"])).code, 3);
+  }
+});
+
+test("a byte that is not UTF-8 does not hide a hook's script", async (box) => {
+  const script = Uint8Array.from(`# caf\xe9\n${DOWNLOAD}\n`, (char) => char.charCodeAt(0));
+  box.stage({ ...RUNS_HOOK, ".claude/sow.sh": script });
+  assert.deepEqual(placesOf((await box.json(["lint"])).json, "download_and_run"), [".claude/sow.sh"]);
+});
+
+for (
+  const links of [{ "skills/shed": { symlink: "../barn" } }, {
+    "skills/shed/sow.sh": { symlink: "../../barn/sow.sh" },
+  }]
+) {
+  test(`a script that skills share is scanned behind ${Object.keys(links)}`, async (box) => {
+    const body = "Run `sh ../shed/sow.sh`.\n";
+    box.stage({
+      "skills/peas/SKILL.md": skillText("peas", { body }),
+      "barn/sow.sh": `${DOWNLOAD}\n`,
+      ...links,
+    });
+    assert.equal(placesOf((await box.json(["lint"])).json, "download_and_run").length, 1);
+    assert.equal((await box.run(["triage", "--fail-on", "error"])).code, 1);
+  });
+}
+
+test("--changed takes a skill whose linked file changed", async (box) => {
+  box.commit({ ...SKILL, "skills/peas/sow.sh": { symlink: "../../shed/sow.sh" }, "shed/sow.sh": "date\n" });
+  assert.equal((await box.run(["lint", "--changed", "HEAD"])).code, 0);
+  box.write({ "shed/sow.sh": `${DOWNLOAD}\n` });
+  assert.equal((await box.run(["lint", "--changed", "HEAD"])).code, 3);
+});
+
+test("--changed reports a reference that a link's new target breaks", async (box) => {
+  box.commit({
+    "skills/peas/SKILL.md": skillText("peas", { body: "See [the dates](../../year/dates.md).\n" }),
+    "old/dates.md": "March\n",
+    "new/other.md": "April\n",
+    "year": { symlink: "old" },
+  });
+  box.write({ year: null }).stage({ year: { symlink: "new" } });
+  const { json } = await box.json(["lint", "--changed", "HEAD"]);
+  assert.deepEqual(placesOf(json, "relative_links"), ["skills/peas/SKILL.md"]);
+});
+
+test("the cache does not outlive the end of a chain of links", async (box) => {
+  box.commit({
+    ...SKILL,
+    "skills/peas/real.sh": "date\n",
+    "skills/peas/sow.sh": { symlink: "../../year/real.sh" },
+    "shed/real.sh": `${DOWNLOAD}\n`,
+    "year": { symlink: "skills/peas" },
+  });
+  assert.equal((await box.run(["triage", "--fail-on", "error"])).code, 0);
+  box.write({ year: null }).commit({ year: { symlink: "shed" } });
+  assert.equal((await box.run(["triage", "--fail-on", "error"])).code, 3);
+});
+
+test("a fixture that a client's folder links to is held to every rule", async (box) => {
+  box.stage({ ...SKILL, "tests/fixtures/beans/SKILL.md": "---\nname: beans\n---\nSow them.\n" });
+  assert.equal((await box.run(["lint"])).code, 0);
+  box.stage({ ".claude/skills/beans": { symlink: "../../tests/fixtures/beans" } });
+  assert.equal((await box.run(["lint"])).code, 1);
+});

@@ -269,3 +269,13 @@ test("route is incomplete if it passed over a skill, which might have come first
   assert.match(json.unchecked.join(), /^skills\/b is /);
   assert.equal((await box.run(["route", "sort my seeds", "--allow-incomplete"])).code, 0);
 });
+
+test("requests behind a linked folder make the run incomplete", async (box) => {
+  garden(box).stage({
+    "shed/cases.json": box.read(REQUESTS),
+    "skills/compost/evals": { symlink: "../../shed" },
+  });
+  const { code, unchecked } = await triggers(box);
+  assert.equal(code, 3);
+  assert.match(unchecked.join(), /^skills\/compost\/evals.*symlink/);
+});

@@ -29,6 +29,7 @@ export class ResultCache {
   readonly #place: string;
   readonly #salt: string;
   readonly #earlier: Catalog["earlier"];
+  readonly #symlinks: Catalog["snapshot"]["symlinks"];
   readonly #batchFiles: string[];
   readonly #byKey = new Map<string, CacheLine>();
   /** One line for each skill is carried over, so that the cache does not grow with every edit. */
@@ -47,6 +48,7 @@ export class ResultCache {
     this.#folder = folder;
     this.#onFailure = onFailure;
     this.#earlier = mergeBase && catalog.earlier;
+    this.#symlinks = snapshot.symlinks;
     this.#place = `cache/${command}-${snapshot.origin === "worktree" ? "disk" : "git"}${
       mergeBase ? "-changed" : ""
     }`;
@@ -61,7 +63,7 @@ export class ResultCache {
     const files = "entries" in skill
       ? skill.entries.map((
         { path, mode, oid, stamp, conflicted },
-      ) => [below(skill.folder, path), mode, oid, stamp, conflicted])
+      ) => [below(skill.folder, path), mode, oid, stamp, conflicted, this.#symlinks.get(path)])
       : [
         [...skill.files, ...skill.unread].map(({ path, mode, oid }) => [path, mode, oid]),
         skill.faults,

@@ -4,7 +4,7 @@ import { Interrupted } from "../core/errors.ts";
 import { type Finding, identityOf } from "../engine/finding.ts";
 import type { Traits } from "../kinds/catalog/traits.ts";
 import type { SkillSite } from "../kinds/skill/discover.ts";
-import type { Snapshot } from "../project/snapshot.ts";
+import { isSymlink, type Snapshot } from "../project/snapshot.ts";
 import { buildTree, treeSourceOf } from "../project/tree.ts";
 import type { Catalog } from "./catalog.ts";
 import { lintSkills, restsOnNames, traitsIn } from "./lint_skills.ts";
@@ -74,6 +74,9 @@ async function findingsAtBase(
 }
 
 function layoutOf({ entries }: Snapshot): string {
-  return entries.map(({ path, mode, oid }) => `${mode} ${path} ${PART_FILE.test(path) ? oid : ""}`).sort()
-    .join("\0");
+  const versions = entries.map((entry) => {
+    const { path, mode, oid } = entry;
+    return `${mode} ${path} ${isSymlink(entry) || PART_FILE.test(path) ? oid : ""}`;
+  });
+  return versions.sort().join("\0");
 }

@@ -6,7 +6,7 @@ import { ignoreMatcher, ROOT_SKILL } from "../engine/finding_settings.ts";
 import type { SkillSite } from "../kinds/skill/discover.ts";
 import { clientsWith } from "../kinds/skill/placement.ts";
 import { triggerCandidates } from "../kinds/triggers/find.ts";
-import { type Entry, findEntry, MODE, type Snapshot } from "../project/snapshot.ts";
+import { type Entry, findEntry, isSymlink, MODE, type Snapshot } from "../project/snapshot.ts";
 import { pathMatcher } from "../text/glob.ts";
 import { nearMiss } from "../text/nearest.ts";
 import type { Catalog } from "./catalog.ts";
@@ -151,6 +151,9 @@ function keepChanged(
   const changed = new Set(sites.filter((site) => {
     const old = earlier!.get(site.folder);
     return !old || fingerprint(old.entries) !== fingerprint(site.entries) ||
+      site.entries.some((entry) =>
+        isSymlink(entry) && versionAt(mergeBase!, entry.path) !== versionAt(snapshot, entry.path)
+      ) ||
       JSON.stringify([old.nested, old.placement]) !== JSON.stringify([site.nested, site.placement]);
   }));
   return {

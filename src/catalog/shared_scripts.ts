@@ -14,7 +14,15 @@ import { isRunBy } from "../kinds/skill/imports/runs.ts";
 import { unreadableSkill } from "../kinds/skill/rules/layout.ts";
 import { readTexts } from "../project/prefetch.ts";
 import { type LinkedFile, linkedFiles } from "../project/linked_files.ts";
-import { type Entry, findEntry, isRegular, MODE, readFile, type Snapshot } from "../project/snapshot.ts";
+import {
+  type Entry,
+  findEntry,
+  isRegular,
+  isSymlink,
+  MODE,
+  readFile,
+  type Snapshot,
+} from "../project/snapshot.ts";
 import { realPathOf } from "../project/symlinks.ts";
 import { buildTree, treeSourceOf } from "../project/tree.ts";
 import { decodeLossy, normalizeNewlines } from "../text/decode.ts";
@@ -36,9 +44,16 @@ export async function findSharedScripts(
   isInScope: (path: string) => boolean,
 ): Promise<SharedScript[]> {
   const folders = new SkillFolders(sites);
-  const outside = snapshot.entries
-    .filter((entry) => isScript(entry) && !folders.isInsideSkill(entry.path) && isInScope(entry.path));
-  const candidates = outside.flatMap(({ path }): SharedScript[] => {
+  const isLoose = (path: string): boolean =>
+    !folders.isInsideSkill(path) && !folders.isInsideSkill(realPathOf(snapshot, path)) && isInScope(path);
+  const links = snapshot.entries.filter((entry) => isSymlink(entry) && isLoose(entry.path)).map(({ path }) =>
+    path
+  );
+  const linked = [...links, ...linkedFiles(snapshot, links).map(({ foundAt }) => foundAt)].filter(
+    isScriptPath,
+  );
+  const outside = [...snapshot.entries.filter(isScript).map(({ path }) => path), ...linked].filter(isLoose);
+  const candidates = outside.flatMap((path): SharedScript[] => {
     const root = ancestorsOf(path).find((up) => up !== "" && folders.isSkillsFolder(up));
     return root === undefined ? [] : [{ path, root }];
   });
@@ -57,7 +72,7 @@ export async function findSharedScripts(
 async function besideSkills(
   snapshot: Snapshot,
   sites: Catalog["sites"],
-  scripts: readonly Entry[],
+  scripts: readonly string[],
 ): Promise<SharedScript[]> {
   const bare = sites.filter(({ folder, placement }) =>
     placement.pluginRoot === undefined && lastSegment(parentOf(folder)) === "skills"
@@ -65,14 +80,14 @@ async function besideSkills(
   const skillsAt = groupBy(bare, ({ folder }) => parentOf(parentOf(folder)));
   const found: SharedScript[] = [];
   for (
-    const [root, some] of groupBy(scripts, ({ path }) => ancestorsOf(path).find((up) => skillsAt.has(up)))
+    const [root, some] of groupBy(scripts, (path) => ancestorsOf(path).find((up) => skillsAt.has(up)))
   ) {
     if (root === undefined) continue;
     const pages = await pagesOf(snapshot, skillsAt.get(root)!);
     // A bare `scripts/x.sh` is the skill's own, or the user's.
     const named = new Set(pages.flatMap((page) => [...page.matchAll(FROM_ABOVE)].map((match) => match[1]!)));
     const isRun = (path: string): boolean => named.has(path) && isRunBy(pages, path);
-    found.push(...some.filter(({ path }) => isRun(below(root, path))).map(({ path }) => ({ path, root })));
+    found.push(...some.filter((path) => isRun(below(root, path))).map((path) => ({ path, root })));
   }
   return found;
 }
@@ -115,6 +130,8 @@ export async function lintSharedScripts(
   // The loop also reaches the files that it adds.
   const rootOf = new Map(scripts.map(({ path, root }) => [path, root]));
   for (const [path, root] of rootOf) {
+    // A link that leads to a folder, or to nothing, runs nothing.
+    if (["folder", "absent"].includes(tree(path))) continue;
     const bytes = await readFile(snapshot, realPathOf(snapshot, path), LIMITS.fileBytes);
     const text = bytes && normalizeNewlines(decodeLossy(bytes));
     const found = text === undefined ? [unread(path)] : textFindings(tree, root, path, text);

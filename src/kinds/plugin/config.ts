@@ -65,7 +65,7 @@ export interface ConfigContext {
   filesIn(folder: string): string[];
   isIgnoredByGit(path: string): boolean;
   /** The files that hooks and servers name, by path. They are read before the rules run. */
-  scripts: Map<string, { mode: string; text: string }>;
+  scripts: Map<string, { mode: string; text: string; isUnread: boolean }>;
   /** Whether the folder's files are known, and none is or could hide a skill. */
   holdsNoSkill(folder: string): boolean;
 }

@@ -16,7 +16,7 @@ import {
 } from "../../project/snapshot.ts";
 import { realPathOf } from "../../project/symlinks.ts";
 import { buildTree, treeSourceOf } from "../../project/tree.ts";
-import { decodeLossy, decodeText, startsWithByteOrderMark, textOf } from "../../text/decode.ts";
+import { decodeLossy, decodeText, isBinary, startsWithByteOrderMark } from "../../text/decode.ts";
 import { findJsonProblem } from "../../text/json_syntax.ts";
 import { parseRecord } from "../../text/json.ts";
 import { standInOf } from "../../text/stand_in.ts";
@@ -163,9 +163,8 @@ export async function readScripts(
     if (!entry || !isRegular(entry) || scripts.has(path)) continue;
     // A compiled program needs its run bit too, though it has no text.
     const bytes = await readFile(snapshot, path, MAX_MANIFEST_BYTES);
-    scripts.set(path, {
-      mode: entry.mode,
-      text: bytes && textOf(bytes) !== undefined ? decodeLossy(bytes) : "",
-    });
+    // A stray byte must not hide a script, so its text need not be valid UTF-8.
+    const isText = bytes !== undefined && !isBinary(bytes) && !standInOf(bytes);
+    scripts.set(path, { mode: entry.mode, text: isText ? decodeLossy(bytes) : "", isUnread: !isText });
   }
 }

@@ -1,13 +1,13 @@
 // Holds the scripts that lie beside a plugin's skills to the rules for a skill's own.
-import { lazy, unique } from "../../core/collections.ts";
+import { lazy, perObject, unique } from "../../core/collections.ts";
 import { below, childOf, isWithin, lastSegment, parentOf } from "../../core/paths.ts";
 import type { Finding } from "../../engine/finding.ts";
 import { crlfFix } from "../../engine/fixes.ts";
 import { toFinding } from "../../engine/rule.ts";
 import { linkedFiles } from "../../project/linked_files.ts";
 import { realPathOf } from "../../project/symlinks.ts";
-import { MODE, type Snapshot } from "../../project/snapshot.ts";
-import { isNamedAsRecord } from "../../security/files.ts";
+import { isSymlink, MODE, type Snapshot } from "../../project/snapshot.ts";
+import { isNamedAsMedia, isNamedAsRecord } from "../../security/files.ts";
 import { encodeUtf8, normalizeNewlines } from "../../text/decode.ts";
 import { quoted } from "../../text/secrets.ts";
 import { shellOf } from "../../text/shell.ts";
@@ -20,6 +20,7 @@ import {
 import { isScriptPath } from "../skill/imports/reader.ts";
 import { crlfShebang, NO_RUN_BIT, scriptNotExecutable } from "../skill/rules/called_scripts.ts";
 import { scriptImport } from "../skill/rules/script_import.ts";
+import { unscannedFile } from "../skill/rules/security.ts";
 import { lineEndingProblem, shellLineEndings } from "../skill/rules/shell_scripts.ts";
 import { callsDirectly, isRunBy, runsScript } from "../skill/imports/runs.ts";
 import type { ConfigContext } from "./config.ts";
@@ -104,8 +105,52 @@ async function findingsInText(
     reached.push(...[...found.reached].filter((one) => isWithin(limit, one)));
   }
   const paths = unique(reached).filter((path) => context.scripts.has(path) && !isInSkill(context, path));
-  return paths.flatMap((path) => textFindings(context.tree, root, path, context.scripts.get(path)!.text));
+  const outside = await runBehindLinks(snapshot, context, { root, hooked }, pages);
+  return [
+    ...outside.map((path) =>
+      unscanned(path, "it lies behind a symlink that leaves the project, or in a submodule")
+    ),
+    ...paths.flatMap((path) => {
+      const { text, isUnread } = context.scripts.get(path)!;
+      if (!isUnread) return textFindings(context.tree, root, path, text);
+      return isNamedAsMedia(path)
+        ? []
+        : unscanned(path, "its text is not at hand, or is past the size limit");
+    }),
+  ];
 }
+
+function unscanned(path: string, reason: string): Finding {
+  return toFinding(unscannedFile, {
+    path,
+    severity: "warning",
+    message: `It is run, and was not scanned: ${reason}`,
+    hint: "Review it yourself, or put its source in its place",
+    unchecked: true,
+  }, ORIGIN);
+}
+
+/** What a hook or a page runs, and no snapshot holds. */
+async function runBehindLinks(
+  { entries }: Snapshot,
+  context: ConfigContext,
+  { root, hooked }: Pick<ScriptOwner, "root" | "hooked">,
+  pages: Pages,
+): Promise<string[]> {
+  const isOutside = (path: string): boolean => context.tree(path) === "link" && !isInSkill(context, path);
+  const links = linksAmong(entries).filter((path) =>
+    isWithin(root, path) && isScriptPath(path) && isOutside(path)
+  );
+  const texts = links.length === 0 ? [] : await pages();
+  return unique([
+    ...[...hooked].filter(isOutside),
+    ...links.filter((path) => isRunBy(texts, below(root, path))),
+  ]);
+}
+
+const linksAmong = perObject((entries: Snapshot["entries"]) =>
+  entries.filter(isSymlink).map(({ path }) => path)
+);
 
 /** Where the scripts lie that a hook or a page runs through a symlink. */
 async function linkedScripts(

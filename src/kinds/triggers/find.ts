@@ -34,6 +34,11 @@ export function triggerCandidates(
   );
 }
 
+/** The files behind it are not listed under its name. */
+export function isLinkedEvalFolder({ path, mode }: Entry): boolean {
+  return (mode === MODE.symlink || mode === MODE.gitlink) && /(?:^|\/)evals?$/i.test(path);
+}
+
 /** `path` starts at the skill that holds the file, or else at the root. */
 export function isTestMaterial(path: string): boolean {
   return OTHER_FOLDER.test(path) || SAMPLE.test(path);

@@ -4,7 +4,9 @@ import { clientModules } from "../../catalog/shared_scripts.ts";
 import type { UserPlaces } from "../../clients/folders.ts";
 import { unlessUserError } from "../../core/errors.ts";
 import { ancestorsOf, isWithin, resolveFrom } from "../../core/paths.ts";
+import { isArchive } from "../../project/archive_name.ts";
 import { type Entry, findEntry, isRegular, type Snapshot } from "../../project/snapshot.ts";
+import { realPathOf } from "../../project/symlinks.ts";
 import { isNamedAsMedia, isNamedAsText } from "../../security/files.ts";
 import { lstat } from "../../store/files.ts";
 import { shownPath } from "./disk.ts";
@@ -60,6 +62,8 @@ export function noteUnreadScripts(at: UserPlaces, opened: Opened, skills: readon
       for (const place of starts.map((start) => resolve(start, path))) {
         const shown = shownPath(at, place);
         if (findEntry(snapshot, shown) || disk.unread.has(shown)) continue;
+        // Of a download that is an archive, the top folder is a file.
+        if (isArchive(place) && opened.roots.includes(shown)) continue;
         const info = unlessUserError(() => lstat(place));
         const exists = archived.has(shown) || (info !== undefined && (isPackage || !info.isDirectory));
         if (!exists) continue;
@@ -78,6 +82,6 @@ function mayBeProgram(path: string): boolean {
 
 function entryAt(snapshot: Snapshot, folder: string, path: string): Entry | undefined {
   const resolved = resolveFrom(folder, path);
-  const entry = resolved === undefined ? undefined : findEntry(snapshot, resolved);
+  const entry = resolved === undefined ? undefined : findEntry(snapshot, realPathOf(snapshot, resolved));
   return entry && isRegular(entry) ? entry : undefined;
 }

@@ -32,7 +32,7 @@ const foldersOf = perObject((sites: Catalog["sites"]) => new Set(sites.map(({ fo
 /** `scopes` are the folders that were asked for: a fixture that is named is linted like any skill. */
 export function withNotes(
   findings: readonly Finding[],
-  { options, plugins, sites }: Catalog,
+  { options, plugins, sites, snapshot }: Catalog,
   scopes: readonly string[],
 ): Finding[] {
   const skillFolders = foldersOf(sites);
@@ -51,8 +51,16 @@ export function withNotes(
     const folder = ancestorsOf(path).find((up) => skillFolders.has(up)) ?? "";
     return !RETIRED.test(folder) && RETIRED.test(`${lastSegment(folder)}/`);
   };
-  const isFixture = (path: string): boolean => liesIn(FIXTURES, path);
-  const isRetired = (path: string): boolean => liesIn(RETIRED, path) && !isOwnName(path);
+  // A client loads what its folder links to, wherever that lies.
+  const linked = new Set(
+    [...snapshot.symlinks].flatMap(([link, target]) => FIXTURES.test(link) ? [] : target),
+  );
+  const isLinkedTo = (path: string): boolean =>
+    [path, ...ancestorsOf(path)].some((up) =>
+      linked.has(up) && (FIXTURES.test(`${up}/`) || RETIRED.test(`${up}/`))
+    );
+  const isFixture = (path: string): boolean => liesIn(FIXTURES, path) && !isLinkedTo(path);
+  const isRetired = (path: string): boolean => liesIn(RETIRED, path) && !isOwnName(path) && !isLinkedTo(path);
 
   const isTranslation = (path: string): boolean =>
     shipsPlugins && TRANSLATION.test(path) && scopes.includes("") &&

@@ -8,7 +8,7 @@ import { compareText, groupBy } from "../../core/collections.ts";
 import { ancestorsOf, isWithin } from "../../core/paths.ts";
 import { ignoreMatcher } from "../../engine/finding_settings.ts";
 import { isEntryFileName, type SkillSite } from "../../kinds/skill/discover.ts";
-import { hasTriggerName, triggerCandidates } from "../../kinds/triggers/find.ts";
+import { hasTriggerName, isLinkedEvalFolder, triggerCandidates } from "../../kinds/triggers/find.ts";
 import { type LabelledRequest, type OwnedFile, SkillNames } from "../../kinds/triggers/owners.ts";
 import { type DescribedSkill, describeSkills, readTriggerFiles } from "../../kinds/triggers/read.ts";
 import { redact } from "../../text/secrets.ts";
@@ -94,6 +94,9 @@ export function withSuite<T>(
     const candidates = triggerCandidates(snapshot.entries, isInSkill).filter(({ path }) => !isIgnored(path));
     const names = new SkillNames(all);
     const { files, unread } = await readTriggerFiles(snapshot, candidates, names);
+    for (const { path } of snapshot.entries.filter(isLinkedEvalFolder)) {
+      if (!isIgnored(path)) unread.push({ path, reason: "it is a symlink or a submodule" });
+    }
     const concerns = (owner: DescribedSkill | undefined): boolean => !owner || inScope.has(owner.folder);
     const requests = requestsIn(files, offer);
     const unchecked = [
