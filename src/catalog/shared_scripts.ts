@@ -44,15 +44,9 @@ export async function findSharedScripts(
   isInScope: (path: string) => boolean,
 ): Promise<SharedScript[]> {
   const folders = new SkillFolders(sites);
-  const isLoose = (path: string): boolean =>
-    !folders.isInsideSkill(path) && !folders.isInsideSkill(realPathOf(snapshot, path)) && isInScope(path);
-  const links = snapshot.entries.filter((entry) => isSymlink(entry) && isLoose(entry.path)).map(({ path }) =>
-    path
-  );
-  const linked = [...links, ...linkedFiles(snapshot, links).map(({ foundAt }) => foundAt)].filter(
-    isScriptPath,
-  );
-  const outside = [...snapshot.entries.filter(isScript).map(({ path }) => path), ...linked].filter(isLoose);
+  const isLoose = (path: string): boolean => !folders.isInsideSkill(path) && isInScope(path);
+  const plain = snapshot.entries.filter(isScript).map(({ path }) => path);
+  const outside = [...plain, ...linkedScripts(snapshot, folders)].filter(isLoose);
   const candidates = outside.flatMap((path): SharedScript[] => {
     const root = ancestorsOf(path).find((up) => up !== "" && folders.isSkillsFolder(up));
     return root === undefined ? [] : [{ path, root }];
@@ -66,6 +60,17 @@ export async function findSharedScripts(
     scripts.push(...some.filter(({ path }) => isRunBy(pages, below(root, path))));
   }
   return [...new Map(scripts.map(({ path, root }) => [path, { path, root }])).values()];
+}
+
+/** The scripts that are reached through a symlink, by that path. One that lies in a skill is read there. */
+function linkedScripts(snapshot: Snapshot, folders: SkillFolders): string[] {
+  const links = snapshot.entries.filter(isSymlink).map(({ path }) => path)
+    .filter((path) => !folders.isInsideSkill(path));
+  const direct = links.map((foundAt) => ({ foundAt, path: realPathOf(snapshot, foundAt) }))
+    .filter(({ path }) => findEntry(snapshot, path));
+  return [...direct, ...linkedFiles(snapshot, links)]
+    .filter(({ foundAt, path }) => isScriptPath(foundAt) && !folders.isInsideSkill(path))
+    .map(({ foundAt }) => foundAt);
 }
 
 /** A plugin needs no manifest, and `.claude` may hold scripts too. A known plugin's are read with its manifest. */
@@ -130,8 +135,8 @@ export async function lintSharedScripts(
   // The loop also reaches the files that it adds.
   const rootOf = new Map(scripts.map(({ path, root }) => [path, root]));
   for (const [path, root] of rootOf) {
-    // A link that leads to a folder, or to nothing, runs nothing.
-    if (["folder", "absent"].includes(tree(path))) continue;
+    // A link that leads to nothing runs nothing.
+    if (tree(path) === "absent") continue;
     const bytes = await readFile(snapshot, realPathOf(snapshot, path), LIMITS.fileBytes);
     const text = bytes && normalizeNewlines(decodeLossy(bytes));
     const found = text === undefined ? [unread(path)] : textFindings(tree, root, path, text);
