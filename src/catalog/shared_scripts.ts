@@ -2,7 +2,7 @@
 // The code that a client loads when it starts counts too.
 import { modulePlace, RUN_FILE_PATHS } from "../clients/run_files.ts";
 import { groupBy } from "../core/collections.ts";
-import { ancestorsOf, below, childOf, isWithin, lastSegment, parentOf } from "../core/paths.ts";
+import { ancestorsOf, below, childOf, isWithin, lastSegment, parentOf, resolveFrom } from "../core/paths.ts";
 import type { Finding } from "../engine/finding.ts";
 import { settingsFilter } from "../engine/finding_settings.ts";
 import { withinLimit } from "../engine/limits.ts";
@@ -12,7 +12,7 @@ import { followImports } from "../kinds/skill/imports/missing.ts";
 import { isScriptPath } from "../kinds/skill/imports/reader.ts";
 import { isRunBy } from "../kinds/skill/imports/runs.ts";
 import { unreadableSkill } from "../kinds/skill/rules/layout.ts";
-import { readTexts } from "../project/prefetch.ts";
+import { prefetched, readTexts } from "../project/prefetch.ts";
 import { type LinkedFile, linkedFiles } from "../project/linked_files.ts";
 import {
   type Entry,
@@ -30,8 +30,8 @@ import { formatBytes } from "../text/strings.ts";
 import type { Catalog } from "./catalog.ts";
 import { SkillFolders } from "./skill_folders.ts";
 
-/** A path after the plugin's root, after `../../`, or after a client's folder such as `.claude/`. */
-const FROM_ABOVE = /(?:PLUGIN_ROOT\}?"?|\.\.\/\.\.|\.[a-z]{2,20})\/([\w./-]{0,300}\w)/g;
+/** A path after the plugin's root, after `../`, or after a client's folder such as `.claude/`. */
+const FROM_ABOVE = /(?:PLUGIN_ROOT\}?"?|((?:\.\.\/){0,20}\.\.)|\.[a-z]{2,20})\/([\w./-]{0,300}\w)/g;
 
 export interface SharedScript {
   path: string;
@@ -44,9 +44,9 @@ export async function findSharedScripts(
   isInScope: (path: string) => boolean,
 ): Promise<SharedScript[]> {
   const folders = new SkillFolders(sites);
-  const isLoose = (path: string): boolean => !folders.isInsideSkill(path) && isInScope(path);
   const plain = snapshot.entries.filter(isScript).map(({ path }) => path);
-  const outside = [...plain, ...linkedScripts(snapshot, folders)].filter(isLoose);
+  const all = [...plain, ...linkedScripts(snapshot, folders)];
+  const outside = all.filter((path) => isInScope(path) && !folders.isInsideSkill(path));
   const candidates = outside.flatMap((path): SharedScript[] => {
     const root = ancestorsOf(path).find((up) => up !== "" && folders.isSkillsFolder(up));
     return root === undefined ? [] : [{ path, root }];
@@ -54,9 +54,16 @@ export async function findSharedScripts(
   const modules = clientModules(snapshot).filter(({ foundAt }) =>
     !folders.isInsideSkill(foundAt) && isInScope(foundAt)
   );
-  const scripts: SharedScript[] = [...modules, ...await besideSkills(snapshot, sites, outside)];
+  // A run on one skill also reads what that skill runs from elsewhere.
+  const beyond = all.filter((path) => !isInScope(path));
+  const scripts: SharedScript[] = [
+    ...modules,
+    ...await namedBy(snapshot, sites, outside, isInScope),
+    ...await namedBy(snapshot, sites.filter(({ folder }) => isInScope(folder)), beyond, isInScope),
+  ];
   for (const [root, some] of groupBy(candidates, ({ root }) => root)) {
-    const pages = await pagesOf(snapshot, sites.filter(({ folder }) => isWithin(root, folder)));
+    const held = sites.filter(({ folder }) => isWithin(root, folder));
+    const pages = await readTexts(snapshot, entryFilesOf(snapshot, held), LIMITS.entryBytes);
     scripts.push(...some.filter(({ path }) => isRunBy(pages, below(root, path))));
   }
   return [...new Map(scripts.map(({ path, root }) => [path, { path, root }])).values()];
@@ -73,35 +80,36 @@ function linkedScripts(snapshot: Snapshot, folders: SkillFolders): string[] {
     .map(({ foundAt }) => foundAt);
 }
 
-/** A plugin needs no manifest, and `.claude` may hold scripts too. A known plugin's are read with its manifest. */
-async function besideSkills(
+/** What skills run by a path that leaves their folder. A bare `scripts/x.sh` is the skill's own, or the user's. */
+async function namedBy(
   snapshot: Snapshot,
   sites: Catalog["sites"],
   scripts: readonly string[],
+  isInScope: (path: string) => boolean,
 ): Promise<SharedScript[]> {
-  const bare = sites.filter(({ folder, placement }) =>
-    placement.pluginRoot === undefined && lastSegment(parentOf(folder)) === "skills"
-  );
-  const skillsAt = groupBy(bare, ({ folder }) => parentOf(parentOf(folder)));
+  if (scripts.length === 0) return [];
+  const wanted = new Set(scripts);
+  const ahead = await prefetched(snapshot, entryFilesOf(snapshot, sites));
   const found: SharedScript[] = [];
-  for (
-    const [root, some] of groupBy(scripts, (path) => ancestorsOf(path).find((up) => skillsAt.has(up)))
-  ) {
-    if (root === undefined) continue;
-    const pages = await pagesOf(snapshot, skillsAt.get(root)!);
-    // A bare `scripts/x.sh` is the skill's own, or the user's.
-    const named = new Set(pages.flatMap((page) => [...page.matchAll(FROM_ABOVE)].map((match) => match[1]!)));
-    const isRun = (path: string): boolean => named.has(path) && isRunBy(pages, path);
-    found.push(...some.filter((path) => isRun(below(root, path))).map((path) => ({ path, root })));
+  for (const { folder, entryName, placement } of sites) {
+    const bytes = await readFile(ahead, childOf(folder, entryName), LIMITS.entryBytes);
+    const page = bytes ? decodeLossy(bytes) : "";
+    const top = placement.pluginRoot ?? parentOf(parentOf(folder));
+    const mentions = new Map([...page.matchAll(FROM_ABOVE)].map((match) => [match[0], match]));
+    for (const [, climb, rest] of mentions.values()) {
+      const root = climb === undefined ? top : resolveFrom(folder, climb);
+      const path = root === undefined ? undefined : resolveFrom(root, rest!);
+      if (path === undefined || !wanted.has(path) || isWithin(folder, path)) continue;
+      // A plugin's own are read with its manifest.
+      if (placement.pluginRoot !== undefined && isInScope(top) && isWithin(top, path)) continue;
+      if (isRunBy([page], rest!)) found.push({ path, root: root! });
+    }
   }
   return found;
 }
 
-function pagesOf(snapshot: Snapshot, sites: Catalog["sites"]): Promise<string[]> {
-  const entryFiles = sites.flatMap(({ folder, entryName }) =>
-    findEntry(snapshot, childOf(folder, entryName)) ?? []
-  );
-  return readTexts(snapshot, entryFiles, LIMITS.entryBytes);
+function entryFilesOf(snapshot: Snapshot, sites: Catalog["sites"]): Entry[] {
+  return sites.flatMap(({ folder, entryName }) => findEntry(snapshot, childOf(folder, entryName)) ?? []);
 }
 
 /** The code that a client loads when it starts, also through a symlinked folder. */

@@ -10,6 +10,8 @@ import {
   notAmong,
   type PluginLint,
 } from "../../catalog/plugin_files.ts";
+import { unignoredFiles } from "../../catalog/select.ts";
+import { lintSharedScripts } from "../../catalog/shared_scripts.ts";
 import { editNotices, type UnreadEdits, unreadEditsDuring } from "../../catalog/work_tree.ts";
 import { compareFindings, type Finding } from "../../engine/finding.ts";
 import { listed } from "../../engine/limits.ts";
@@ -66,7 +68,7 @@ export function reviewOne(name: string, request: ReviewRequest): Promise<SingleR
       `${mergeGate ? "merge-gate-results" : "results"}/${storedPath(site.id)}.json`,
       jsonDocument(review.record),
     );
-    const others = await lintFilesInside(catalog, site);
+    const others = await lintOtherFiles(catalog, site);
     const all = [...review.findings, ...notAmong(others.findings, review.findings)].sort(compareFindings);
     const findings = baseline?.mark(all) ?? all;
     const semantic = (await importedReviews(catalog, [site], resultDir)).get(site.id);
@@ -88,15 +90,22 @@ export function reviewOne(name: string, request: ReviewRequest): Promise<SingleR
   });
 }
 
-/** A skill's folder may be a plugin too. Its other files have findings, but no part in the score. */
-async function lintFilesInside(catalog: Catalog, { folder, entries }: SkillSite): Promise<PluginLint> {
+/**
+ * A skill's folder may be a plugin too.
+ * Its other files, and the scripts that it runs from elsewhere, have findings but no part in the score.
+ */
+async function lintOtherFiles(catalog: Catalog, { folder, entries }: SkillSite): Promise<PluginLint> {
   const own = new Set(entries.map(({ path }) => path));
-  const files = filterPluginFiles(await findPluginFiles(catalog, [folder]), (path) => own.has(path));
+  const found = await findPluginFiles(catalog, [folder]);
+  const files = filterPluginFiles(found, (path) => own.has(path));
   // What a marketplace says of a skill is, like the catalog's findings, for lint and triage.
   files.above = [];
   const lint = await lintPluginFiles(catalog, files, {
     concurrency: 1,
     signal: new AbortController().signal,
   });
-  return { ...lint, findings: lint.findings.filter(({ path }) => own.has(path)) };
+  const inside = lint.findings.filter(({ path }) => own.has(path));
+  const elsewhere = unignoredFiles(catalog, found).scripts.filter(({ path }) => !own.has(path));
+  const shared = await lintSharedScripts(catalog, elsewhere);
+  return { ...lint, findings: [...inside, ...shared] };
 }
