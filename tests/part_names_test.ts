@@ -22,6 +22,7 @@ const twoPlugins = (body, command = "mow") => ({
   "two/.claude-plugin/plugin.json": '{ "name": "garden-tools" }',
   [`two/commands/${command}.md`]: part("model: inherit", body),
 });
+const userOnly = (body) => ({ ...calling(body), "commands/burn.md": part("disable-model-invocation: true") });
 const agent = (name) => `Start \`subagent_type: "${name}"\`.`;
 const ofParts = (findings) => findings.map(({ rule }) => rule).filter((rule) => rule.startsWith("part_"));
 
@@ -65,6 +66,15 @@ const CASES = {
     { ...twoPlugins("Mow."), ".claude/commands/a.md": part("model: inherit", agent("garden:mower")) },
     "part_exists",
   ],
+  "a call in words": [calling("Use the `garden:mulch` skill."), "part_exists"],
+  "a call in words that names the tool": [calling('Call the Skill tool with "garden:mulch".'), "part_exists"],
+  "a part that only users start": [userOnly("Call Skill(garden:burn)."), "part_user_only"],
+  "that part, in words": [userOnly("Invoke the garden:burn skill."), "part_user_only"],
+  "that part, offered to the user": [userOnly("Tell the user to run /garden:burn.")],
+  "that part, where a skill has its name": [{
+    ...userOnly("Call Skill(garden:burn)."),
+    "skills/burn/SKILL.md": part("name: burn"),
+  }],
   "outside a plugin": [{
     ".claude/agents/raker.md": part("name: raker"),
     ".claude/commands/sow.md": part("model: inherit", agent("raker")),
@@ -152,4 +162,30 @@ test("a cached lint sees a plugin's new server", async (box) => {
   assert.deepEqual((await box.json(["lint"])).json.findings, []);
   box.stage({ ".mcp.json": '{"seeds": {"type": "http", "url": "https://seeds.example.org"}}' });
   assert.deepEqual((await box.json(["lint"])).json.findings.map(({ rule }) => rule), ["server_tool"]);
+});
+
+Deno.test("a command hides the plugin's skill of its name, unless only users start it", async () => {
+  const found = async (command, files = PARTS) =>
+    (await lint({ files: { ...files, "commands/peas.md": command } })).findings
+      .filter(({ rule }) => rule === "shadowed_skill").map(({ severity }) => severity);
+  assert.deepEqual(await found(part("model: inherit")), ["warning"]);
+  assert.deepEqual(await found("Sow peas.\n"), ["warning"]);
+  assert.deepEqual(await found(part("model: inherit", "Read ../skills/peas/SKILL.md.")), ["info"]);
+  assert.deepEqual(await found(part("disable-model-invocation: true")), []);
+  assert.deepEqual(await found(part("model: inherit"), examplePlugin()), []);
+});
+
+test("a cached lint and --changed see a skill that the model may no longer start, and a new namesake", async (box) => {
+  box.commit({ ...PARTS, "commands/sow.md": part("model: inherit", "Call Skill(garden:weed).") });
+  const rules = async (...args) =>
+    (await box.json(["lint", ...args])).json.findings.map(({ rule }) => rule)
+      .filter((rule) => /^(?:part_|shadowed)/.test(rule));
+  assert.deepEqual(await rules(), []);
+  box.stage({
+    "commands/weed.md": part("disable-model-invocation: true"),
+    "skills/water/SKILL.md": part("name: water"),
+  });
+  for (const args of [[], ["--changed", "HEAD"]]) {
+    assert.deepEqual(await rules(...args), ["part_user_only", "shadowed_skill"]);
+  }
 });

@@ -329,6 +329,9 @@ Deno.test("a command's path from its plugin's root is reported, unless it may be
   await assertFinds(asking("Read `references/clay.md`.", ""), found);
   await assertFinds(asking("Run `bash scripts/a.sh`.", ""));
   await assertFinds(asking("Run `bash scripts/build.sh`."));
+  await assertFinds(asking("Run `bash ~/.claude/scripts/a.sh`."), found);
+  await assertFinds(asking("Run `bash ~/.claude/scripts/build.sh`."));
+  await assertFinds(asking("Copy it to `~/.claude/scripts/a.sh`."));
 });
 
 Deno.test("a command in .claude-plugin is reported even if others lie in their place", async () => {

@@ -190,6 +190,16 @@ const CASES = {
     },
     finds: [notInSkill("references/a.md", 8), notInSkill("references/b.md", 10)].map(asNote),
   },
+  "a script at the plugin's root that a code block runs": {
+    body: "```sh\npython3 scripts/a.py\n```",
+    others: { ...PLUGIN, "kit/scripts/a.py": "print(1)\n" },
+    finds: [notInSkill("scripts/a.py", 7)],
+  },
+  "that script, where the text leads to the plugin's root": {
+    body: "Work in the plugin's folder.\n\n```sh\npython3 scripts/a.py\n```",
+    others: { ...PLUGIN, "kit/scripts/a.py": "print(1)\n" },
+    finds: [asNote(notInSkill("scripts/a.py", 9))],
+  },
   "a file that the words give to another skill": {
     body: "See `shed:tool-care` `references/a.md`.\n\nSee `references/b.md` in the upstream skill.",
     finds: [notInSkill("references/a.md"), notInSkill("references/b.md", 8)].map(asNote),

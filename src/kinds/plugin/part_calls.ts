@@ -16,6 +16,8 @@ export interface PartNames {
   root: string;
   /** What may follow the namespace for a skill or a command: its path, or its `name`. */
   skills: string[];
+  /** Those of `skills` that the model may start. */
+  forModel: string[];
   /** The `name`s of skills and commands, which need no namespace. */
   declared: string[];
   /** What may follow the namespace for an agent: its `name`, and its file's name only if it has none. */
@@ -29,8 +31,21 @@ export interface PartNames {
 }
 
 const NAME = String.raw`([a-z][\w-]{0,63}(?::[a-z][\w-]{0,63}){0,3})(?<!-)(?![\w*{<[-]|[:.][\w*{<[])`;
-const CALL = String.raw`(?:(?<![\w/.:~<-])/|\bsubagent_type\W{1,5}|\bSkill\((?:skill)?\W{0,4})`;
+const CALL = String
+  .raw`(?:(?<![\w/.:~<-])/|\bsubagent_type\W{1,5}|\bSkill\((?:[{ ]{0,2}(?:skill|command))?\W{0,4})`;
 const FULL_CALL = new RegExp(String.raw`${CALL}(\w[\w.-]{0,63}):${NAME}`, "g");
+/** As in "the Skill tool with `garden:sow`", and "use the garden:sow skill". */
+const WORDED_CALLS = [
+  new RegExp(
+    String.raw`\bSkill\W{0,2} tool\b[a-z ]{0,30}[ :]{1,2}["'\x60*]{0,3}(\w[\w.-]{0,63}):${NAME}`,
+    "g",
+  ),
+  new RegExp(
+    String
+      .raw`\b(?:[Ii]nvoke|[Uu]se|[Ll]oad) (?:the )?["\x60*]{0,3}(\w[\w.-]{0,63}):${NAME}(?=["\x60*]{0,3} skill\b)`,
+    "g",
+  ),
+];
 /** Without a namespace, only a tool's argument is surely a name. */
 const BARE_CALL = new RegExp(
   String
@@ -41,6 +56,9 @@ const BARE_CALL = new RegExp(
 /** Calls with a namespace, and calls of a tool with none. */
 export function partCalls(text: string): PartCall[] {
   const calls = [...text.matchAll(FULL_CALL)].map((match) => callOf(match, match[2]!, match[1]));
+  const worded = WORDED_CALLS.flatMap((pattern) => [...text.matchAll(pattern)])
+    .map((match): PartCall => ({ ...callOf(match, match[2]!, match[1]), form: "skill" }));
+  calls.push(...new Map(worded.map((call) => [call.start, call])).values());
   if (text.includes("subagent_type") || text.includes("Skill(")) {
     for (const match of text.matchAll(BARE_CALL)) {
       if (!match[1]!.includes(":")) calls.push(callOf(match, match[1]!));

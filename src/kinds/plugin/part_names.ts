@@ -15,6 +15,7 @@ import { filesNamed, type PartCall, partCalls, type PartNames } from "./part_cal
 const FOLDERS = ["skills", "commands", "agents"];
 const FRONT_MATTER = /^\uFEFF?---[ \t]*(\n[^]*?)\n---/;
 const NAME_LINE = /\nname:[ \t]*["']?([^\n"'#]*)/;
+const USER_ONLY_LINE = /\ndisable-model-invocation:[ \t]*["']?true\b/;
 const AGENT_FILE = /(?<=\bagents\/)[\w.-]{1,100}\.md\b/g;
 const MOST_AGENT_FILES = 100;
 const BARE_SERVER_TOOL = /\bmcp__(?!plugin_)/;
@@ -39,7 +40,7 @@ export function partNamesFor(
   const isSettled = ({ form, namespace, name }: PartCall): boolean => {
     if (namespace !== plugin) return false;
     return plugin === undefined ||
-      (form !== "agent" && filesNamed(name).some((file) => findEntry(snapshot, childOf(pluginRoot, file))));
+      (form === "slash" && filesNamed(name).some((file) => findEntry(snapshot, childOf(pluginRoot, file))));
   };
   const open = partCalls(text).filter((call) => !isSettled(call));
   const forks = text.includes("\nagent:") && FORKS.test(text);
@@ -63,6 +64,7 @@ async function readPartNames(project: Snapshot, plugin: Plugin): Promise<PartNam
     plugin: name,
     root,
     skills: [],
+    forModel: [],
     declared: [],
     agents: [],
     namedByPath: [],
@@ -114,14 +116,15 @@ function addPart(names: PartNames, path: string, text: string): void {
   const stem = !isAgent && isEntryFileName(path) ? parentOf(path) : path.replace(/\.md$/, "");
   const groups = stem.split("/").slice(1, -1);
   const inGroups = (name: string): string => [...groups, name].join(":");
-  const declared = NAME_LINE.exec(FRONT_MATTER.exec(text)?.[1] ?? "")?.[1]?.trim();
+  const keys = FRONT_MATTER.exec(text)?.[1] ?? "";
+  const declared = NAME_LINE.exec(keys)?.[1]?.trim();
   if (isAgent) {
     names.agents.push(inGroups(declared || lastSegment(stem)));
     return;
   }
-  names.skills.push(inGroups(lastSegment(stem)));
+  const own = [lastSegment(stem), ...declared ? [declared] : []].map(inGroups);
+  names.skills.push(...own);
+  if (!USER_ONLY_LINE.test(keys)) names.forModel.push(...own);
   names.namedByPath.push(...unique(text.match(AGENT_FILE) ?? []).slice(0, MOST_AGENT_FILES));
-  if (!declared) return;
-  names.skills.push(inGroups(declared));
-  names.declared.push(declared);
+  if (declared) names.declared.push(declared);
 }

@@ -16,7 +16,7 @@ export const partExists: SkillRule = {
   roles: ["skill", "command", "agent"],
   summary: "A command, skill or agent that the text calls by the name of one of the project's plugins exists",
   detail:
-    "It reads `/plugin:name`, `Skill(plugin:name)` and `subagent_type`. A skill or a command answers to its path and to its `name`; " +
+    'It reads `/plugin:name`, `Skill(plugin:name)`, words such as "use the plugin:name skill" and `subagent_type`. A skill or a command answers to its path and to its `name`; ' +
     "an agent that has a `name` answers only to that. Examples, names that the text calls old or planned, and " +
     "plugins whose parts do not lie in the usual folders are left alone.",
   examples: {

@@ -4,7 +4,7 @@ import type { Problem } from "../../../engine/rule.ts";
 import { SourceFile } from "../../../engine/source_file.ts";
 import { quoted } from "../../../text/secrets.ts";
 import { isAuthoringGuide } from "../../skill/references/certainty.ts";
-import { surroundingsOf } from "../../skill/references/page.ts";
+import { entryPage, surroundingsOf } from "../../skill/references/page.ts";
 import { entryReferences, type Reference } from "../../skill/references/reader.ts";
 import { illustrates, isShell, startsItem } from "../../skill/references/wording.ts";
 import type { SkillRule } from "../../skill/rules/rule.ts";
@@ -12,8 +12,13 @@ import { perSkill, type Skill } from "../../skill/skill.ts";
 import { exampleCommand } from "./example.ts";
 
 const INSTALLED = /\.claude\/plugins\/(?!data\/)[\w./@*-]{1,200}\.(?:md|sh|py|[cm]?[jt]s)\b/g;
+/** A plugin that was made of a project's `.claude` folder still names its parts there. */
+const IN_CLIENT_FOLDER =
+  /(?<![\w/.])(?:~\/|\.\/)?\.claude\/((?:agents|commands|hooks|scripts)\/[\w./-]{1,200}\.\w{1,4})\b/g;
 const RUNS = /(?:\b(?:(?:ba|z)?sh|python3?|node|bun|tsx|uv run|source|cat)|!`|^(?:\$ )?)\s*["']?(?:\.\/)?$/;
 const READS = /\b(?:read|load|run|execute|follow)\b[^.`]{0,40}(?:`(?:\w+ ){0,2})?$|!`(?:\w+ ){0,2}$/i;
+/** In a prompt for another agent, which may stand in a code block. */
+const FOLLOWS = /\b(?:follow|read) (?:the |your )?instructions (?:in|at|from) $/i;
 const READS_BELOW = /\b(?:read|load|follow|consult)\b[^.]{0,60}:\**$/i;
 const READ_FOLDER = /^(?:skills|references|templates)\//;
 const RUN_FOLDER = /^(?:agents|commands|hooks|scripts)\//;
@@ -27,7 +32,7 @@ export const pluginFolder: SkillRule = {
   summary: "No path to the plugin's own files assumes where the plugin lies",
   detail:
     "The agent works in the user's project, and the client picks the plugin's folder. So a path from the marketplace's root " +
-    "works only for its author, and so do one through `.claude/plugins` and a command's or an agent's path from the plugin's root. A file gets one finding for each path, and none for a path that it also gives from the plugin's root. " +
+    "works only for its author, and so do one through `.claude/plugins`, one such as `.claude/agents/a.md` for the plugin's `agents/a.md`, and a command's or an agent's path from the plugin's root. A file gets one finding for each path, and none for a path that it also gives from the plugin's root. " +
     "A path through the client's clone of the marketplace mostly works, and is a note.",
   examples: {
     bad: inMarketplace("plugins/garden"),
@@ -35,7 +40,7 @@ export const pluginFolder: SkillRule = {
   },
   *check(skill): Iterable<Problem> {
     if (skill.placement.plugin === undefined) return;
-    const problems = [...fromOtherFolders(skill), ...throughClientFolder(skill)];
+    const problems = [...fromOtherFolders(skill), ...throughClientFolder(skill), ...asIfCopied(skill)];
     for (const [first] of groupBy(problems, ({ message }) => message).values()) {
       yield { ...first!, hint: "Start the path with ${CLAUDE_PLUGIN_ROOT}" };
     }
@@ -77,6 +82,21 @@ function* throughClientFolder(skill: Skill): Iterable<Omit<Problem, "hint">> {
   }
 }
 
+function* asIfCopied(skill: Skill): Iterable<Omit<Problem, "hint">> {
+  if (!skill.bodyText.includes(".claude/") || knowsRoot(skill) || isAuthoringGuide(skill)) return;
+  const { pluginRoot } = skill.placement;
+  const source = new SourceFile(skill.entryName, skill.text);
+  const has = (path: string): boolean => skill.tree(childOf(pluginRoot!, path)) === "file";
+  for (const { 0: path, 1: inside, index } of skill.bodyText.matchAll(IN_CLIENT_FOLDER)) {
+    if (!has(inside!) || has(`.claude/${inside}`)) continue;
+    const range = source.range(skill.bodyStart + index, skill.bodyStart + index + path.length);
+    const words = surroundingsOf(entryPage(skill), range);
+    const form = words.before.endsWith("@") ? "import" : "mention";
+    if (!isUsed({ form, page: entryPage(skill), range }) && !FOLLOWS.test(words.before)) continue;
+    yield { ...range, message: `${quoted(path, 200)} lies in the plugin, which no install copies there` };
+  }
+}
+
 /** Such a text may mean its other paths to start at the plugin's root, or give them as a fallback. */
 const knowsRoot = perSkill(({ bodyText }) => bodyText.includes("PLUGIN_ROOT"));
 
@@ -109,7 +129,7 @@ function isUsedFromPlugin(skill: Skill, reference: Reference): boolean {
   return isPart && skill.tree(childOf(root, path)) === "file" && isUsed(reference);
 }
 
-function isUsed({ form, page, range }: Reference): boolean {
+function isUsed({ form, page, range }: Pick<Reference, "form" | "page" | "range">): boolean {
   if (form === "link") return false;
   const words = surroundingsOf(page, range!);
   if (words.inComment || illustrates(words)) return false;

@@ -15,7 +15,9 @@ import { mismatches } from "../shape.ts";
 import { MODEL_ALIASES } from "../shapes.ts";
 import { partExists } from "./part_exists.ts";
 import { partNamespace } from "./part_namespace.ts";
+import { partUserOnly } from "./part_user_only.ts";
 import { serverTool } from "./server_tool.ts";
+import { shadowedSkill } from "./shadowed_skill.ts";
 import { pluginFolder } from "./plugin_folder.ts";
 import { promptLocation } from "./prompt_location.ts";
 
@@ -234,7 +236,9 @@ export const PROMPT_RULES: readonly SkillRule[] = [
   promptKey,
   promptLocation,
   partExists,
+  partUserOnly,
   partNamespace,
   serverTool,
+  shadowedSkill,
   pluginFolder,
 ];

@@ -106,6 +106,7 @@ export function certaintyOfMention(
   if (isMiscased(skill, mention)) return "sure";
   const certainty = isAuthoringGuide(skill) ? inGuide(words) : outsideGuide(skill, mention, words);
   if (!certainty || isSkillTemplate(skill)) return certainty && "doubtful";
+  if (runsPluginScript(skill, mention, words)) return "sure";
   // A variable for the skill's folder leaves no doubt whose file it is.
   const mayBeOthers = !/[$<{[]/.test(mention.variable) &&
     (belongsToOther(words) || holderOf(skill, mention, words) !== undefined);
@@ -120,6 +121,15 @@ export const isAuthoringGuide = perSkill(({ folder, entryName, frontMatter }) =>
     typeof text === "string" && AUTHORING_GUIDE.test(text)
   );
 });
+
+/** The call fails from the skill's folder and from the user's. A plugin that is a whole repository may be for its maintainers. */
+function runsPluginScript(skill: Skill, mention: Reference, words: Surroundings): boolean {
+  const { pluginRoot } = skill.placement;
+  if (!pluginRoot || !mention.page.isEntry || words.line.kind !== "code") return false;
+  const isRun = RUNS_SCRIPT.test(words.before) && isScriptName(mention.path);
+  return isRun && !worksElsewhere(skill) && !tellsOfPluginRoot(skill) &&
+    holderOf(skill, mention, words) === pluginRoot;
+}
 
 function isSample(skill: Skill, mention: Reference, words: Surroundings): boolean {
   const { kind } = words.line;
@@ -247,6 +257,7 @@ function isSkillTemplate({ folderName }: Skill): boolean {
 const timesNamed = perSkill((skill) => groupBy(entryReferences(skill), ({ own }) => own));
 const shipsScripts = perSkill(({ paths }) => paths.some((path) => path.startsWith("scripts/")));
 const clonesProject = perSkill(({ bodyText }) => /\bgit clone\b/.test(bodyText));
+const tellsOfPluginRoot = perSkill(({ bodyText }) => /plugin(?:'s)?[ _-](?:root|dir|folder)/i.test(bodyText));
 const worksElsewhere = perSkill(({ bodyText }) => CHANGES_FOLDER.test(bodyText));
 
 /** A copy that took only the entry file has lost its scripts along with its pages. */

@@ -61,7 +61,7 @@ export const referencedPathsExist: SkillRule = {
     "It reads paths in prose, code spans and shell blocks, after `@` and after `${CLAUDE_SKILL_DIR}`; case counts. " +
     "A path under references/ is the skill's own. So is a script or an asset when the words around it say so, or when the skill " +
     "ships that folder and runs or lists it; and a file in another folder when the text says to read it. " +
-    "It is a note if it may be another's: a script that is only run, a file that lies at the plugin's root or in a skill nearby, " +
+    "It is a note if it may be another's: a script that is only run, a page that lies at the plugin's root, a file in a skill nearby, " +
     "and most paths in a guide to writing skills or in a template for one. " +
     "These do not count: placeholders, examples, files that the text makes, shows in full or tests for, paths in the user's project, " +
     "and paths that exist at the project's root, where a tree diagram draws them, or in a skill that the sentence names.",

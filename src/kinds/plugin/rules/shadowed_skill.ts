@@ -1,0 +1,49 @@
+import { below, childOf } from "../../../core/paths.ts";
+import { replace } from "../../../engine/fixes.ts";
+import type { Problem } from "../../../engine/rule.ts";
+import { quoted } from "../../../text/secrets.ts";
+import { exampleSkill } from "../../skill/example.ts";
+import type { SkillRule } from "../../skill/rules/rule.ts";
+import { examplePlugin } from "./example.ts";
+
+const KEY = "disable-model-invocation";
+const SECOND_LINE = { line: 2, column: 1, endLine: 2, endColumn: 1 };
+
+const wrapping = (keys: string): Record<string, string> =>
+  examplePlugin({}, {
+    "commands/sowing.md": `---\n${keys}description: Plans the sowing.\n---\n\nUse the garden:sowing skill.\n`,
+    ...exampleSkill({ folder: "skills/sowing", name: "sowing" }),
+  });
+
+export const shadowedSkill: SkillRule = {
+  id: "shadowed_skill",
+  kind: "plugin",
+  category: "plugin",
+  severity: "warning",
+  roles: ["command"],
+  summary: "No command of a plugin hides the skill of the same name from the model",
+  detail:
+    "Claude Code gives that name to the command. The model never sees the skill's description, and the Skill tool loads the " +
+    "command, so a command that says to use the skill calls itself. It is a note if the command has the skill's file read by its path. " +
+    "The fix keeps the command for users and the skill for the model. It is unsafe, because the model can then no longer start the command.",
+  examples: { bad: wrapping(""), good: wrapping(`${KEY}: true\n`) },
+  *check({ folder, entryName, placement, frontMatter, lines, bodyText, tree }): Iterable<Problem> {
+    const { plugin, pluginRoot, loadedBy } = placement;
+    if (pluginRoot === undefined || !loadedBy.includes("claude-code")) return;
+    const name = /^commands\/([^/]+)\.md$/.exec(below(pluginRoot, childOf(folder, entryName)))?.[1];
+    const skillFile = `skills/${name}/SKILL.md`;
+    if (name === undefined || tree(childOf(pluginRoot, skillFile)) !== "file") return;
+    const setting = frontMatter.fields.get(KEY);
+    if (String(setting?.value) === "true") return;
+    const takesKey = !setting && lines[0] === "---" && /^[\w-]+:/.test(lines[1] ?? "");
+    yield {
+      line: 1,
+      severity: bodyText.includes(skillFile) ? "info" : "warning",
+      message: `This command takes the name ${quoted(`${plugin}:${name}`, 200)}, so the model cannot load ${
+        quoted(skillFile, 200)
+      }`,
+      hint: `Remove or rename the command, or give it ${KEY}: true`,
+      fix: takesKey ? { safe: false, edits: [replace(SECOND_LINE, `${KEY}: true\n`)] } : undefined,
+    };
+  },
+};
