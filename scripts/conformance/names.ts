@@ -1,12 +1,10 @@
 // Checks in the real Claude Code, against a scripted model, the names that the rules about a plugin's calls and arguments rest on. It needs Linux.
 // Usage: names.ts <claude>, where <claude> is a copy that you have installed from npm into a scratch folder.
 import assert from "node:assert/strict";
-import { dirname, join } from "node:path";
 import { ScriptedClient } from "../plugin/client.ts";
 import { clientWithoutNetwork } from "../plugin/offline.ts";
 
 const client = new ScriptedClient(await clientWithoutNetwork());
-const at = (path: string): string => join(client.base, path);
 const part = (keys: string): string => `---\n${keys}\ndescription: Sows.\n---\nSow.\n`;
 
 const USER_ONLY = "disable-model-invocation: true";
@@ -20,36 +18,23 @@ for line in sys.stdin:
     if "id" in call: print(json.dumps({"jsonrpc": "2.0", "id": call["id"], "result": result}), flush=True)
 `;
 
-const files: Record<string, string | object> = {
-  "config/settings.json": { permissions: { allow: ["Skill", "Agent"] } },
-  "club/.claude-plugin/marketplace.json": {
-    name: "club",
-    owner: { name: "Club" },
-    plugins: [{ name: "garden", source: "./garden" }],
-  },
-  "club/garden/.claude-plugin/plugin.json": { name: "garden" },
-  "club/garden/.mcp.json": {
+await client.installPlugin({
+  ".mcp.json": {
     mcpServers: { "seed.bank": { command: "python3", args: ["${CLAUDE_PLUGIN_ROOT}/server.py"] } },
   },
-  "club/garden/server.py": SERVER,
-  "club/garden/skills/peas/SKILL.md": part("name: sow"),
-  "club/garden/skills/forked/SKILL.md": part("context: fork\nagent: hoer"),
-  "club/garden/commands/water.md": part("name: wet"),
-  "club/garden/commands/beds/weed.md": `${part("argument-hint: <bed> <day>")}Weed [$0] [$1] [$2].\n`,
-  "club/garden/skills/lime/SKILL.md": `${part("name: lime")}Lime by the skill.\n`,
-  "club/garden/commands/lime.md": `${part("model: inherit")}Lime by the command.\n`,
-  "club/garden/skills/mow/SKILL.md": `${part("name: mow")}Mow by the skill.\n`,
-  "club/garden/commands/mow.md": `${part(USER_ONLY)}Mow by the command.\n`,
-  "club/garden/commands/burn.md": part(USER_ONLY),
-  "club/garden/agents/raker.md": part("name: hoer"),
-  "club/garden/agents/beds/digger.md": part("model: inherit"),
-};
-for (const [path, content] of Object.entries(files)) {
-  Deno.mkdirSync(dirname(at(path)), { recursive: true });
-  Deno.writeTextFileSync(at(path), typeof content === "string" ? content : JSON.stringify(content));
-}
-await client.run(client.claude, "plugin", "marketplace", "add", at("club"));
-await client.run(client.claude, "plugin", "install", "garden@club");
+  "server.py": SERVER,
+  "skills/peas/SKILL.md": part("name: sow"),
+  "skills/forked/SKILL.md": part("context: fork\nagent: hoer"),
+  "commands/water.md": part("name: wet"),
+  "commands/beds/weed.md": `${part("argument-hint: <bed> <day>")}Weed [$0] [$1] [$2].\n`,
+  "skills/lime/SKILL.md": `${part("name: lime")}Lime by the skill.\n`,
+  "commands/lime.md": `${part("model: inherit")}Lime by the command.\n`,
+  "skills/mow/SKILL.md": `${part("name: mow")}Mow by the skill.\n`,
+  "commands/mow.md": `${part(USER_ONLY)}Mow by the command.\n`,
+  "commands/burn.md": part(USER_ONLY),
+  "agents/raker.md": part("name: hoer"),
+  "agents/beds/digger.md": part("model: inherit"),
+});
 
 async function foundAmong(tool: "Skill" | "Agent", names: readonly string[]): Promise<string[]> {
   const found: string[] = [];

@@ -1,5 +1,5 @@
 // A copy of Claude Code with an empty environment and a scratch home, talking to the scripted model.
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { shellQuote } from "../../src/text/strings.ts";
 import { scratchFolder } from "../lib/data.ts";
 import { must, skillrev } from "../lib/project.ts";
@@ -14,12 +14,20 @@ export interface Exchange {
   output: string;
 }
 
+/** A text, or a value to save as JSON, for each path. */
+export type Files = Record<string, string | object>;
+
+/** A subagent whose prompt has these words is answered by `judge`. */
+export const JUDGE_ROLE = "You are the judge of one skillrev packet";
+
 export class ScriptedClient {
   readonly base = scratchFolder();
   readonly project = join(this.base, "project");
   readonly program = join(this.base, "bin", "skillrev");
   /** Answers the requests of the plugin's subagent. */
   judge: (request: ModelRequest) => ModelReply = () => "There is no judge yet.";
+  /** Added to each turn. */
+  flags: string[] = [];
   #steps: Step[] = [];
   #heard: string[] = [];
   readonly #server = serveModel((request) => this.#reply(request));
@@ -33,6 +41,26 @@ export class ScriptedClient {
 
   installProgram(script: string): void {
     Deno.writeTextFileSync(this.program, `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+  }
+
+  write(files: Files, folder = "."): void {
+    for (const [name, content] of Object.entries(files)) {
+      const path = join(this.base, folder, name);
+      Deno.mkdirSync(dirname(path), { recursive: true });
+      Deno.writeTextFileSync(path, typeof content === "string" ? content : JSON.stringify(content));
+    }
+  }
+
+  /** Installs the files as the plugin `garden`, and lets the model start its skills and agents. */
+  async installPlugin(files: Files): Promise<void> {
+    const plugins = [{ name: "garden", source: "./garden" }];
+    this.write({
+      "config/settings.json": { permissions: { allow: ["Skill", "Agent"] } },
+      "club/.claude-plugin/marketplace.json": { name: "club", owner: { name: "Club" }, plugins },
+    });
+    this.write({ ".claude-plugin/plugin.json": { name: "garden" }, ...files }, "club/garden");
+    await this.run(this.claude, "plugin", "marketplace", "add", join(this.base, "club"));
+    await this.run(this.claude, "plugin", "install", "garden@club");
   }
 
   run(...command: string[]): Promise<string> {
@@ -72,11 +100,11 @@ export class ScriptedClient {
     ];
     const tools = [...allowed, "Bash(skillrev trust propose *)", "Bash(echo *)", "Bash(sleep *)", "Write"];
     const flags = [`--allowedTools=${tools.join()}`, "--output-format=stream-json", "--verbose", "--print"];
-    return { output: await this.run(this.claude, ...flags, ...args), heard: this.#heard };
+    return { output: await this.run(this.claude, ...flags, ...this.flags, ...args), heard: this.#heard };
   }
 
   #reply(request: ModelRequest): ModelReply {
-    if (textIn(request.system).includes("You are the judge of one skillrev packet")) {
+    if (textIn(request.system).includes(JUDGE_ROLE)) {
       return this.judge(request);
     }
     // The client also asks for titles and summaries.

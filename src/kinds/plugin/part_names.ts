@@ -46,7 +46,8 @@ export function partNamesFor(
   const forks = text.includes("\nagent:") && FORKS.test(text);
   const mayBePage = plugin !== undefined && skill.role === "agent" && !text.startsWith("---");
   const grantsServer = plugin !== undefined && BARE_SERVER_TOOL.test(FRONT_MATTER.exec(text)?.[1] ?? "");
-  if (open.length === 0 && !forks && !mayBePage && !grantsServer) return undefined;
+  const preloads = plugin !== undefined && skill.role === "agent" && text.includes("\nskills:");
+  if (open.length === 0 && !forks && !mayBePage && !grantsServer && !preloads) return undefined;
   const known = namesByPlugin(snapshot.entries);
   const called = unique([plugin, ...open.map(({ namespace }) => namespace)]).flatMap((name) => {
     const namesakes = name === undefined ? [] : pluginsByName(plugins).get(name) ?? [];

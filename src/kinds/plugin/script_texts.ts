@@ -6,6 +6,7 @@ import type { Tree } from "../../project/tree.ts";
 import { encodeUtf8 } from "../../text/decode.ts";
 import type { FrozenFile } from "../skill/freeze.ts";
 import { UNPLACED } from "../skill/placement.ts";
+import { bashVersion } from "../skill/rules/bash_version.ts";
 import { conflictMarkers } from "../skill/rules/conflict_markers.ts";
 import { homeFolder } from "../skill/rules/home_folder.ts";
 import { WITHOUT_SETTINGS } from "../skill/rules/rule.ts";
@@ -14,7 +15,7 @@ import { shellCounter } from "../skill/rules/shell_counter.ts";
 import { shellSyntax } from "../skill/rules/shell_scripts.ts";
 import { parseSkill, type Skill } from "../skill/skill.ts";
 
-const RULES = [...FAMILY_RULES, shellSyntax, shellCounter, conflictMarkers, homeFolder];
+const RULES = [...FAMILY_RULES, shellSyntax, shellCounter, bashVersion, conflictMarkers, homeFolder];
 const ENTRY = "SKILL.md";
 
 /** A symlink may lead out of `folder`, and the whole project then takes its place. */

@@ -1,4 +1,5 @@
 import type { ConfigRule } from "../config.ts";
+import { hookOutput } from "./hook_output.ts";
 import { hookQuotes } from "./hook_quotes.ts";
 import { hookSyntax } from "./hook_syntax.ts";
 import { marketplaceEntry, notInMarketplace } from "./marketplace.ts";
@@ -24,6 +25,7 @@ export const CONFIG_RULES: readonly ConfigRule[] = [
   hookSyntax,
   hookQuotes,
   hookInput,
+  hookOutput,
   hookTimeout,
   serverVariable,
 ];

@@ -18,6 +18,7 @@ import { partNamespace } from "./part_namespace.ts";
 import { partUserOnly } from "./part_user_only.ts";
 import { serverTool } from "./server_tool.ts";
 import { shadowedSkill } from "./shadowed_skill.ts";
+import { subagentQuestion } from "./subagent_question.ts";
 import { pluginFolder } from "./plugin_folder.ts";
 import { promptLocation } from "./prompt_location.ts";
 
@@ -240,5 +241,6 @@ export const PROMPT_RULES: readonly SkillRule[] = [
   partNamespace,
   serverTool,
   shadowedSkill,
+  subagentQuestion,
   pluginFolder,
 ];

@@ -5,6 +5,7 @@ import { openaiMetadata } from "../../plugin/rules/openai.ts";
 import { PROMPT_RULES } from "../../plugin/rules/prompts.ts";
 import { BUNDLE_FOLDERS } from "../discover.ts";
 import { argumentNumber } from "./argument_number.ts";
+import { bashVersion } from "./bash_version.ts";
 import * as body from "./body.ts";
 import * as calledScripts from "./called_scripts.ts";
 import { conflictMarkers } from "./conflict_markers.ts";
@@ -19,6 +20,7 @@ import { installFolder } from "./install_folder.ts";
 import * as keys from "./keys.ts";
 import * as layout from "./layout.ts";
 import * as links from "./links.ts";
+import { loadRefused } from "./load_refused.ts";
 import { LOADING_RULES } from "./loading.ts";
 import * as metadata from "./metadata.ts";
 import { replacedArgument } from "./replaced_argument.ts";
@@ -68,6 +70,8 @@ export const ADVISORY_RULES: readonly SkillRule[] = [
   shellLineEndings,
   shellSyntax,
   shellCounter,
+  bashVersion,
+  loadRefused,
   scriptImport,
   scriptArguments,
   symlinkAsFile,
