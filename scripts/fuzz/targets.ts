@@ -157,6 +157,8 @@ export const TARGETS: Record<ParserName, Target> = {
   "plugin-manifest": json(PLUGIN_FILES[".claude-plugin/plugin.json"]),
   "plugin-marketplace": json(PLUGIN_FILES[".claude-plugin/marketplace.json"]),
   "plugin-hooks": json(PLUGIN_FILES["hooks/hooks.json"]),
+  "plugin-guard": code(PLUGIN_FILES["guard.sh"]),
+  "plugin-agent": code(PLUGIN_FILES["agents/sower.md"]),
   "plugin-command": code(PLUGIN_FILES["commands/sow.md"]),
   "settings-toml": code(PLUGIN_FILES[".codex/config.toml"]),
   "settings-jsonc": json(PLUGIN_FILES["opencode.jsonc"]),

@@ -197,6 +197,8 @@ export const PARSERS = {
   "plugin-manifest": pluginWith(".claude-plugin/plugin.json"),
   "plugin-marketplace": pluginWith(".claude-plugin/marketplace.json"),
   "plugin-hooks": pluginWith("hooks/hooks.json"),
+  "plugin-guard": pluginWith("guard.sh"),
+  "plugin-agent": pluginWith("agents/sower.md"),
   "plugin-command": pluginWith("commands/sow.md"),
   "settings-toml": otherSettings(".codex/config.toml"),
   "settings-jsonc": otherSettings("opencode.jsonc"),

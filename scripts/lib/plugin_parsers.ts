@@ -17,15 +17,19 @@ export const PLUGIN_FILES = {
     hooks: {
       PreToolUse: [{
         matcher: "Edit|Write",
-        hooks: [`sh ${ROOT}/a.sh`, `python3 ${ROOT}/a.py`, `cd "${ROOT}" && node a.js`].map(hookRunning),
+        hooks: [`sh ${ROOT}/a.sh`, `sh ${ROOT}/guard.sh`, `python3 ${ROOT}/a.py`, `cd "${ROOT}" && node a.js`]
+          .map(hookRunning),
       }],
     },
   }),
   "commands/sow.md":
-    `---\ndescription: Sows.\n---\nRun \`sh ${ROOT}/a.sh\`, then /garden:sow, /Garden:sow or Skill(sow), with the arguments $1 and $2.\n`,
+    `---\ndescription: Sows.\n---\nRun \`sh ${ROOT}/a.sh\`, then /garden:sow, /Garden:sow or Skill(sow), with the arguments $1 and $2.\nNow: !\`ls $(pwd) | npx a\`\n`,
   ".codex/config.toml": 'notify = ["sh", "a.sh"]\n[mcp_servers.seeds]\ncommand = "sh"\nargs = ["a.sh"]\n',
   "opencode.jsonc": '// Seeds\n{ "mcp": { "seeds": { "command": ["sh", "a.sh"] } }, }\n',
   "a.sh": 'DENIED=("rm -rf /")\nsource "$(dirname "$0")/b.sh"\n[[ $1 == *"rm -rf ~"* ]] && exit 2\n',
+  "guard.sh": '#!/bin/bash\ndeclare -A beds\necho \'{"decision": "deny"}\'\necho "Blocked" >&2\nexit 1\n',
+  "agents/sower.md":
+    "---\ndescription: Sows.\nskills: sow\n---\nUse AskUserQuestion, then use the garden:sow skill.\n",
   "a.py": 'from .b import c\nBLOCKED = ["rm -rf /"]\nif "rm -rf ~" in c:\n  print(c)\n',
   "a.js": '/**\n * Refuses rm -rf /\n */\nimport b from "./b.js";\nconst c = require("./c");\n',
 };

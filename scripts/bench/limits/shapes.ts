@@ -151,7 +151,15 @@ export const LOADS: [parser: ParserName, limit: number, shapes: Shapes][] = [
   [
     "plugin-command",
     MIB,
-    runsOf("/garden:a ", "/Garden:sow ", "arg $1 $2 ", "Skill(a) ", "sh a.sh ", 'subagent_type="a" '),
+    runsOf(
+      "/garden:a ",
+      "/Garden:sow ",
+      "arg $1 $2 ",
+      "Skill(a) ",
+      "sh a.sh ",
+      'subagent_type="a" ',
+      '!`ls "$(a" "b` ',
+    ),
   ],
   [
     "plugin-shell",
@@ -163,6 +171,19 @@ export const LOADS: [parser: ParserName, limit: number, shapes: Shapes][] = [
     "plugin-javascript",
     MIB,
     within(CUE, { ...GUARDS, ...runsOf('require("./a");\n', "import a ", "/**\n", "`") }),
+  ],
+  [
+    "plugin-guard",
+    MIB / 4,
+    within("#!/bin/bash\n", runsOf("exit 1\n", "permissionDecision ", "echo ${a,", " \n")),
+  ],
+  [
+    "plugin-agent",
+    MIB,
+    within(
+      "---\ndescription: Sows.\n---\n",
+      runsOf("e.g. use AskUserQuestion ", "use the garden:a skill ", "Skill tool a "),
+    ),
   ],
   [
     "calls-page",
