@@ -279,3 +279,15 @@ test("requests behind a linked folder make the run incomplete", async (box) => {
   assert.equal(code, 3);
   assert.match(unchecked.join(), /^skills\/compost\/evals.*symlink/);
 });
+
+test("Claude Code does not offer a plugin's skill whose name a command takes", async (box) => {
+  const command = (keys) => ({ "commands/sowing.md": `---\n${keys}description: Sows.\n---\nSow.\n` });
+  garden(box).stage({ ".claude-plugin/plugin.json": '{"name": "garden"}', ...command("") });
+  const isOffered = async (client) =>
+    (await box.json(["route", "when to sow peas", "--client", client])).json.skills.some(({ skill }) =>
+      skill === "sowing"
+    );
+  assert.deepEqual([await isOffered("claude-code"), await isOffered("codex")], [false, true]);
+  box.stage(command("disable-model-invocation: true\n"));
+  assert.equal(await isOffered("claude-code"), true);
+});

@@ -12,6 +12,7 @@ import {
 import { decodeText } from "../../text/decode.ts";
 import { MAX_FRONT_MATTER_BYTES, readFrontMatter, stringField } from "../../text/front_matter.ts";
 import { formatBytes, head } from "../../text/strings.ts";
+import { isShadowed } from "../plugin/shadowing.ts";
 import type { SkillSite } from "../skill/discover.ts";
 import { LIMITS } from "../skill/freeze.ts";
 import { hasTriggerName, isTestMaterial } from "./find.ts";
@@ -24,6 +25,8 @@ export interface DescribedSkill extends NamedSkill {
   description: string;
   whenToUse: string;
   isUserOnly: boolean;
+  /** A command of its plugin has its name. */
+  isShadowed: boolean;
   /** Equal for byte-identical entry files. */
   contentId: string;
   /** Why the entry file could not be read. */
@@ -80,6 +83,7 @@ export async function describeSkills(
       description: stringField(frontMatter, "description")?.trim() ?? "",
       whenToUse: [when].flat().filter((part) => typeof part === "string").join(" ").trim(),
       isUserOnly: frontMatter.fields.get("disable-model-invocation")?.value === true,
+      isShadowed: await isShadowed(snapshot, site),
       contentId: typeof content === "string" ? path : content.oid,
       problem: typeof content === "string" ? content : decoded?.ok ? undefined : `it ${decoded?.problem}`,
       site,

@@ -128,7 +128,7 @@ export function offerOf(described: readonly DescribedSkill[], client: ClientId |
       description: `${skill.description} ${skill.whenToUse}`,
       isCut: false,
     }))
-    : listingOf(client, loaded).entries;
+    : listingOf(client, loaded.filter(({ isShadowed }) => !isShadowed || client !== "claude-code")).entries;
   const texts = new Map(entries.map(({ skill, description }) => [skill, squeeze(description)]));
   const byFolder = new Map<string, OfferedSkill>();
   for (const group of copies) {

@@ -4,9 +4,9 @@ import type { Problem } from "../../../engine/rule.ts";
 import { quoted } from "../../../text/secrets.ts";
 import { exampleSkill } from "../../skill/example.ts";
 import type { SkillRule } from "../../skill/rules/rule.ts";
+import { takesName, USER_ONLY_KEY } from "../shadowing.ts";
 import { examplePlugin } from "./example.ts";
 
-const KEY = "disable-model-invocation";
 const SECOND_LINE = { line: 2, column: 1, endLine: 2, endColumn: 1 };
 
 const wrapping = (keys: string): Record<string, string> =>
@@ -26,24 +26,24 @@ export const shadowedSkill: SkillRule = {
     "Claude Code gives that name to the command. The model never sees the skill's description, and the Skill tool loads the " +
     "command, so a command that says to use the skill calls itself. It is a note if the command has the skill's file read by its path. " +
     "The fix keeps the command for users and the skill for the model. It is unsafe, because the model can then no longer start the command.",
-  examples: { bad: wrapping(""), good: wrapping(`${KEY}: true\n`) },
+  examples: { bad: wrapping(""), good: wrapping(`${USER_ONLY_KEY}: true\n`) },
   *check({ folder, entryName, placement, frontMatter, lines, bodyText, tree }): Iterable<Problem> {
     const { plugin, pluginRoot, loadedBy } = placement;
     if (pluginRoot === undefined || !loadedBy.includes("claude-code")) return;
     const name = /^commands\/([^/]+)\.md$/.exec(below(pluginRoot, childOf(folder, entryName)))?.[1];
     const skillFile = `skills/${name}/SKILL.md`;
     if (name === undefined || tree(childOf(pluginRoot, skillFile)) !== "file") return;
-    const setting = frontMatter.fields.get(KEY);
-    if (String(setting?.value) === "true") return;
-    const takesKey = !setting && lines[0] === "---" && /^[\w-]+:/.test(lines[1] ?? "");
+    if (!takesName(frontMatter)) return;
+    const takesKey = !frontMatter.fields.has(USER_ONLY_KEY) && lines[0] === "---" &&
+      /^[\w-]+:/.test(lines[1] ?? "");
     yield {
       line: 1,
       severity: bodyText.includes(skillFile) ? "info" : "warning",
       message: `This command takes the name ${quoted(`${plugin}:${name}`, 200)}, so the model cannot load ${
         quoted(skillFile, 200)
       }`,
-      hint: `Remove or rename the command, or give it ${KEY}: true`,
-      fix: takesKey ? { safe: false, edits: [replace(SECOND_LINE, `${KEY}: true\n`)] } : undefined,
+      hint: `Remove or rename the command, or give it ${USER_ONLY_KEY}: true`,
+      fix: takesKey ? { safe: false, edits: [replace(SECOND_LINE, `${USER_ONLY_KEY}: true\n`)] } : undefined,
     };
   },
 };
