@@ -43,13 +43,20 @@ Deno.test("a hook that does not mean to block, or serves another client too, is 
     const files of [
       inScript('echo "jq is missing" >&2\nexit 1'),
       inScript(exits, "PostToolUse"),
+      inScript(`case $1 in\n  *vault*) exit 2 ;;\nesac\n${exits}`),
+      inScript('print("BLOCKED")\nsys.exit(EXIT_BLOCK)\nsys.exit(1)'),
+      inScript('print(json.dumps(wrap({"permissionDecision": "deny"})))'),
       inScript(exits, "PreToolUse", " || exit 2"),
       inScript(`# For Copilot CLI too.\necho '{"permissionDecision": "deny"}'`),
       inScript('# It once gave {"permissionDecision": "deny"}.\necho done'),
     ]
   ) assert.deepEqual(await found("hook_output", files), []);
   const context = inScript(`echo '{"additionalContext": "Frost tonight"}'`, "SessionStart");
-  assert.deepEqual(await found("hook_output", context), ["warning"]);
+  const inArm = inScript('case $1 in\n  *vault*) echo "BLOCKED" >&2; exit 1 ;;\nesac');
+  const printedLater = inScript('answer = {\n  "permissionDecision": "deny",\n}\nprint(json.dumps(answer))');
+  for (const files of [context, inArm, printedLater]) {
+    assert.deepEqual(await found("hook_output", files), ["warning"]);
+  }
 });
 
 Deno.test("only a subagent that is told to ask gets a finding", async () => {
@@ -59,6 +66,9 @@ Deno.test("only a subagent that is told to ask gets a finding", async () => {
     ["skills/sow/SKILL.md", "context: fork", ask, true],
     ["skills/sow/SKILL.md", "model: inherit", ask, false],
     ["agents/sow.md", "model: inherit", "Do not use AskUserQuestion.", false],
+    ["agents/sow.md", "model: inherit", "Avoid using AskUserQuestion.", false],
+    ["agents/sow.md", "model: inherit", "The main session will then\nuse AskUserQuestion.", false],
+    ["agents/sow.md", "model: inherit", "## Never do these\n\n- Use AskUserQuestion", false],
     ["agents/sow.md", "model: inherit", "The orchestrator asks via AskUserQuestion.", false],
   ];
   for (const [path, keys, body, isFault] of cases) {
@@ -81,6 +91,8 @@ Deno.test("Bash 4 is a fault only in a script for /bin/bash that does not know o
   const cases = [
     ["declare -A beds", true],
     ['echo "${1,,}"', true],
+    ["# For macOS and Linux.\ndeclare -A beds", true],
+    ["# For Linux.\ndeclare -A beds", false],
     ["declare -a beds", false],
     ["echo '${1,,}' # mapfile", false],
     ["((BASH_VERSINFO[0] >= 4)) || exit 1\ndeclare -A beds", false],

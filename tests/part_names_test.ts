@@ -70,6 +70,12 @@ const CASES = {
   "a call in words that names the tool": [calling('Call the Skill tool with "garden:mulch".'), "part_exists"],
   "a part that only users start": [userOnly("Call Skill(garden:burn)."), "part_user_only"],
   "that part, in words": [userOnly("Invoke the garden:burn skill."), "part_user_only"],
+  "that part, as the caller": [userOnly("It is started through the Skill tool by `garden:burn`.")],
+  "that part, ruled out": [userOnly("You must not load the garden:burn skill.")],
+  "that part, left to the user": [userOnly("Tell the user to invoke the garden:burn skill.")],
+  "the plugin that this one was forked from": [
+    calling("With the Gar-den plugin, use the Gar-den:weed skill, else garden:weed."),
+  ],
   "that part, offered to the user": [userOnly("Tell the user to run /garden:burn.")],
   "that part, where a skill has its name": [{
     ...userOnly("Call Skill(garden:burn)."),
@@ -173,6 +179,9 @@ Deno.test("a command hides the plugin's skill of its name, unless only users sta
   assert.deepEqual(await found(part("model: inherit", "Read ../skills/peas/SKILL.md.")), ["info"]);
   assert.deepEqual(await found(part("disable-model-invocation: true")), []);
   assert.deepEqual(await found(part("model: inherit"), examplePlugin()), []);
+  const hidden = { ...PARTS, "skills/peas/SKILL.md": part("disable-model-invocation: true") };
+  assert.deepEqual(await found(part("model: inherit"), hidden), []);
+  assert.deepEqual(await found(part("model: inherit", "Use the garden:peas skill."), hidden), ["warning"]);
 });
 
 test("a cached lint and --changed see a skill that the model may no longer start, and a new namesake", async (box) => {

@@ -236,6 +236,10 @@ const CASES = {
     plugin({}, { "commands/a.md": prompt("allowed-tools: Bash(git add:*") }),
     /does not end with its parenthesis/,
   ],
+  "a grant with a list's bracket": [
+    plugin({}, { "commands/a.md": prompt('allowed-tools: "[Bash(ls:*)]"') }),
+    /the bracket becomes a part of the grant/,
+  ],
   "a command's quoted grant": [plugin({}, { "commands/a.md": prompt('allowed-tools: Read, "Bash(ls:*)"') })],
 
   "keys that a plugin's agent cannot have": [

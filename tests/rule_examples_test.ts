@@ -37,10 +37,12 @@ Deno.test("each rule reports its bad example, and not its good one", async () =>
     if (rule.id === "flow_style") continue;
     const bad = await rulesFound(rule, "bad");
     const good = await rulesFound(rule, "good");
-    // An example need not obey the other house rules, and one about a client's key or hooks has to use them.
+    // An example need not obey the other house rules, and one about a client's key or what runs on load has to use them.
     const isClean = !good.includes(rule.id) &&
       (rule.category === "policy" ||
-        good.every((id) => id === "client_key" || (rule.id === "hooks_field" && id === "runs_unasked")));
+        good.every((id) =>
+          id === "client_key" || (["hooks_field", "load_refused"].includes(rule.id) && id === "runs_unasked")
+        ));
     if (!bad.includes(rule.id) || !isClean) wrong.push({ rule: rule.id, bad, good });
   }
   assert.deepEqual(wrong, []);

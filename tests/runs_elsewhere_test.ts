@@ -267,6 +267,7 @@ table("unclosed_fence", [
   { others: agent("~~~\ndate"), at: [".claude/agents/go.md:5"] },
   { ...page("Text\n```\n") },
   { body: "Text\n```" },
+  { body: "```js\nsow();\n\nwater();" },
   { body: `${NESTED}\n\nMore.` },
   { ...script("```sh\ndate\n\n# More\n", "drafts/a.md") },
   { ...script("```sh\ndate\n\n# More\n", "drafts/a.md"), body: "See drafts/.", at: ["drafts/a.md:1"] },

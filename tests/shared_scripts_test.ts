@@ -11,6 +11,7 @@ const CASES = [
   ["beds/spring/peas", "../../../sow.sh", "sow.sh"],
   ["skills/peas", "${CLAUDE_SKILL_DIR}/../_shared/sow.sh", "skills/_shared/sow.sh"],
   [".claude/skills/peas", ".claude/scripts/sow.sh", ".claude/scripts/sow.sh"],
+  [".claude/skills/peas", '"$CLAUDE_PROJECT_DIR/tools/sow.sh"', "tools/sow.sh"],
   ["skills/peas", "../beans/sow.sh", "skills/beans/sow.sh", { "skills/beans/SKILL.md": skillText("beans") }],
   ["garden/skills/peas", "${CLAUDE_PLUGIN_ROOT}/scripts/sow.sh", "garden/scripts/sow.sh", MANIFEST],
   ["garden/skills/peas", "../../../tools/sow.sh", "tools/sow.sh", MANIFEST],
@@ -27,16 +28,41 @@ for (const [folder, written, path, others] of CASES) {
       assert.deepEqual(downloadsIn((await box.json(args)).json), [path], args.join(" "));
     }
     assert.equal((await box.run(["triage", folder, "--fail-on", "error"])).code, 1);
+
+    box.write({ [path]: "date\n" });
+    const { stdout, stderr } = await box.run(["review", folder]);
+    assert.ok((stdout + stderr).replace(/\s+/g, " ").includes(`unstaged changes to ${path}`));
+
+    box.write({ [path]: DOWNLOAD, ".git": null });
+    for (const command of ["lint", "review"]) {
+      assert.deepEqual(
+        downloadsIn((await box.json([command, folder])).json),
+        [path],
+        `${command} without Git`,
+      );
+    }
   });
 }
 
-test("a script that is only named, or that the settings leave out, is not scanned", async (box) => {
+test("a script that the skill does not name, or that the settings leave out, is not scanned", async (box) => {
   const runs = (body) => ({ "peas/SKILL.md": skillText("peas", { body }), "tools/sow.sh": DOWNLOAD });
   const ignoring = { ...runs("Run `sh ../tools/sow.sh`.\n"), "skillrev.yaml": "ignore:\n  - tools/**\n" };
-  for (const files of [runs("Maintainers keep ../tools/sow.sh.\n"), ignoring]) {
+  for (const files of [runs("Run `sh tools/sow.sh` in your project.\n"), ignoring]) {
     box.stage(files);
     for (const command of ["lint", "review"]) {
       assert.deepEqual(downloadsIn((await box.json([command, "peas"])).json), []);
     }
   }
+});
+
+test("a script counts however it is started, also from another script", async (box) => {
+  box.stage({
+    ...MANIFEST,
+    "garden/commands/sow.md": "---\ndescription: Sows.\n---\nSet up: `${CLAUDE_PLUGIN_ROOT}/scripts/a.sh`\n",
+    "garden/scripts/a.sh": DOWNLOAD,
+    "peas/SKILL.md": skillText("peas", { body: "Run `sh scripts/sow.sh`.\n" }),
+    "peas/scripts/sow.sh": 'source "$(dirname "$0")/../../tools/b.sh"\n',
+    "tools/b.sh": DOWNLOAD,
+  });
+  assert.deepEqual(downloadsIn((await box.json(["lint"])).json), ["garden/scripts/a.sh", "tools/b.sh"]);
 });

@@ -11,6 +11,11 @@ export const LOAD_COMMANDS: readonly { grant: string; command: string; loads: bo
   { grant: "Read", command: "${CLAUDE_PLUGIN_ROOT}/a.sh || true", loads: false },
   { grant: "Bash(git status:*)", command: "sh ./a.sh || true", loads: false },
   { grant: "Bash(${CLAUDE_PLUGIN_ROOT}/a.sh:*)", command: "${CLAUDE_PLUGIN_ROOT}/a.sh || true", loads: true },
+  {
+    grant: "[Bash(${CLAUDE_PLUGIN_ROOT}/a.sh:*)]",
+    command: "${CLAUDE_PLUGIN_ROOT}/a.sh || true",
+    loads: false,
+  },
   { grant: "Bash(python3:*)", command: "python3 -c 'print(1)' | head -1", loads: true },
   { grant: "Bash(ls:*)", command: "ls $(pwd)", loads: false },
   { grant: "Bash(cat:*)", command: 'cat "$(pwd)/a" || true', loads: true },

@@ -27,7 +27,7 @@ export function lintSkills(
 
 /** Such a finding rests on the names inside other files, which no probe records. */
 export function restsOnNames({ rule }: Finding): boolean {
-  return rule.startsWith("part_") || rule === "server_tool";
+  return rule.startsWith("part_") || ["server_tool", "shadowed_skill"].includes(rule);
 }
 
 /** An unreadable skill has none. */

@@ -15,7 +15,8 @@ import { findEntry, type Snapshot } from "../project/snapshot.ts";
 import { buildTree, type Tree, treeSourceOf } from "../project/tree.ts";
 import type { Catalog } from "./catalog.ts";
 import { lintSkills, restsOnNames, type SkillLintOptions } from "./lint_skills.ts";
-import { findSharedScripts, lintSharedScripts, type SharedScript } from "./shared_scripts.ts";
+import type { SharedScript } from "./named_scripts.ts";
+import { findSharedScripts, lintSharedScripts } from "./shared_scripts.ts";
 
 type Project = Pick<Catalog, "snapshot" | "plugins" | "sites">;
 

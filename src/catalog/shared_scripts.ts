@@ -1,8 +1,8 @@
 // The scripts that lie among or beside skills and that one of them runs, such as `skills/_shared/setup.sh`.
 // The code that a client loads when it starts counts too.
 import { modulePlace, RUN_FILE_PATHS } from "../clients/run_files.ts";
-import { groupBy } from "../core/collections.ts";
-import { ancestorsOf, below, childOf, isWithin, lastSegment, parentOf, resolveFrom } from "../core/paths.ts";
+import { groupBy, perObject, remembered } from "../core/collections.ts";
+import { ancestorsOf, below, childOf, isWithin, lastSegment, parentOf } from "../core/paths.ts";
 import type { Finding } from "../engine/finding.ts";
 import { settingsFilter } from "../engine/finding_settings.ts";
 import { withinLimit } from "../engine/limits.ts";
@@ -12,7 +12,8 @@ import { followImports } from "../kinds/skill/imports/missing.ts";
 import { isScriptPath } from "../kinds/skill/imports/reader.ts";
 import { isRunBy } from "../kinds/skill/imports/runs.ts";
 import { unreadableSkill } from "../kinds/skill/rules/layout.ts";
-import { prefetched, readTexts } from "../project/prefetch.ts";
+import { readTexts } from "../project/prefetch.ts";
+import { openFolderSnapshot } from "../project/folder_snapshot.ts";
 import { type LinkedFile, linkedFiles } from "../project/linked_files.ts";
 import {
   type Entry,
@@ -28,16 +29,8 @@ import { buildTree, treeSourceOf } from "../project/tree.ts";
 import { decodeLossy, normalizeNewlines } from "../text/decode.ts";
 import { formatBytes } from "../text/strings.ts";
 import type { Catalog } from "./catalog.ts";
+import { scriptsNamedBy, type SharedScript } from "./named_scripts.ts";
 import { SkillFolders } from "./skill_folders.ts";
-
-/** A path after the plugin's root, after `../`, or after a client's folder such as `.claude/`. */
-const FROM_ABOVE = /(?:PLUGIN_ROOT\}?"?|((?:\.\.\/){0,20}\.\.)|\.[a-z]{2,20})\/([\w./-]{0,300}\w)/g;
-
-export interface SharedScript {
-  path: string;
-  /** The folder that holds it and the skills. */
-  root: string;
-}
 
 export async function findSharedScripts(
   { snapshot, sites }: Pick<Catalog, "snapshot" | "sites">,
@@ -54,13 +47,18 @@ export async function findSharedScripts(
   const modules = clientModules(snapshot).filter(({ foundAt }) =>
     !folders.isInsideSkill(foundAt) && isInScope(foundAt)
   );
+  const scripts: SharedScript[] = [...modules];
+  const loose = new Set(outside);
+  if (loose.size > 0) scripts.push(...await scriptsNamedBy(snapshot, sites, (path) => loose.has(path)));
   // A run on one skill also reads what that skill runs from elsewhere.
-  const beyond = all.filter((path) => !isInScope(path));
-  const scripts: SharedScript[] = [
-    ...modules,
-    ...await namedBy(snapshot, sites, outside, isInScope),
-    ...await namedBy(snapshot, sites.filter(({ folder }) => isInScope(folder)), beyond, isInScope),
-  ];
+  const beyond = new Set(all.filter((path) => !isInScope(path)));
+  if (beyond.size > 0 || (snapshot.isPartial && !isInScope(""))) {
+    const isUnlisted = (path: string): boolean =>
+      snapshot.isPartial === true && !isInScope(path) && isScriptPath(path) &&
+      findEntry(listing(snapshot, path), path) !== undefined;
+    const asked = sites.filter(({ folder }) => isInScope(folder));
+    scripts.push(...await scriptsNamedBy(snapshot, asked, (path) => beyond.has(path) || isUnlisted(path)));
+  }
   for (const [root, some] of groupBy(candidates, ({ root }) => root)) {
     const held = sites.filter(({ folder }) => isWithin(root, folder));
     const pages = await readTexts(snapshot, entryFilesOf(snapshot, held), LIMITS.entryBytes);
@@ -80,33 +78,16 @@ function linkedScripts(snapshot: Snapshot, folders: SkillFolders): string[] {
     .map(({ foundAt }) => foundAt);
 }
 
-/** What skills run by a path that leaves their folder. A bare `scripts/x.sh` is the skill's own, or the user's. */
-async function namedBy(
-  snapshot: Snapshot,
-  sites: Catalog["sites"],
-  scripts: readonly string[],
-  isInScope: (path: string) => boolean,
-): Promise<SharedScript[]> {
-  if (scripts.length === 0) return [];
-  const wanted = new Set(scripts);
-  const ahead = await prefetched(snapshot, entryFilesOf(snapshot, sites));
-  const found: SharedScript[] = [];
-  for (const { folder, entryName, placement } of sites) {
-    const bytes = await readFile(ahead, childOf(folder, entryName), LIMITS.entryBytes);
-    const page = bytes ? decodeLossy(bytes) : "";
-    const top = placement.pluginRoot ?? parentOf(parentOf(folder));
-    const mentions = new Map([...page.matchAll(FROM_ABOVE)].map((match) => [match[0], match]));
-    for (const [, climb, rest] of mentions.values()) {
-      const root = climb === undefined ? top : resolveFrom(folder, climb);
-      const path = root === undefined ? undefined : resolveFrom(root, rest!);
-      if (path === undefined || !wanted.has(path) || isWithin(folder, path)) continue;
-      // A plugin's own are read with its manifest.
-      if (placement.pluginRoot !== undefined && isInScope(top) && isWithin(top, path)) continue;
-      if (isRunBy([page], rest!)) found.push({ path, root: root! });
-    }
-  }
-  return found;
+/** A snapshot that lists `path`, which one of plain folders may have left out. */
+function listing(snapshot: Snapshot, path: string): Snapshot {
+  return snapshot.isPartial && !findEntry(snapshot, path)
+    ? folderListings(snapshot)(parentOf(path))
+    : snapshot;
 }
+
+const folderListings = perObject((snapshot: Snapshot) =>
+  remembered((folder: string) => folder === "" ? snapshot : openFolderSnapshot(snapshot, [folder]))
+);
 
 function entryFilesOf(snapshot: Snapshot, sites: Catalog["sites"]): Entry[] {
   return sites.flatMap(({ folder, entryName }) => findEntry(snapshot, childOf(folder, entryName)) ?? []);
@@ -145,7 +126,7 @@ export async function lintSharedScripts(
   for (const [path, root] of rootOf) {
     // A link that leads to nothing runs nothing.
     if (tree(path) === "absent") continue;
-    const bytes = await readFile(snapshot, realPathOf(snapshot, path), LIMITS.fileBytes);
+    const bytes = await readFile(listing(snapshot, path), realPathOf(snapshot, path), LIMITS.fileBytes);
     const text = bytes && normalizeNewlines(decodeLossy(bytes));
     const found = text === undefined ? [unread(path)] : textFindings(tree, root, path, text);
     findings.push(...withinLimit(found.flatMap((finding) => filter(path, finding) ?? []), path));

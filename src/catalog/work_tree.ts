@@ -45,6 +45,12 @@ export interface UnreadEdits {
   remedy: string;
 }
 
+interface FilesRead {
+  scopes: readonly string[];
+  /** Those that skills run from outside their folders. */
+  scripts?: readonly { path: string }[];
+}
+
 export const NO_UNREAD_EDITS: UnreadEdits = { lines: [], remedy: "" };
 
 export function editNotices({ lines, remedy }: UnreadEdits): string[] {
@@ -56,7 +62,7 @@ export async function workTreeNotices(
   sites: readonly SkillSite[],
   scopes: readonly string[],
 ): Promise<string[]> {
-  const [edits] = await unreadEditsDuring(() => Promise.resolve(), snapshot, sites, scopes);
+  const [edits] = await unreadEditsDuring(() => Promise.resolve(), snapshot, sites, { scopes });
   return editNotices(edits);
 }
 
@@ -65,31 +71,33 @@ export async function unreadEditsDuring<T>(
   action: () => Promise<T>,
   snapshot: Snapshot,
   sites: readonly SkillSite[],
-  scopes: readonly string[],
+  read: FilesRead,
   remedy = "Stage with git add, or pass --worktree",
 ): Promise<[edits: UnreadEdits, result: T]> {
   if (snapshot.origin !== "index") return [NO_UNREAD_EDITS, await action()];
   const filtersOff = await filterOverrides(snapshot.root);
-  const [lines, result] = await Promise.all([unreadChanges(snapshot, sites, scopes, filtersOff), action()]);
+  const [lines, result] = await Promise.all([unreadChanges(snapshot, sites, read, filtersOff), action()]);
   return [{ lines, remedy }, result];
 }
 
 async function unreadChanges(
   snapshot: Snapshot,
   sites: readonly SkillSite[],
-  scopes: readonly string[],
+  { scopes, scripts = [] }: FilesRead,
   filtersOff: GitConfig,
 ): Promise<string[]> {
   const hasSettings = lstat(join(snapshot.root, SETTINGS_FILE)) ||
     snapshot.entries.some(({ path }) => path === SETTINGS_FILE);
+  const shared = new Set(scripts.map(({ path }) => path));
   // Git looks at every file below the folder that all these paths share, so they are kept narrow.
   const watched = [...scopes.map((scope) => scope && `${scope}/`), ...hasSettings ? [SETTINGS_FILE] : []];
-  const { unstaged, untracked } = await workTreePaths(snapshot.root, watched, filtersOff);
+  const { unstaged, untracked } = await workTreePaths(snapshot.root, [...watched, ...shared], filtersOff);
   const newSkills = skillFoldersAmong(untracked);
   const strays = untracked.filter((path) => !newSkills.some((folder) => isWithin(folder, path)));
   const inSkill = (path: string): boolean => sites.some(({ folder }) => isWithin(folder, path));
   const others = [...unstaged, ...strays].filter((path) =>
-    (isConfigName(path) || mayBeOtherSite(path) || mayBePrompt(path) || modulePlace(path)) && !inSkill(path)
+    (shared.has(path) || isConfigName(path) || mayBeOtherSite(path) || mayBePrompt(path) ||
+      modulePlace(path)) && !inSkill(path)
   );
   const notices = [
     describe(ownersOf(unstaged, sites), "with unstaged edits, which were not read"),

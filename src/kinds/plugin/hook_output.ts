@@ -12,11 +12,15 @@ const WRAPPER = keyed("hookSpecificOutput");
 const WRAPPED_KEY = keyed("(permissionDecision|additionalContext)");
 const DENIAL = /(?<![\w.])decision\\?["']? ?: ?\\?["']deny\b/;
 const PRINTS = /\b(?:echo|printf|print|jq|cat <<|console\.log|stdout\.write|json\.dumps?)\b/;
-const BLOCKS = /\bexit[ (]2\b|\bexitCode ?= ?2\b|\breturn 2\b/;
+const ASSIGNED = /\b(\w{1,60}) ?= ?\{[^{}]*$/;
+/** To a function of the hook's own, which may wrap it. */
+const HANDED_ON = /(?<!dumps?|stringify|print|log|write)\(\s{0,40}\{[^{}]*$/;
+/** With status 2, or with one that is not written as a number. */
+const BLOCKS = /\bexit[ (](?:2\b|"?\$|[A-Z_]{4})|\bexitCode ?= ?2\b|\breturn 2\b/;
 const EXITS_WITH_ONE = /\bexit[ (]1\b/g;
 const SAYS_BLOCKED = /["'][^"'\n]{0,40}\b(?:BLOCKED|DENIED|Block(?:ed|ing))\b/;
 /** These read other forms, so a hook that serves them too has several. */
-const OTHER_CLIENT = /\b(?:copilot|cursor|gemini|codex|opencode)/i;
+const OTHER_CLIENT = /\b(?:copilot|cursor(?!\(| =|\.)|gemini|codex|opencode)/i;
 const LINES_BEFORE = 4;
 const REACH = 600;
 const MOST_EXITS = 50;
@@ -24,12 +28,18 @@ const MOST_EXITS = 50;
 const WRAP = 'Print {"hookSpecificOutput": {"hookEventName": <the event>, …}}';
 
 export function lostAnswer(script: string, event: string): LostAnswer | undefined {
-  const text = script.replace(/^[ \t]*(?:#|\/\/|\*).*/gm, "");
+  const text = script.replace(/^[ \t]*(?:#|\/\/|\* ).*/gm, "");
   // Status 2 blocks whatever is printed.
   if (OTHER_CLIENT.test(script) || BLOCKS.test(text)) return undefined;
   const printed = (pattern: RegExp): RegExpExecArray | undefined => {
     const match = pattern.exec(text);
-    return match && PRINTS.test(linesBefore(text, match.index)) ? match : undefined;
+    if (!match) return undefined;
+    const before = linesBefore(text, match.index);
+    const variable = ASSIGNED.exec(before)?.[1];
+    const isPrinted = variable
+      ? text.includes(`dumps(${variable})`) || text.includes(`stringify(${variable})`)
+      : PRINTS.test(before);
+    return isPrinted && !HANDED_ON.test(before) ? match : undefined;
   };
   if (text.includes("hookSpecificOutput")) {
     if (!WRAPPER.test(text) || text.includes("hookEventName")) return undefined;
@@ -39,7 +49,9 @@ export function lostAnswer(script: string, event: string): LostAnswer | undefine
   if (key) return { fault: `gives ${key} outside hookSpecificOutput, so Claude Code ignores it`, hint: WRAP };
   if (event !== "PreToolUse") return undefined;
   const hint = "To block the call, write the reason to standard error and exit with 2";
-  if (printed(DENIAL)) return { fault: 'gives the decision "deny", which blocks nothing', hint };
+  if (printed(DENIAL) && !/["']block\\?["']/.test(text)) {
+    return { fault: 'gives the decision "deny", which blocks nothing', hint };
+  }
   if (/decision/i.test(text) || !blocksWithOne(text)) return undefined;
   return { fault: "says that it blocks the call and exits with 1, which lets the call through", hint };
 }

@@ -18,6 +18,8 @@ export interface PartNames {
   skills: string[];
   /** Those of `skills` that the model may start. */
   forModel: string[];
+  /** The files of the skills and commands that it may not, from the plugin's root. */
+  userOnlyFiles: string[];
   /** The `name`s of skills and commands, which need no namespace. */
   declared: string[];
   /** What may follow the namespace for an agent: its `name`, and its file's name only if it has none. */
@@ -37,7 +39,8 @@ const FULL_CALL = new RegExp(String.raw`${CALL}(\w[\w.-]{0,63}):${NAME}`, "g");
 /** As in "the Skill tool with `garden:sow`", and "use the garden:sow skill". */
 const WORDED_CALLS = [
   new RegExp(
-    String.raw`\bSkill\W{0,2} tool\b[a-z ]{0,30}[ :]{1,2}["'\x60*]{0,3}(\w[\w.-]{0,63}):${NAME}`,
+    String
+      .raw`\bSkill\W{0,2} tool\b(?! by | from | in )[a-z ]{0,30}[ :]{1,2}["'\x60*]{0,3}(\w[\w.-]{0,63}):${NAME}`,
     "g",
   ),
   new RegExp(

@@ -47,7 +47,11 @@ export function partNamesFor(
   const mayBePage = plugin !== undefined && skill.role === "agent" && !text.startsWith("---");
   const grantsServer = plugin !== undefined && BARE_SERVER_TOOL.test(FRONT_MATTER.exec(text)?.[1] ?? "");
   const preloads = plugin !== undefined && skill.role === "agent" && text.includes("\nskills:");
-  if (open.length === 0 && !forks && !mayBePage && !grantsServer && !preloads) return undefined;
+  const namesake = childOf(pluginRoot, `skills/${skill.entryName.replace(/\.md$/, "")}/${ENTRY_FILE}`);
+  const mayShadow = plugin !== undefined && skill.role === "command" && findEntry(snapshot, namesake);
+  if (open.length === 0 && ![forks, mayBePage, grantsServer, preloads, mayShadow].some(Boolean)) {
+    return undefined;
+  }
   const known = namesByPlugin(snapshot.entries);
   const called = unique([plugin, ...open.map(({ namespace }) => namespace)]).flatMap((name) => {
     const namesakes = name === undefined ? [] : pluginsByName(plugins).get(name) ?? [];
@@ -66,6 +70,7 @@ async function readPartNames(project: Snapshot, plugin: Plugin): Promise<PartNam
     root,
     skills: [],
     forModel: [],
+    userOnlyFiles: [],
     declared: [],
     agents: [],
     namedByPath: [],
@@ -125,7 +130,8 @@ function addPart(names: PartNames, path: string, text: string): void {
   }
   const own = [lastSegment(stem), ...declared ? [declared] : []].map(inGroups);
   names.skills.push(...own);
-  if (!USER_ONLY_LINE.test(keys)) names.forModel.push(...own);
+  if (USER_ONLY_LINE.test(keys)) names.userOnlyFiles.push(path);
+  else names.forModel.push(...own);
   names.namedByPath.push(...unique(text.match(AGENT_FILE) ?? []).slice(0, MOST_AGENT_FILES));
   if (declared) names.declared.push(declared);
 }

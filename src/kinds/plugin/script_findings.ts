@@ -88,7 +88,9 @@ async function findingsInText(
 ): Promise<Finding[]> {
   const unhooked = own.filter((path) => !hooked.has(path) && !isNamedAsRecord(below(root, path)));
   const texts = unhooked.length === 0 ? [] : await pages();
-  const isRun = (path: string): boolean => isRunBy(texts, below(root, path));
+  const isRun = (path: string): boolean =>
+    isRunBy(texts, below(root, path)) ||
+    texts.some((text) => text.includes(`PLUGIN_ROOT}/${below(root, path)}`));
   const linked = await linkedScripts(snapshot, context, { root, hooked }, pages);
   await readScripts(snapshot, context, linked);
   const started = [...hooked, ...unhooked.filter(isRun), ...linked].filter((path) =>

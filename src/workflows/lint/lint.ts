@@ -97,8 +97,9 @@ function lintOnce(paths: readonly string[], request: LintRequest): Promise<LintO
             cache: openCache(catalog, request),
           }),
       );
+    const read = { scopes, scripts: selection.pluginFiles.scripts };
     const remedy = "Stage with git add, or leave out --staged";
-    const [edits, found] = await unreadEditsDuring(find, snapshot, catalog.sites, scopes, remedy);
+    const [edits, found] = await unreadEditsDuring(find, snapshot, catalog.sites, read, remedy);
     const fixes = request.fixes
       ? await (await import("./fix.ts")).fixFiles(catalog, selection, found.findings, {
         ...run,

@@ -8,6 +8,7 @@ import {
   findPluginFiles,
   lintPluginFiles,
   notAmong,
+  type PluginFiles,
   type PluginLint,
 } from "../../catalog/plugin_files.ts";
 import { unignoredFiles } from "../../catalog/select.ts";
@@ -60,15 +61,14 @@ export function reviewOne(name: string, request: ReviewRequest): Promise<SingleR
       ? undefined
       : await (await import("../../catalog/baseline_file.ts")).loadBaseline(catalog, request.baseline);
     const folder = openResultFolder(snapshot, resultDir);
-    const [edits, frozen] = await unreadEditsDuring(() => freezeFrom(catalog, site), snapshot, [site], [
-      site.folder,
-    ]);
+    const files = await findPluginFiles(catalog, [site.folder]);
+    const [edits, frozen] = await unreadEditsDuring(() => freezeFrom(catalog, site), snapshot, [site], files);
     const review = new Reviewer(options).review(frozen, buildTree(treeSourceOf(snapshot)), mergeGate);
     folder.write(
       `${mergeGate ? "merge-gate-results" : "results"}/${storedPath(site.id)}.json`,
       jsonDocument(review.record),
     );
-    const others = await lintOtherFiles(catalog, site);
+    const others = await lintOtherFiles(catalog, site, files);
     const all = [...review.findings, ...notAmong(others.findings, review.findings)].sort(compareFindings);
     const findings = baseline?.mark(all) ?? all;
     const semantic = (await importedReviews(catalog, [site], resultDir)).get(site.id);
@@ -94,9 +94,12 @@ export function reviewOne(name: string, request: ReviewRequest): Promise<SingleR
  * A skill's folder may be a plugin too.
  * Its other files, and the scripts that it runs from elsewhere, have findings but no part in the score.
  */
-async function lintOtherFiles(catalog: Catalog, { folder, entries }: SkillSite): Promise<PluginLint> {
+async function lintOtherFiles(
+  catalog: Catalog,
+  { entries }: SkillSite,
+  found: PluginFiles,
+): Promise<PluginLint> {
   const own = new Set(entries.map(({ path }) => path));
-  const found = await findPluginFiles(catalog, [folder]);
   const files = filterPluginFiles(found, (path) => own.has(path));
   // What a marketplace says of a skill is, like the catalog's findings, for lint and triage.
   files.above = [];

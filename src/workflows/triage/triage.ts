@@ -66,7 +66,7 @@ export function triage(paths: readonly string[], request: TriageRequest): Promis
       () => reviewSelection(catalog, change, folder, baseline, request),
       catalog.snapshot,
       catalog.sites,
-      named.scopes,
+      { scopes: named.scopes, scripts: named.pluginFiles.scripts },
       request.changed && "Stage with git add",
     );
     return {

@@ -27,7 +27,7 @@ export const hookOutput: ConfigRule = {
       .map((run) => ({ run, name: "The hook", text: run.text }));
     // A shell operator after the script may change its status or its output.
     const scripts = [...usesOfRoot(config, context)]
-      .filter(({ run, written }) => !/[|;&]/.test(run.text.slice(run.text.lastIndexOf(written))))
+      .filter(({ run, written }) => !/[|;]|&&/.test(run.text.slice(run.text.lastIndexOf(written))))
       .map(({ run, written, target = "" }) => ({
         run,
         name: quoted(written, 200),

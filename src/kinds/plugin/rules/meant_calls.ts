@@ -7,7 +7,8 @@ import { type PartCall, partCalls } from "../part_calls.ts";
 
 const NOT_MEANT_TO_EXIST =
   /\b(?:old|former(?:ly)?|previously|legacy|deprecated|removed|renamed|replace[sd]|alias|future|planned|deferred|coming|no longer|instead of)\b/i;
-const FORBIDS = /\b(?:do not|don't|never)\W{1,3}(?:call|use|invoke|run|write)\b[^.;:—]{0,40}$/i;
+const FORBIDS =
+  /\b(?:(?:do|must|should|can) ?not|don't|can't|never)\W{1,3}(?:call|use|invoke|load|run|write)\b[^.;:—]{0,40}$/i;
 
 export interface PlacedCall extends PartCall {
   range: Range;

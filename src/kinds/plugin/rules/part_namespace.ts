@@ -99,6 +99,8 @@ function* underOtherName(skill: Skill, own: PartNames): Iterable<Problem> {
   const meant = meantBy(first)!;
   // As a project's command, the file does go by its subfolder's name, so a text may give both spellings.
   if (meant.endsWith(`:${fullName(first)}`) && skill.bodyText.includes(meant)) return;
+  // So may one that also speaks of the plugin from which this one was forked.
+  if (skill.bodyText.includes(meant) && skill.bodyText.includes(` ${first.namespace} plugin`)) return;
   const others = calls.length > 1 ? `, and ${plural(calls.length - 1, "other call")} too` : "";
   const edits = calls.map((call) => replace(call.range, meantBy(call)!));
   yield {

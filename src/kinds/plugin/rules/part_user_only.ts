@@ -2,6 +2,7 @@ import { groupBy } from "../../../core/collections.ts";
 import type { Problem } from "../../../engine/rule.ts";
 import { quoted } from "../../../text/secrets.ts";
 import { allowedTools } from "../../skill/allowed_tools.ts";
+import { entryPage, surroundingsOf } from "../../skill/references/page.ts";
 import type { SkillRule } from "../../skill/rules/rule.ts";
 import type { Skill } from "../../skill/skill.ts";
 import { atValue } from "../../skill/yaml_entries.ts";
@@ -9,6 +10,7 @@ import { fullName, type PartCall, type PartNames } from "../part_calls.ts";
 import { exampleCommand, examplePlugin } from "./example.ts";
 import { callsIn, isMeant } from "./meant_calls.ts";
 
+const FOR_USER = /\b(?:user|them)s? (?:to|can|may|should|must|that)\b[^.]{0,60}$/i;
 const HINT = "Remove that key there, or have the model read the file by its path";
 
 const calling = (keys: string): Record<string, string> =>
@@ -33,7 +35,7 @@ export const partUserOnly: SkillRule = {
     if (!partNames) return;
     yield* preloaded(skill, partNames);
     const calls = callsIn(skill, (call) => isUserOnly(partNames, call)).filter((call) =>
-      isMeant(skill, call)
+      isMeant(skill, call) && !FOR_USER.test(surroundingsOf(entryPage(skill), call.range).before)
     );
     for (const [call] of groupBy(calls, fullName).values()) {
       yield {

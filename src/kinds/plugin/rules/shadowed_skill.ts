@@ -4,6 +4,7 @@ import type { Problem } from "../../../engine/rule.ts";
 import { quoted } from "../../../text/secrets.ts";
 import { exampleSkill } from "../../skill/example.ts";
 import type { SkillRule } from "../../skill/rules/rule.ts";
+import { partCalls } from "../part_calls.ts";
 import { takesName, USER_ONLY_KEY } from "../shadowing.ts";
 import { examplePlugin } from "./example.ts";
 
@@ -27,14 +28,21 @@ export const shadowedSkill: SkillRule = {
     "command, so a command that says to use the skill calls itself. It is a note if the command has the skill's file read by its path. " +
     "The fix keeps the command for users and the skill for the model. It is unsafe, because the model can then no longer start the command.",
   examples: { bad: wrapping(""), good: wrapping(`${USER_ONLY_KEY}: true\n`) },
-  *check({ folder, entryName, placement, frontMatter, lines, bodyText, tree }): Iterable<Problem> {
+  *check({ folder, entryName, placement, frontMatter, lines, bodyText, tree, partNames }): Iterable<Problem> {
     const { plugin, pluginRoot, loadedBy } = placement;
     if (pluginRoot === undefined || !loadedBy.includes("claude-code")) return;
     const name = /^commands\/([^/]+)\.md$/.exec(below(pluginRoot, childOf(folder, entryName)))?.[1];
     const skillFile = `skills/${name}/SKILL.md`;
     if (name === undefined || tree(childOf(pluginRoot, skillFile)) !== "file") return;
     if (!takesName(frontMatter)) return;
-    const takesKey = !frontMatter.fields.has(USER_ONLY_KEY) && lines[0] === "---" &&
+    const isUserOnly = partNames?.some((one) =>
+      one.root === pluginRoot && one.userOnlyFiles.includes(skillFile)
+    );
+    // Such a skill is hidden anyway, which matters only to a command that calls it.
+    if (isUserOnly && !partCalls(bodyText).some((call) => call.form === "skill" && call.name === name)) {
+      return;
+    }
+    const takesKey = !isUserOnly && !frontMatter.fields.has(USER_ONLY_KEY) && lines[0] === "---" &&
       /^[\w-]+:/.test(lines[1] ?? "");
     yield {
       line: 1,
@@ -42,7 +50,9 @@ export const shadowedSkill: SkillRule = {
       message: `This command takes the name ${quoted(`${plugin}:${name}`, 200)}, so the model cannot load ${
         quoted(skillFile, 200)
       }`,
-      hint: `Remove or rename the command, or give it ${USER_ONLY_KEY}: true`,
+      hint: isUserOnly
+        ? "Remove the command, since users can start the skill itself"
+        : `Remove or rename the command, or give it ${USER_ONLY_KEY}: true`,
       fix: takesKey ? { safe: false, edits: [replace(SECOND_LINE, `${USER_ONLY_KEY}: true\n`)] } : undefined,
     };
   },

@@ -1,16 +1,18 @@
 import type { Problem } from "../../../engine/rule.ts";
-import { SourceFile } from "../../../engine/source_file.ts";
+import { type Range, SourceFile } from "../../../engine/source_file.ts";
 import { stringField } from "../../../text/front_matter.ts";
 import { entryPage, surroundingsOf } from "../../skill/references/page.ts";
 import { isAuthoringGuide } from "../../skill/references/certainty.ts";
 import { illustrates } from "../../skill/references/wording.ts";
 import type { SkillRule } from "../../skill/rules/rule.ts";
+import type { Skill } from "../../skill/skill.ts";
 
 const TOOL = "AskUserQuestion";
 const ORDER = /\b(?:[Uu]se|[Uu]sing|[Vv]ia|[Cc]all) (?:the )?[`*]{0,3}(?=AskUserQuestion\b)/g;
 /** The text knows of the limit, or speaks of whoever starts the agent. */
 const NOT_ITS_OWN =
-  /\b(?:not|never|no|cannot|without|unavailable|\w+n't|orchestrator|caller|parent|main (?:agent|session|thread|conversation))\b/i;
+  /\b(?:not|never|no|cannot|without|unavailable|\w+n't|orchestrator|call(?:er|ing)|parent|main (?:agent|session|thread|conversation))\b/i;
+const AVOIDS = /\b(?:avoid|instead of|rather than)\b[^.]{0,30}$/i;
 const MOST_MENTIONS = 50;
 
 const asking = (body: string): Record<string, string> => ({
@@ -44,7 +46,7 @@ export const subagentQuestion: SkillRule = {
     const range = [...bodyText.matchAll(ORDER)].slice(0, MOST_MENTIONS)
       .map(({ 0: words, index }) => bodyStart + index + words.length)
       .map((start) => source.range(start, start + TOOL.length))
-      .find((place) => !illustrates(surroundingsOf(entryPage(skill), place)));
+      .find((place) => isOrder(skill, place));
     if (!range) return;
     yield {
       ...range,
@@ -55,3 +57,11 @@ export const subagentQuestion: SkillRule = {
     };
   },
 };
+
+function isOrder(skill: Skill, range: Range): boolean {
+  const words = surroundingsOf(entryPage(skill), range);
+  const lineAbove = skill.lines[range.line - 2] ?? "";
+  const sentenceStart = /^ *[a-z]/.test(skill.lines[range.line - 1]!) ? lineAbove.slice(-200) : "";
+  if (illustrates(words) || AVOIDS.test(words.before)) return false;
+  return !NOT_ITS_OWN.test(sentenceStart) && !NOT_ITS_OWN.test(words.heading);
+}

@@ -9,8 +9,9 @@ import { shellScripts } from "./shell_scripts.ts";
 const SYSTEM_BASH = /^#! ?\/bin\/bash\b/;
 const NEWER_FORM =
   /^[ \t]{0,40}(mapfile|readarray|(?:declare|local) -[a-z]{0,3}A)\b|^[^#'\n]{0,200}?(?<!\\)(\$\{\w{1,60}(?:,,|\^\^)\})/dm;
-const KNOWS_LIMIT =
-  /BASH_VERS|\bbash[ >=v(]{0,4}[45]|\b(?:linux|ubuntu|debian|wsl2?|apt-get|systemctl|dnf)\b|\/proc\//i;
+const KNOWS_VERSION = /BASH_VERS|\bbash[ >=v(]{0,4}[45]|\b(?:type|command -v) (?:mapfile|readarray)/i;
+const LINUX = /\b(?:linux|ubuntu|debian|wsl2?|apt-get|systemctl|dnf)\b|\/proc\//i;
+const MAC = /\b(?:mac ?os|darwin|brew)\b/i;
 
 const script = (first: string): Record<string, string> => ({
   "scripts/beds.sh": `${first}\nmapfile -t beds < beds.txt\necho "\${#beds[@]}"\n`,
@@ -29,8 +30,8 @@ export const bashVersion: SkillRule = {
   *check(skill): Iterable<Problem> {
     for (const { path, text } of shellScripts(skill)) {
       const match = SYSTEM_BASH.test(text) ? NEWER_FORM.exec(text) : null;
-      if (!match || KNOWS_LIMIT.test(text)) continue;
-      if (KNOWS_LIMIT.test(stringField(skill.frontMatter, "compatibility") ?? "")) return;
+      if (!match || isExempt(text)) continue;
+      if (isExempt(stringField(skill.frontMatter, "compatibility") ?? "")) return;
       const [start, end] = match.indices![1] ?? match.indices![2]!;
       yield {
         path,
@@ -41,3 +42,7 @@ export const bashVersion: SkillRule = {
     }
   },
 };
+
+function isExempt(text: string): boolean {
+  return KNOWS_VERSION.test(text) || (LINUX.test(text) && !MAC.test(text));
+}

@@ -41,7 +41,7 @@ export const unclosedFence: SkillRule = {
   roles: ALL_ROLES,
   summary: "Every code fence is closed",
   detail: "The rest of the file reads as code, and its links and headings go unchecked. " +
-    "A stray fence on the last line is a note, as is one that ends another page than SKILL.md with code alone, one in a page that nothing leads to, and one that `nested_fence` explains.",
+    "A stray fence on the last line is a note, as is one that ends a page with code alone, one in a page that nothing leads to, and one that `nested_fence` explains.",
   examples: examples({ body: "```sh\ndate\n\nThen count back." }, {
     body: "```sh\ndate\n```\n\nThen count back.",
   }),
@@ -52,8 +52,10 @@ export const unclosedFence: SkillRule = {
       const isLast = block.body.every(({ content }) => content === "");
       const nests = codeBlocks.find((other) => other.closed && innerFence(other));
       // With no blank line in it, the block swallows no paragraph or heading.
-      const endsPage = path !== skill.entryName && block.language !== "" &&
-        !block.body.map(({ content }) => content).join("\n").trim().includes("\n\n");
+      const code = block.body.map(({ content }) => content).join("\n").trim();
+      const isOneParagraph = path !== skill.entryName && !code.includes("\n\n");
+      const endsAsCode = /(?:\n *[}\])]+;?|;)$/.test(code.slice(-80)) && !/^#{2,6} /m.test(code);
+      const endsPage = block.language !== "" && (isOneParagraph || endsAsCode);
       yield {
         path,
         line: block.line,

@@ -69,7 +69,12 @@ function* brokenGrants(skill: Skill, key: string): Iterable<Problem> {
   for (const grant of allowedTools(skill.frontMatter, key)) {
     const name = grant.split("(")[0]!;
     const meant = /^[A-Z]/.test(name) ? nearMiss(name, COMMON_TOOLS) : undefined;
-    if (grant.includes("(") && !/\)["']?$/.test(grant)) {
+    if (/^\[[A-Z]|\)\]$/.test(grant)) {
+      const message = `The value is text and no list, so the bracket becomes a part of the grant ${
+        quoted(grant)
+      }`;
+      yield { ...placeOf(grant), message, hint: "Remove the brackets, or quote each grant inside them" };
+    } else if (grant.includes("(") && !/\)["']?$/.test(grant)) {
       const ends = /^[^()]*\([^()]*$/.test(grant) ? rangesOf(grant).slice(-1) : [];
       yield {
         ...placeOf(grant),
