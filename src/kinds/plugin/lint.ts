@@ -40,11 +40,15 @@ export async function lintConfigs(
     );
   };
   // Several sites may be one file, and then say much the same.
+  const keys = new Set<string>();
   const add = (path: string, found: readonly Finding[]): void => {
+    const keyOf = (finding: Finding): string => `${path}\0${finding.line} ${identityOf(finding)}`;
     const known = results.get(path) ?? [];
-    const keyOf = (finding: Finding): string => `${finding.line} ${identityOf(finding)}`;
-    const keys = new Set(known.map(keyOf));
-    results.set(path, [...known, ...found.filter((one) => !keys.has(keyOf(one)))]);
+    for (const finding of found.filter((one) => !keys.has(keyOf(one)))) {
+      keys.add(keyOf(finding));
+      known.push(finding);
+    }
+    results.set(path, known);
   };
   for (const site of sites) {
     const config = await readConfig(snapshot, site);

@@ -8,7 +8,7 @@ import type { SkillRule } from "../../skill/rules/rule.ts";
 import type { Skill } from "../../skill/skill.ts";
 
 const TOOL = "AskUserQuestion";
-const ORDER = /\b(?:[Uu]se|[Uu]sing|[Vv]ia|[Cc]all) (?:the )?[`*]{0,3}(?=AskUserQuestion\b)/g;
+const ORDER = /\b(?:[Uu]se|[Uu]sing|[Vv]ia|[Cc]all)\s(?:the\s)?[`*]{0,3}(?=AskUserQuestion\b)/g;
 /** The text knows of the limit, or speaks of whoever starts the agent. */
 const NOT_ITS_OWN =
   /\b(?:not|never|no|cannot|without|unavailable|\w+n't|orchestrator|call(?:er|ing)|parent|main (?:agent|session|thread|conversation))\b/i;
