@@ -47,7 +47,12 @@ for (const [folder, written, path, others] of CASES) {
 test("a script that the skill does not name, or that the settings leave out, is not scanned", async (box) => {
   const runs = (body) => ({ "peas/SKILL.md": skillText("peas", { body }), "tools/sow.sh": DOWNLOAD });
   const ignoring = { ...runs("Run `sh ../tools/sow.sh`.\n"), "skillrev.yaml": "ignore:\n  - tools/**\n" };
-  for (const files of [runs("Run `sh tools/sow.sh` in your project.\n"), ignoring]) {
+  for (
+    const files of [
+      runs("Run `sh tools/sow.sh` in your project, or see https://peas.dev/tools/sow.sh.\n"),
+      ignoring,
+    ]
+  ) {
     box.stage(files);
     for (const command of ["lint", "review"]) {
       assert.deepEqual(downloadsIn((await box.json([command, "peas"])).json), []);

@@ -15,7 +15,7 @@ export interface SharedScript {
 
 /** A path after `../`, after the plugin's or the project's root, or after a client's folder such as `.claude/`. */
 const FROM_ABOVE =
-  /((?:\.\.\/){0,20}\.\.|PLUGIN_ROOT\}?"?|PROJECT_DIR\}?"?|\.[a-z]{2,20})\/([\w./-]{0,300}\w)/g;
+  /((?:\.\.\/){0,20}\.\.|PLUGIN_ROOT\}?"?|PROJECT_DIR\}?"?|(?<![\w-])\.[a-z]{2,20})\/([\w./-]{0,300}\w)/g;
 
 /** There are too many ways to say "run this" to pass over a script that is only named. */
 export async function scriptsNamedBy(

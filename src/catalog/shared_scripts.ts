@@ -32,39 +32,61 @@ import type { Catalog } from "./catalog.ts";
 import { scriptsNamedBy, type SharedScript } from "./named_scripts.ts";
 import { SkillFolders } from "./skill_folders.ts";
 
+type Project = Pick<Catalog, "snapshot" | "sites">;
+
 export async function findSharedScripts(
-  { snapshot, sites }: Pick<Catalog, "snapshot" | "sites">,
+  project: Project,
   isInScope: (path: string) => boolean,
 ): Promise<SharedScript[]> {
+  const { snapshot, sites } = project;
   const folders = new SkillFolders(sites);
-  const plain = snapshot.entries.filter(isScript).map(({ path }) => path);
-  const all = [...plain, ...linkedScripts(snapshot, folders)];
-  const outside = all.filter((path) => isInScope(path) && !folders.isInsideSkill(path));
-  const candidates = outside.flatMap((path): SharedScript[] => {
-    const root = ancestorsOf(path).find((up) => up !== "" && folders.isSkillsFolder(up));
-    return root === undefined ? [] : [{ path, root }];
-  });
-  const modules = clientModules(snapshot).filter(({ foundAt }) =>
-    !folders.isInsideSkill(foundAt) && isInScope(foundAt)
-  );
-  const scripts: SharedScript[] = [...modules];
-  const loose = new Set(outside);
-  if (loose.size > 0) scripts.push(...await scriptsNamedBy(snapshot, sites, (path) => loose.has(path)));
-  // A run on one skill also reads what that skill runs from elsewhere.
-  const beyond = new Set(all.filter((path) => !isInScope(path)));
-  if (beyond.size > 0 || (snapshot.isPartial && !isInScope(""))) {
-    const isUnlisted = (path: string): boolean =>
-      snapshot.isPartial === true && !isInScope(path) && isScriptPath(path) &&
-      findEntry(listing(snapshot, path), path) !== undefined;
-    const asked = sites.filter(({ folder }) => isInScope(folder));
-    scripts.push(...await scriptsNamedBy(snapshot, asked, (path) => beyond.has(path) || isUnlisted(path)));
-  }
-  for (const [root, some] of groupBy(candidates, ({ root }) => root)) {
+  const all = [
+    ...snapshot.entries.filter(isScript).map(({ path }) => path),
+    ...linkedScripts(snapshot, folders),
+  ];
+  const isLoose = (path: string): boolean => isInScope(path) && !folders.isInsideSkill(path);
+  const loose = new Set(all.filter(isLoose));
+  const scripts = [
+    ...clientModules(snapshot).filter(({ foundAt }) => isLoose(foundAt)),
+    ...loose.size === 0 ? [] : await scriptsNamedBy(snapshot, sites, (path) => loose.has(path)),
+    ...await beyondScope(project, all, isInScope),
+    ...await amongSkills(project, folders, [...loose]),
+  ];
+  return [...new Map(scripts.map(({ path, root }) => [path, { path, root }])).values()];
+}
+
+/** A run on one skill also reads what that skill names elsewhere. */
+async function beyondScope(
+  { snapshot, sites }: Project,
+  scripts: readonly string[],
+  isInScope: (path: string) => boolean,
+): Promise<SharedScript[]> {
+  const beyond = new Set(scripts.filter((path) => !isInScope(path)));
+  const mayBeUnlisted = snapshot.isPartial === true && !isInScope("");
+  if (beyond.size === 0 && !mayBeUnlisted) return [];
+  const isUnlisted = (path: string): boolean =>
+    mayBeUnlisted && !isInScope(path) && isScriptPath(path) &&
+    findEntry(listing(snapshot, path), path) !== undefined;
+  const asked = sites.filter(({ folder }) => isInScope(folder));
+  return await scriptsNamedBy(snapshot, asked, (path) => beyond.has(path) || isUnlisted(path));
+}
+
+/** One that lies in a skills folder counts if a skill runs it by its path from there, whatever comes before. */
+async function amongSkills(
+  { snapshot, sites }: Project,
+  folders: SkillFolders,
+  scripts: readonly string[],
+): Promise<SharedScript[]> {
+  const rootOf = (path: string): string | undefined =>
+    ancestorsOf(path).find((up) => up !== "" && folders.isSkillsFolder(up));
+  const found: SharedScript[] = [];
+  for (const [root, some] of groupBy(scripts, rootOf)) {
+    if (root === undefined) continue;
     const held = sites.filter(({ folder }) => isWithin(root, folder));
     const pages = await readTexts(snapshot, entryFilesOf(snapshot, held), LIMITS.entryBytes);
-    scripts.push(...some.filter(({ path }) => isRunBy(pages, below(root, path))));
+    found.push(...some.filter((path) => isRunBy(pages, below(root, path))).map((path) => ({ path, root })));
   }
-  return [...new Map(scripts.map(({ path, root }) => [path, { path, root }])).values()];
+  return found;
 }
 
 /** The scripts that are reached through a symlink, by that path. One that lies in a skill is read there. */

@@ -26,7 +26,7 @@ const pluginsByName = perObject((plugins: readonly Plugin[]) => groupBy(plugins,
 
 /**
  * Those of the file's own plugin, and of the project's other plugins that it calls. Undefined unless it has a call that
- * paths alone do not settle, or is an agent that may be a mere page. Few are, so most plugins are never read.
+ * paths alone do not settle, or otherwise rests on them. Few are, so most plugins are never read.
  */
 export function partNamesFor(
   snapshot: Snapshot,
@@ -43,15 +43,7 @@ export function partNamesFor(
       (form === "slash" && filesNamed(name).some((file) => findEntry(snapshot, childOf(pluginRoot, file))));
   };
   const open = partCalls(text).filter((call) => !isSettled(call));
-  const forks = text.includes("\nagent:") && FORKS.test(text);
-  const mayBePage = plugin !== undefined && skill.role === "agent" && !text.startsWith("---");
-  const grantsServer = plugin !== undefined && BARE_SERVER_TOOL.test(FRONT_MATTER.exec(text)?.[1] ?? "");
-  const preloads = plugin !== undefined && skill.role === "agent" && text.includes("\nskills:");
-  const namesake = childOf(pluginRoot, `skills/${skill.entryName.replace(/\.md$/, "")}/${ENTRY_FILE}`);
-  const mayShadow = plugin !== undefined && skill.role === "command" && findEntry(snapshot, namesake);
-  if (open.length === 0 && ![forks, mayBePage, grantsServer, preloads, mayShadow].some(Boolean)) {
-    return undefined;
-  }
+  if (open.length === 0 && !restsOnParts(snapshot, skill, text)) return undefined;
   const known = namesByPlugin(snapshot.entries);
   const called = unique([plugin, ...open.map(({ namespace }) => namespace)]).flatMap((name) => {
     const namesakes = name === undefined ? [] : pluginsByName(plugins).get(name) ?? [];
@@ -61,6 +53,23 @@ export function partNamesFor(
     if (!known.has(one)) known.set(one, readPartNames(snapshot, one));
     return known.get(one)!;
   }));
+}
+
+/** Whether a rule needs the plugin's other parts for the file's place or its front matter. */
+function restsOnParts(
+  snapshot: Snapshot,
+  { placement, role, entryName }: FrozenSkill,
+  text: string,
+): boolean {
+  const { plugin, pluginRoot = "" } = placement;
+  if (plugin === undefined) return false;
+  const forks = text.includes("\nagent:") && FORKS.test(text);
+  const grantsServer = BARE_SERVER_TOOL.test(FRONT_MATTER.exec(text)?.[1] ?? "");
+  const mayBePage = role === "agent" && !text.startsWith("---");
+  const preloads = role === "agent" && text.includes("\nskills:");
+  const namesake = childOf(pluginRoot, `skills/${entryName.replace(/\.md$/, "")}/${ENTRY_FILE}`);
+  const mayShadow = role === "command" && findEntry(snapshot, namesake) !== undefined;
+  return forks || grantsServer || mayBePage || preloads || mayShadow;
 }
 
 async function readPartNames(project: Snapshot, plugin: Plugin): Promise<PartNames> {

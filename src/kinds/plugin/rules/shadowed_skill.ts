@@ -25,7 +25,7 @@ export const shadowedSkill: SkillRule = {
   summary: "No command of a plugin hides the skill of the same name from the model",
   detail:
     "Claude Code gives that name to the command. The model never sees the skill's description, and the Skill tool loads the " +
-    "command, so a command that says to use the skill calls itself. It is a note if the command has the skill's file read by its path. " +
+    "command, so a command that says to use the skill calls itself. It is a note if the command has the skill's file read by its path, and a skill that only users may start counts only if the command calls it. " +
     "The fix keeps the command for users and the skill for the model. It is unsafe, because the model can then no longer start the command.",
   examples: { bad: wrapping(""), good: wrapping(`${USER_ONLY_KEY}: true\n`) },
   *check({ folder, entryName, placement, frontMatter, lines, bodyText, tree, partNames }): Iterable<Problem> {
