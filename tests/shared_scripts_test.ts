@@ -60,14 +60,20 @@ test("a script that the skill does not name, or that the settings leave out, is 
   }
 });
 
-test("a script counts however it is started, also from another script", async (box) => {
+test("a script counts however it is started, also from another script or page", async (box) => {
   box.stage({
     ...MANIFEST,
     "garden/commands/sow.md": "---\ndescription: Sows.\n---\nSet up: `${CLAUDE_PLUGIN_ROOT}/scripts/a.sh`\n",
     "garden/scripts/a.sh": DOWNLOAD,
     "peas/SKILL.md": skillText("peas", { body: "Run `sh scripts/sow.sh`.\n" }),
     "peas/scripts/sow.sh": 'source "$(dirname "$0")/../../tools/b.sh"\n',
+    "peas/references/a.md": "Run `sh ../tools/c.sh`.\n",
     "tools/b.sh": DOWNLOAD,
+    "tools/c.sh": DOWNLOAD,
   });
-  assert.deepEqual(downloadsIn((await box.json(["lint"])).json), ["garden/scripts/a.sh", "tools/b.sh"]);
+  assert.deepEqual(downloadsIn((await box.json(["lint"])).json), [
+    "garden/scripts/a.sh",
+    "tools/b.sh",
+    "tools/c.sh",
+  ]);
 });
