@@ -12,6 +12,7 @@ const CASES = [
   ["skills/peas", "${CLAUDE_SKILL_DIR}/../_shared/sow.sh", "skills/_shared/sow.sh"],
   [".claude/skills/peas", ".claude/scripts/sow.sh", ".claude/scripts/sow.sh"],
   [".claude/skills/peas", '"$CLAUDE_PROJECT_DIR/tools/sow.sh"', "tools/sow.sh"],
+  [".codex/skills/peas", ".codex/tools/sow.sh", ".codex/tools/sow.sh"],
   ["skills/peas", "../beans/sow.sh", "skills/beans/sow.sh", { "skills/beans/SKILL.md": skillText("beans") }],
   ["garden/skills/peas", "${CLAUDE_PLUGIN_ROOT}/scripts/sow.sh", "garden/scripts/sow.sh", MANIFEST],
   ["garden/skills/peas", "../../../tools/sow.sh", "tools/sow.sh", MANIFEST],
@@ -76,4 +77,25 @@ test("a script counts however it is started, also from another script or page", 
     "tools/b.sh",
     "tools/c.sh",
   ]);
+});
+
+test("a script that a plugin's command names from its root counts wherever it lies", async (box) => {
+  const body = "Set up: `${CLAUDE_PLUGIN_ROOT}/lib/a.py`, then `${CLAUDE_PLUGIN_ROOT}/b.sh`\n";
+  box.stage({
+    ...MANIFEST,
+    "garden/commands/sow.md": `---\ndescription: Sows.\n---\n${body}`,
+    "garden/lib/a.py": `os.system("${DOWNLOAD.trim()}")\n`,
+    "garden/b.sh": { symlink: "../shed/b.sh" },
+    "shed/b.sh": DOWNLOAD,
+  });
+  assert.deepEqual(downloadsIn((await box.json(["lint"])).json), ["garden/lib/a.py", "shed/b.sh"]);
+});
+
+test("a shared script whose text is not at hand makes the run incomplete", async (box) => {
+  const pointer = `version https://git-lfs.github.com/spec/v1\noid sha256:${"a".repeat(64)}\nsize 9\n`;
+  box.stage({ "peas/SKILL.md": skillText("peas", { body: "Run `sh ../tools/sow.sh`.\n" }) });
+  for (const script of [pointer, "\x7fELF\0\0\0\0"]) {
+    box.stage({ "tools/sow.sh": script });
+    for (const args of [["lint"], ["lint", "peas"]]) assert.equal((await box.run(args)).code, 3);
+  }
 });

@@ -17,8 +17,6 @@ export interface SharedScript {
 /** A path after `../`, after the plugin's or the project's root, or after a client's folder such as `.claude/`. */
 const FROM_ABOVE =
   /((?:\.\.\/){0,20}\.\.|PLUGIN_ROOT\}?"?|PROJECT_DIR\}?"?|(?<![\w-])\.[a-z]{2,20})\/([\w./-]{0,300}\w)/g;
-/** One of these is in nearly every text that has such a path, and they are far quicker to look for. */
-const CUES = ["../", "PLUGIN_ROOT", "PROJECT_DIR", "/scripts/", "/hooks/", ".claude/"];
 const SKILLS_AT_ONCE = 200;
 
 /** There are too many ways to say "run this" to pass over a script that is only named. */
@@ -47,7 +45,6 @@ async function namedIn(snapshot: Snapshot, site: SkillSite): Promise<SharedScrip
   for (const { path } of namingFiles(site)) {
     const bytes = await readFile(snapshot, path, LIMITS.entryBytes);
     const text = bytes ? decodeLossy(bytes) : "";
-    if (!CUES.some((cue) => text.includes(cue))) continue;
     const mentions = new Map([...text.matchAll(FROM_ABOVE)].map((match) => [match[0], match]));
     for (const [, start, rest] of mentions.values()) {
       named.push(

@@ -7,6 +7,7 @@ import type { Finding } from "../engine/finding.ts";
 import { settingsFilter } from "../engine/finding_settings.ts";
 import { withinLimit } from "../engine/limits.ts";
 import { toFinding } from "../engine/rule.ts";
+import { decodeScript } from "../kinds/plugin/decode_script.ts";
 import { LIMITS } from "../kinds/skill/freeze.ts";
 import { followImports } from "../kinds/skill/imports/missing.ts";
 import { isScriptPath } from "../kinds/skill/imports/reader.ts";
@@ -26,7 +27,7 @@ import {
 } from "../project/snapshot.ts";
 import { realPathOf } from "../project/symlinks.ts";
 import { buildTree, treeSourceOf } from "../project/tree.ts";
-import { decodeLossy, normalizeNewlines } from "../text/decode.ts";
+import { normalizeNewlines } from "../text/decode.ts";
 import { formatBytes } from "../text/strings.ts";
 import type { Catalog } from "./catalog.ts";
 import { scriptsNamedBy, type SharedScript } from "./named_scripts.ts";
@@ -138,7 +139,7 @@ export async function lintSharedScripts(
   scripts: readonly SharedScript[],
 ): Promise<Finding[]> {
   if (scripts.length === 0) return [];
-  const { rootAround, textFindings } = await import("../kinds/plugin/script_texts.ts");
+  const { rootAround, textFindings, unscanned } = await import("../kinds/plugin/script_texts.ts");
   const tree = buildTree(treeSourceOf(snapshot));
   const filter = settingsFilter(options);
   const folders = new SkillFolders(sites);
@@ -149,11 +150,14 @@ export async function lintSharedScripts(
     // A link that leads to nothing runs nothing.
     if (tree(path) === "absent") continue;
     const bytes = await readFile(listing(snapshot, path), realPathOf(snapshot, path), LIMITS.fileBytes);
-    const text = bytes && normalizeNewlines(decodeLossy(bytes));
-    const found = text === undefined ? [unread(path)] : textFindings(tree, root, path, text);
+    const decoded = bytes && decodeScript(bytes);
+    const text = normalizeNewlines(decoded ?? "");
+    const found = decoded === undefined
+      ? [bytes ? unscanned(path) : unread(path)]
+      : textFindings(tree, root, path, text);
     findings.push(...withinLimit(found.flatMap((finding) => filter(path, finding) ?? []), path));
     const scope = { root: rootAround(root, path), pluginRoot: undefined, tree };
-    const { loaded } = followImports({ path, text: text ?? "" }, path, scope);
+    const { loaded } = followImports({ path, text }, path, scope);
     for (const next of loaded) if (!rootOf.has(next) && !folders.isInsideSkill(next)) rootOf.set(next, root);
   }
   return findings;

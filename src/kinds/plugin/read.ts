@@ -16,7 +16,7 @@ import {
 } from "../../project/snapshot.ts";
 import { realPathOf } from "../../project/symlinks.ts";
 import { buildTree, treeSourceOf } from "../../project/tree.ts";
-import { decodeLossy, decodeText, isBinary, startsWithByteOrderMark } from "../../text/decode.ts";
+import { decodeLossy, decodeText, startsWithByteOrderMark } from "../../text/decode.ts";
 import { findJsonProblem } from "../../text/json_syntax.ts";
 import { parseRecord } from "../../text/json.ts";
 import { standInOf } from "../../text/stand_in.ts";
@@ -24,6 +24,7 @@ import { formatBytes } from "../../text/strings.ts";
 import { isEntryFileName, type SkillSite } from "../skill/discover.ts";
 import type { Fault } from "../skill/freeze.ts";
 import { type ConfigContext, type ConfigFile, type ConfigSite, MAX_DEPTH } from "./config.ts";
+import { decodeScript } from "./decode_script.ts";
 import { MAX_MANIFEST_BYTES, type Plugin, ROOT_MANIFEST } from "./discover.ts";
 import { locator } from "./locator.ts";
 import { parseOtherSettings } from "./other_settings.ts";
@@ -163,8 +164,7 @@ export async function readScripts(
     if (!entry || !isRegular(entry) || scripts.has(path)) continue;
     // A compiled program needs its run bit too, though it has no text.
     const bytes = await readFile(snapshot, path, MAX_MANIFEST_BYTES);
-    // A stray byte must not hide a script, so its text need not be valid UTF-8.
-    const isText = bytes !== undefined && !isBinary(bytes) && !standInOf(bytes);
-    scripts.set(path, { mode: entry.mode, text: isText ? decodeLossy(bytes) : "", isUnread: !isText });
+    const text = bytes && decodeScript(bytes);
+    scripts.set(path, { mode: entry.mode, text: text ?? "", isUnread: text === undefined });
   }
 }

@@ -20,14 +20,13 @@ import {
 import { isScriptPath } from "../skill/imports/reader.ts";
 import { crlfShebang, NO_RUN_BIT, scriptNotExecutable } from "../skill/rules/called_scripts.ts";
 import { scriptImport } from "../skill/rules/script_import.ts";
-import { unscannedFile } from "../skill/rules/security.ts";
 import { lineEndingProblem, shellLineEndings } from "../skill/rules/shell_scripts.ts";
 import { callsDirectly, isRunBy, runsScript } from "../skill/imports/runs.ts";
 import type { ConfigContext } from "./config.ts";
 import { isInSkill, readOwnScripts, readPages } from "./own_scripts.ts";
 import { readScripts } from "./read.ts";
 import type { ScriptOwner } from "./script_owners.ts";
-import { rootAround, textFindings } from "./script_texts.ts";
+import { rootAround, textFindings, unscanned } from "./script_texts.ts";
 
 const ORIGIN = { folder: "", file: "" };
 /** Of the files that an import may mean. The rarer, such as `*.so`, are ignored in many projects. */
@@ -88,9 +87,7 @@ async function findingsInText(
 ): Promise<Finding[]> {
   const unhooked = own.filter((path) => !hooked.has(path) && !isNamedAsRecord(below(root, path)));
   const texts = unhooked.length === 0 ? [] : await pages();
-  const isRun = (path: string): boolean =>
-    isRunBy(texts, below(root, path)) ||
-    texts.some((text) => text.includes(`PLUGIN_ROOT}/${below(root, path)}`));
+  const isRun = (path: string): boolean => isRunBy(texts, below(root, path));
   const linked = await linkedScripts(snapshot, context, { root, hooked }, pages);
   await readScripts(snapshot, context, linked);
   const started = [...hooked, ...unhooked.filter(isRun), ...linked].filter((path) =>
@@ -115,21 +112,9 @@ async function findingsInText(
     ...paths.flatMap((path) => {
       const { text, isUnread } = context.scripts.get(path)!;
       if (!isUnread) return textFindings(context.tree, root, path, text);
-      return isNamedAsMedia(path)
-        ? []
-        : unscanned(path, "its text is not at hand, or is past the size limit");
+      return isNamedAsMedia(path) ? [] : unscanned(path);
     }),
   ];
-}
-
-function unscanned(path: string, reason: string): Finding {
-  return toFinding(unscannedFile, {
-    path,
-    severity: "warning",
-    message: `It is run, and was not scanned: ${reason}`,
-    hint: "Review it yourself, or put its source in its place",
-    unchecked: true,
-  }, ORIGIN);
 }
 
 /** What a hook or a page runs, and no snapshot holds. */

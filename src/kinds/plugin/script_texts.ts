@@ -1,7 +1,7 @@
 // Puts a script that lies outside any skill through the rules that read a skill's own files.
 import { below, isWithin } from "../../core/paths.ts";
 import type { Finding } from "../../engine/finding.ts";
-import { runRule } from "../../engine/rule.ts";
+import { runRule, toFinding } from "../../engine/rule.ts";
 import type { Tree } from "../../project/tree.ts";
 import { encodeUtf8 } from "../../text/decode.ts";
 import type { FrozenFile } from "../skill/freeze.ts";
@@ -10,7 +10,7 @@ import { bashVersion } from "../skill/rules/bash_version.ts";
 import { conflictMarkers } from "../skill/rules/conflict_markers.ts";
 import { homeFolder } from "../skill/rules/home_folder.ts";
 import { WITHOUT_SETTINGS } from "../skill/rules/rule.ts";
-import { FAMILY_RULES } from "../skill/rules/security.ts";
+import { FAMILY_RULES, unscannedFile } from "../skill/rules/security.ts";
 import { shellCounter } from "../skill/rules/shell_counter.ts";
 import { shellSyntax } from "../skill/rules/shell_scripts.ts";
 import { parseSkill, type Skill } from "../skill/skill.ts";
@@ -47,4 +47,17 @@ export function textFindings(tree: Tree, folder: string, path: string, text: str
     transient: false,
   }, tree) as Skill;
   return RULES.flatMap((rule) => runRule(rule, skill, WITHOUT_SETTINGS, { folder: root, file: ENTRY }));
+}
+
+export function unscanned(
+  path: string,
+  reason = "its text is not at hand, or is past the size limit",
+): Finding {
+  return toFinding(unscannedFile, {
+    path,
+    severity: "warning",
+    message: `It is run, and was not scanned: ${reason}`,
+    hint: "Review it yourself, or put its source in its place",
+    unchecked: true,
+  }, { folder: "", file: path });
 }

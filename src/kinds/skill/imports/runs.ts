@@ -13,9 +13,11 @@ export function runsScript(text: string, path: string): boolean {
   return callsOf(text, path).length > 0;
 }
 
-/** Whether one of `pages` runs it by the whole of `path`. */
+/** Whether one of `pages` runs it by the whole of `path`. To name it from the plugin's root is enough. */
 export function isRunBy(pages: readonly string[], path: string): boolean {
-  return pages.some((page) => page.includes(path) && runsScript(page, path));
+  return pages.some((page) =>
+    page.includes(path) && (page.includes(`PLUGIN_ROOT}/${path}`) || runsScript(page, path))
+  );
 }
 
 /** As `runsScript`, but with no interpreter. */

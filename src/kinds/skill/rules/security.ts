@@ -178,7 +178,7 @@ export const unscannedFile: SkillRule = {
     "A compiled program is an error. A text file that is not readable as UTF-8 is a warning, and so is a " +
     "Git LFS pointer, an encrypted file, and a symlink or a file past the limits outside the bundle. " +
     "Each of those gives exit 3, unless it is a symlink to another file of the skill. " +
-    "So does a script that a plugin or a hook runs, if it is not text or lies behind a link that leaves the project.",
+    "So does a script that a skill, a plugin or a hook runs from elsewhere, if it is not text or lies behind a link that leaves the project.",
   examples: examples({ files: { "scripts/plan.exe": "MZ\0\0\0\0\0\0\0\0\0" } }, {
     files: { "scripts/plan.sh": "date\n" },
   }),
