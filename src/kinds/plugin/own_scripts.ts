@@ -15,6 +15,9 @@ const SHELL_NAME = /\.(?:sh|bash|zsh)$/;
 const SCRIPT_FOLDER = /^(?:scripts|bin|hooks|tools)\//;
 const FILE_NAME = /(?<![\w-])[\w-]+(?:\.[\w-]+)+/g;
 
+/** The texts of the plugin's skills, commands and agents. Only a plugin with scripts needs them. */
+export type Pages = () => Promise<string[]>;
+
 const skillFolders = perObject(({ skills }: ConfigContext) => new Set(skills.map(({ folder }) => folder)));
 
 export function isInSkill(context: ConfigContext, path: string): boolean {

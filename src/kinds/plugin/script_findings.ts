@@ -1,12 +1,10 @@
 // Holds the scripts that lie beside a plugin's skills to the rules for a skill's own.
-import { lazy, perObject, unique } from "../../core/collections.ts";
+import { lazy, unique } from "../../core/collections.ts";
 import { below, childOf, isWithin, lastSegment, parentOf } from "../../core/paths.ts";
 import type { Finding } from "../../engine/finding.ts";
 import { crlfFix } from "../../engine/fixes.ts";
 import { toFinding } from "../../engine/rule.ts";
-import { linkedFiles } from "../../project/linked_files.ts";
-import { realPathOf } from "../../project/symlinks.ts";
-import { isSymlink, MODE, type Snapshot } from "../../project/snapshot.ts";
+import { MODE, type Snapshot } from "../../project/snapshot.ts";
 import { isNamedAsMedia, isNamedAsRecord } from "../../security/files.ts";
 import { encodeUtf8, normalizeNewlines } from "../../text/decode.ts";
 import { quoted } from "../../text/secrets.ts";
@@ -17,13 +15,13 @@ import {
   type ImportScope,
   type MissingImport,
 } from "../skill/imports/missing.ts";
-import { isScriptPath } from "../skill/imports/reader.ts";
 import { crlfShebang, NO_RUN_BIT, scriptNotExecutable } from "../skill/rules/called_scripts.ts";
 import { scriptImport } from "../skill/rules/script_import.ts";
 import { lineEndingProblem, shellLineEndings } from "../skill/rules/shell_scripts.ts";
 import { callsDirectly, isRunBy, runsScript } from "../skill/imports/runs.ts";
 import type { ConfigContext } from "./config.ts";
-import { isInSkill, readOwnScripts, readPages } from "./own_scripts.ts";
+import { linkedScripts, runBehindLinks } from "./linked_scripts.ts";
+import { isInSkill, type Pages, readOwnScripts, readPages } from "./own_scripts.ts";
 import { readScripts } from "./read.ts";
 import type { ScriptOwner } from "./script_owners.ts";
 import { rootAround, textFindings, unscanned } from "./script_texts.ts";
@@ -31,9 +29,6 @@ import { rootAround, textFindings, unscanned } from "./script_texts.ts";
 const ORIGIN = { folder: "", file: "" };
 /** Of the files that an import may mean. The rarer, such as `*.so`, are ignored in many projects. */
 const LIKELY_SPELLINGS = 3;
-
-/** The texts of the plugin's skills, commands and agents. Only a plugin with scripts needs them. */
-type Pages = () => Promise<string[]>;
 
 export async function scriptFindings(
   snapshot: Snapshot,
@@ -115,48 +110,6 @@ async function findingsInText(
       return isNamedAsMedia(path) ? [] : unscanned(path);
     }),
   ];
-}
-
-/** What a hook or a page runs, and no snapshot holds. */
-async function runBehindLinks(
-  { entries }: Snapshot,
-  context: ConfigContext,
-  { root, hooked }: Pick<ScriptOwner, "root" | "hooked">,
-  pages: Pages,
-): Promise<string[]> {
-  const isOutside = (path: string): boolean => context.tree(path) === "link" && !isInSkill(context, path);
-  const links = linksAmong(entries).filter((path) =>
-    isWithin(root, path) && isScriptPath(path) && isOutside(path)
-  );
-  const texts = links.length === 0 ? [] : await pages();
-  return unique([
-    ...[...hooked].filter(isOutside),
-    ...links.filter((path) => isRunBy(texts, below(root, path))),
-  ]);
-}
-
-const linksAmong = perObject((entries: Snapshot["entries"]) =>
-  entries.filter(isSymlink).map(({ path }) => path)
-);
-
-/** Where the scripts lie that a hook or a page runs through a symlink. */
-async function linkedScripts(
-  snapshot: Snapshot,
-  context: ConfigContext,
-  { root, hooked }: Pick<ScriptOwner, "root" | "hooked">,
-  pages: Pages,
-): Promise<string[]> {
-  const links = [...snapshot.symlinks.keys()].filter((link) =>
-    isWithin(root, link) && !isInSkill(context, link)
-  );
-  if (links.length === 0) return [];
-  const candidates = [...links, ...linkedFiles(snapshot, links).map(({ foundAt }) => foundAt)]
-    .filter((path) => isScriptPath(path) && !isInSkill(context, realPathOf(snapshot, path)));
-  const texts = candidates.length === 0 ? [] : await pages();
-  const run = [...hooked, ...candidates.filter((path) => isRunBy(texts, below(root, path)))];
-  return unique(
-    run.filter((path) => realPathOf(snapshot, path) !== path).map((path) => realPathOf(snapshot, path)),
-  );
 }
 
 async function lineEndingFindings(
