@@ -25,7 +25,7 @@ export const partUserOnly: SkillRule = {
   category: "plugin",
   severity: "warning",
   roles: ["skill", "command", "agent"],
-  summary: "The text has the model start no skill or command of a plugin that only a user may start",
+  summary: "No text tells the model to start a plugin's skill or command that only users may start",
   detail:
     "Claude Code's Skill tool refuses one that has `disable-model-invocation: true`, also when a command that the user typed asks for it. " +
     "An agent's `skills` silently leaves it out. A name after a slash is taken to be for the user.",
